@@ -1,0 +1,44 @@
+# `make` builds build/oclctl and installs nothing. README.md lists the other targets.
+VERSION := 0.1.0
+BUILD ?= build
+PKG_CONFIG ?= pkg-config
+CFLAGS ?= -O2 -g
+
+LIBRARIES := ncursesw libpci inih jansson libelf
+WARNINGS := -Wall -Wextra -Wconversion
+MULTIARCH = $(shell $(CC) -print-multiarch 2>/dev/null)
+# The lists in util/list.h hold any pointer as a void *, hence -fno-strict-aliasing.
+LANGUAGE := -std=c11 -D_GNU_SOURCE -fno-strict-aliasing -Isrc -I.
+OUR_CFLAGS = $(LANGUAGE) -DOCLCTL_VERSION='"$(VERSION)"' -DMULTIARCH='"$(MULTIARCH)"' \
+	$(shell $(PKG_CONFIG) --cflags $(LIBRARIES))
+OUR_LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -ldl
+
+SOURCES := $(sort $(wildcard src/*.c src/*/*.c ui/*.c))
+PROFILES := $(sort $(wildcard profiles/*.ini profiles/*/*.ini))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/profiles.o
+CORE_OBJECTS := $(filter-out $(BUILD)/src/main.o $(BUILD)/src/cli/% $(BUILD)/ui/%,$(OBJECTS))
+
+.PHONY: all clean
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/oclctl
+
+$(BUILD)/oclctl: $(OBJECTS) $(EXTRA_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(OUR_LIBS) $(LDLIBS)
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(OUR_CFLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# The folders are prerequisites so that removing a profile rebuilds too.
+$(BUILD)/profiles.c: profiles/embed $(PROFILES) $(sort $(dir $(PROFILES)))
+	@mkdir -p $(@D)
+	@sh profiles/embed $(PROFILES) >$@
+
+$(BUILD)/profiles.o: $(BUILD)/profiles.c
+	$(CC) $(OUR_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(wildcard tests/*.mk packaging/*.mk) $(OBJECTS:.o=.d)

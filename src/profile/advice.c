@@ -1,0 +1,124 @@
+#include "profile/advice.h"
+
+#include "profile/stack.h"
+#include "util/escape.h"
+#include "util/mem.h"
+
+#include <strings.h>
+
+void advise(struct list *advice, enum advice_kind kind, const char *text, const char *command)
+{
+    struct advice *item = NEW(struct advice);
+    *item = (struct advice){kind, text, command};
+    list_add(advice, item);
+}
+
+void advise_install(struct list *advice, const struct distro *distro, const char *what, struct list packages)
+{
+    const char *install = record_get(distro->tools, "install");
+    if (install && packages.count)
+        advise(advice, ADVICE_PACKAGE, text_format("Install %s", what),
+               text_format("sudo %s %s", install, escape_command(packages)));
+    else if (packages.count)
+        advise(advice, ADVICE_PACKAGE, text_format("Install %s: %s", what, text_join(packages, " ")), NULL);
+    else
+        advise(advice, ADVICE_PACKAGE,
+               text_format("Install %s (no package name is known for %s)", what,
+                           distro_text(distro->id, distro->version)),
+               NULL);
+}
+
+static struct list packages_of(const struct situation *situation, const struct record *record,
+                               const char *key)
+{
+    return text_split(text_join(situation_values(situation, record, key), " "), ", ");
+}
+
+void advise_stack(struct list *advice, const struct situation *situation, const struct record *stack,
+                  const struct record *profile)
+{
+    struct list packages = packages_of(situation, profile, "package");
+    if (!packages.count)
+        packages = packages_of(situation, stack, "package");
+    const char *foreign = list_first(packages_of(situation, stack, "vendor_package"));
+    if (!packages.count && foreign) {
+        packages = LIST_OF(foreign);
+        if (!situation_values(situation, profile, "step").count)
+            advise(advice, ADVICE_PREPARE,
+                   text_format("Add the repository that has %s; the distro's own does not", foreign), NULL);
+    }
+    advise_install(advice, situation->distro, stack_name(stack), packages);
+}
+
+void advise_parameters(struct list *advice, const struct distro *distro, struct list parameters)
+{
+    const char *words = text_join(parameters, " "), *boot = record_get(distro->tools, "boot"),
+               *command = NULL;
+    if (text_equal(boot, "grubby"))
+        command = text_format("sudo grubby --update-kernel=ALL --args=%s", escape_shell(words));
+    if (text_equal(boot, "grub.d"))
+        command =
+            text_format("echo %s | sudo tee -a /etc/default/grub.d/gpu.cfg && sudo update-grub",
+                        escape_shell(text_format("GRUB_CMDLINE_LINUX=\"$GRUB_CMDLINE_LINUX %s\"", words)));
+    advise(advice, ADVICE_PARAMETER,
+           text_format("Add %s to the kernel command line%s", words, command ? " (GRUB)" : ""), command);
+    advise(advice, ADVICE_REBOOT, "Reboot", "sudo reboot");
+}
+
+void advise_requirement(struct list *advice, const char *requirement)
+{
+    static const struct {
+        const char *word, *text;
+    } known[] = {
+        {"resizable-bar", "Turn on Resizable BAR and Above 4G Decoding in the firmware settings"},
+        {"pcie-atomics", "Check that the CPU and the slot support PCIe atomics"},
+    };
+    const char *text = text_format("Check that this holds: %s", requirement);
+    FOR_EACH_ROW (row, known)
+        if (strcasecmp(row->word, requirement) == 0)
+            text = row->text;
+    advise(advice, ADVICE_OTHER, text, NULL);
+}
+
+void advise_group(struct list *advice, const char *user, struct list groups)
+{
+    const char *names = text_join(groups, ",");
+    advise(advice, ADVICE_GROUP,
+           text_format("Add %s to the group%s %s", user, text_plural(groups.count), names),
+           escape_command(LIST_OF("sudo", "usermod", "-aG", names, user)));
+    advise(advice, ADVICE_LOGIN, "Log out and in again", NULL);
+}
+
+void advise_hold(struct list *advice, const struct distro *distro, const char *path)
+{
+    const char *hold = record_get(distro->tools, "hold"), *command = NULL;
+    if (text_equal(hold, "dpkg-divert"))
+        command = escape_command(LIST_OF("sudo", "dpkg-divert", "--local", "--no-rename", "--divert",
+                                         text_format("%s.disabled", path), "--add", path));
+    /* The name goes into a sed script and a config line, so only a plain one will do. */
+    if (text_equal(hold, "noextract") && text_equal(path, escape_shell(path)))
+        command = text_format("sudo sed -i '/^\\[options\\]/a NoExtract = %s' /etc/pacman.conf", path + 1);
+    if (command)
+        advise(advice, ADVICE_OTHER, "Optional: keep package upgrades from bringing the file back", command);
+}
+
+json_t *advice_to_json(struct list advice)
+{
+    json_t *array = json_array();
+    struct list seen = {0};
+    bool reboots = false;
+    FOR_EACH (const struct advice, item, advice)
+        reboots |= item->kind == ADVICE_REBOOT;
+    for (enum advice_kind kind = 0; kind < ADVICE_KINDS; kind++) {
+        FOR_EACH (const struct advice, item, advice) {
+            const char *identity = text_or(item->command, item->text);
+            if (item->kind != kind || (kind == ADVICE_LOGIN && reboots) || list_has_text(seen, identity))
+                continue;
+            list_add(&seen, identity);
+            json_t *step = doc_new_item(array);
+            doc_set_text(step, "text", item->text);
+            doc_set_text(step, "command", item->command);
+        }
+    }
+    return array;
+}

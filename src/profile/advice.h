@@ -1,0 +1,38 @@
+/* What oclctl may not do itself, as steps for a person. */
+#pragma once
+
+#include "profile/situation.h"
+#include "util/doc.h"
+
+/* In the order that they are to be done. */
+enum advice_kind {
+    ADVICE_PREPARE,
+    ADVICE_PACKAGE,
+    ADVICE_PARAMETER,
+    ADVICE_GROUP,
+    ADVICE_OTHER,
+    ADVICE_LOGIN,
+    ADVICE_REBOOT,
+    ADVICE_FINISH,
+    ADVICE_KINDS
+};
+
+struct advice {
+    enum advice_kind kind;
+    const char *text;
+    const char *command; /* quoted for the shell; NULL when there is none */
+};
+
+void advise(struct list *advice, enum advice_kind kind, const char *text, const char *command);
+/* With no packages, it says that the name is not known for this distro. */
+void advise_install(struct list *advice, const struct distro *distro, const char *what, struct list packages);
+/* The packages of `profile` if it names any, else those of `stack`. */
+void advise_stack(struct list *advice, const struct situation *situation, const struct record *stack,
+                  const struct record *profile);
+void advise_parameters(struct list *advice, const struct distro *distro, struct list parameters);
+void advise_requirement(struct list *advice, const char *requirement);
+void advise_group(struct list *advice, const char *user, struct list groups);
+/* Keeps an upgrade from bringing back an .icd file that was turned off. */
+void advise_hold(struct list *advice, const struct distro *distro, const char *path);
+/* In order, and without repeats. */
+json_t *advice_to_json(struct list advice);

@@ -1,0 +1,121 @@
+#include "profile/catalog.h"
+
+#include "profile/validate.h"
+#include "util/mem.h"
+#include "util/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct parsed_file {
+    struct list records;
+    bool skipped;
+};
+
+static int compare_records(const void *left, const void *right)
+{
+    const struct record *a = left, *b = right;
+    int order = strcmp(a->id, b->id);
+    return order ? order : a->sequence < b->sequence ? -1 : 1;
+}
+
+static struct list latest_of_each_id(struct list records)
+{
+    struct list latest = {0};
+    list_sort(records, compare_records);
+    FOR_EACH (const struct record, record, records)
+        if (!record_at[1] || !text_equal(record->id, record_at[1]->id))
+            list_add(&latest, record);
+    return latest;
+}
+
+static void build_index(struct catalog *catalog, struct list files)
+{
+    struct list all[RECORD_KINDS] = {0};
+    size_t sequence = 0;
+    FOR_EACH (const struct parsed_file, file, files) {
+        FOR_EACH (struct record, record, file->records) {
+            record->sequence = sequence++;
+            if (!file->skipped)
+                list_add(&all[record->kind], record);
+        }
+    }
+    for (size_t kind = 0; kind < RECORD_KINDS; kind++)
+        catalog->records[kind] = latest_of_each_id(all[kind]);
+    catalog->variables = record_items(catalog_system(catalog), "variables");
+    FOR_EACH (const struct record, stack, catalog->records[RECORD_STACK])
+        list_extend(&catalog->variables, record_items(stack, "variables"));
+}
+
+static bool skip_invalid_files(struct catalog *catalog, struct list files)
+{
+    size_t known_problems = catalog->problems.count;
+    FOR_EACH (struct parsed_file, file, files) {
+        FOR_EACH (const struct record, record, file->records) {
+            if (file->skipped || record->builtin)
+                break;
+            const struct profile_problem *problem = record_validate(catalog, record);
+            list_add(&catalog->problems, problem);
+            file->skipped = problem != NULL;
+        }
+    }
+    return catalog->problems.count > known_problems;
+}
+
+static struct parsed_file *parse(struct catalog *catalog, const struct profile_file *file)
+{
+    struct parsed_file *parsed = NEW(struct parsed_file);
+    const struct profile_problem *problem = profile_parse(file, &parsed->records);
+    list_add(&catalog->problems, problem);
+    return problem ? NULL : parsed;
+}
+
+struct catalog *catalog_load(struct list more)
+{
+    struct catalog *catalog = NEW(struct catalog);
+    struct list files = {0};
+    for (const struct profile_file *file = builtin_profile_files; file->name; file++)
+        list_add(&files, parse(catalog, file));
+    FOR_EACH (const struct profile_file, file, more)
+        list_add(&files, parse(catalog, file));
+    /* Skipping a file can take away a stack or a family that another file names. */
+    do
+        build_index(catalog, files);
+    while (skip_invalid_files(catalog, files));
+    return catalog;
+}
+
+static int compare_id(const void *id, const void *slot)
+{
+    return strcmp(id, (*(const struct record *const *)slot)->id);
+}
+
+const struct record *catalog_find(const struct catalog *catalog, enum record_kind kind, const char *id)
+{
+    struct list records = catalog->records[kind];
+    void **slot = id ? bsearch(id, list_items(records), records.count, sizeof(void *), compare_id) : NULL;
+    return slot ? *slot : NULL;
+}
+
+const struct record *catalog_system(const struct catalog *catalog)
+{
+    return catalog_find(catalog, RECORD_SYSTEM, "opencl");
+}
+
+bool catalog_knows_variable(const struct catalog *catalog, const char *name)
+{
+    /* These decide what code every login runs, so no data file may claim them for a driver. */
+    static const char *const never[] = {"LD_", "PATH", "BASH_", "ENV", "GCONV_", "GLIBC_"};
+    FOR_EACH_ROW (prefix, never)
+        if (text_starts(name, *prefix))
+            return false;
+    return text_matches_any(name, catalog->variables);
+}
+
+bool catalog_is_list_variable(const struct catalog *catalog, const char *name)
+{
+    FOR_EACH (const struct record, stack, catalog->records[RECORD_STACK])
+        if (list_has_text(record_items(stack, "list_variables"), name))
+            return true;
+    return false;
+}

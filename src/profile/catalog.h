@@ -1,0 +1,22 @@
+/* Everything in profiles/, and in the user's own files. */
+#pragma once
+
+#include "profile/parse.h"
+
+struct catalog {
+    struct list records[RECORD_KINDS]; /* struct record, sorted by id */
+    struct list problems;              /* struct profile_problem: one for each file that was skipped */
+    struct list variables;             /* globs for every driver and loader variable */
+};
+
+/* Generated from profiles/ by the build. Ends in a file with no name. */
+extern const struct profile_file builtin_profile_files[];
+
+/* The built-in files, then `more` (struct profile_file). A later record replaces one with the same id.
+ * The built-in files are validated by a test, not at every start. */
+struct catalog *catalog_load(struct list more);
+const struct record *catalog_find(const struct catalog *catalog, enum record_kind kind, const char *id);
+const struct record *catalog_system(const struct catalog *catalog);
+/* Whether drivers or loaders read this variable, so that oclctl may set it. */
+bool catalog_knows_variable(const struct catalog *catalog, const char *name);
+bool catalog_is_list_variable(const struct catalog *catalog, const char *name);

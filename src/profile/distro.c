@@ -1,0 +1,93 @@
+#include "profile/distro.h"
+
+#include "profile/version.h"
+#include "util/text.h"
+
+#include <string.h>
+
+static const char *release_named(const struct record *record, const char *name)
+{
+    FOR_EACH (const char, release, record_values(record, "release"))
+        if (text_equal(text_before(release, " "), name))
+            return list_last(text_split(release, " "));
+    return NULL;
+}
+
+static const char *lower_field(struct list release, const char *name)
+{
+    const char *value = assignment_get(release, name);
+    return value && *value ? text_lower(value) : NULL;
+}
+
+static const struct record *first_known_base(const struct catalog *catalog, const char *like)
+{
+    FOR_EACH (const char, id, text_split(like, " ")) {
+        const struct record *record = catalog_find(catalog, RECORD_DISTRO, id);
+        if (record_get(record, "like"))
+            record = catalog_find(catalog, RECORD_DISTRO, record_get(record, "like"));
+        if (record)
+            return record;
+    }
+    return NULL;
+}
+
+static const char *base_version(const struct distro *distro, const struct record *own, struct list release)
+{
+    FOR_EACH (const char, field, LIST_OF("UBUNTU_CODENAME", "DEBIAN_CODENAME", "VERSION_CODENAME")) {
+        const char *version = release_named(distro->tools, lower_field(release, field));
+        if (version)
+            return version;
+    }
+    if (!distro->version || record_flag(own, "same_version") ||
+        (!own && record_flag(distro->tools, "same_version")))
+        return distro->version;
+    return release_named(own, text_before(distro->version, "."));
+}
+
+struct distro distro_identify(const struct catalog *catalog, struct list release)
+{
+    struct distro distro = {.id = text_or(lower_field(release, "ID"), "linux"),
+                            .version = version_prefix(assignment_get(release, "VERSION_ID"))};
+    const struct record *own = catalog_find(catalog, RECORD_DISTRO, distro.id);
+    distro.base_id = distro.id;
+    distro.base_version = distro.version;
+    /* Ubuntu is "like" Debian, but has its own packages: a distro with its own install command is a base. */
+    distro.tools = own;
+    if (record_get(own, "install"))
+        return distro;
+    distro.tools = first_known_base(
+        catalog, text_format("%s %s", text_or(lower_field(release, "ID_LIKE"), ""), distro.id));
+    if (distro.tools) {
+        distro.base_id = distro.tools->id;
+        distro.base_version = base_version(&distro, own, release);
+    }
+    return distro;
+}
+
+static enum distro_fit item_fit(const struct distro *distro, const char *item)
+{
+    const char *id = text_before(item, " :"),
+               *releases = text_trim(item + strlen(id) + (item[strlen(id)] != 0));
+    bool own = text_equal(id, distro->id);
+    if (!own && !text_equal(id, distro->base_id))
+        return DISTRO_OTHER;
+    const char *version = own ? distro->version : distro->base_version;
+    if (!*releases || version_in(version, releases))
+        return own ? DISTRO_SAME : DISTRO_DERIVED;
+    return version ? DISTRO_OTHER_RELEASE : DISTRO_RELEASE_UNKNOWN;
+}
+
+enum distro_fit distro_fit(const struct distro *distro, struct list wanted)
+{
+    enum distro_fit best = DISTRO_OTHER;
+    FOR_EACH (const char, item, wanted) {
+        enum distro_fit fit = item_fit(distro, item);
+        best = fit < best ? fit : best;
+    }
+    return best;
+}
+
+const char *distro_text(const char *id, const char *version)
+{
+    return version ? text_format("%s %s", id, version) : id;
+}

@@ -1,0 +1,19 @@
+/* A distro, and the one that it is built on. */
+#pragma once
+
+#include "profile/catalog.h"
+
+struct distro {
+    const char *id, *version;           /* the version is NULL for a rolling release */
+    const char *base_id, *base_version; /* the same, unless it is a derivative */
+    const struct record *tools;         /* the base's record: how to install a package */
+};
+
+/* Closest first. */
+enum distro_fit { DISTRO_SAME, DISTRO_DERIVED, DISTRO_RELEASE_UNKNOWN, DISTRO_OTHER_RELEASE, DISTRO_OTHER };
+
+/* `release` holds the assignments of os-release. */
+struct distro distro_identify(const struct catalog *catalog, struct list release);
+/* `wanted` holds items such as "ubuntu 22.04..24.04". */
+enum distro_fit distro_fit(const struct distro *distro, struct list wanted);
+const char *distro_text(const char *id, const char *version);

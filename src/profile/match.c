@@ -1,0 +1,293 @@
+#include "profile/match.h"
+
+#include "profile/stack.h"
+#include "profile/version.h"
+#include "util/escape.h"
+#include "util/mem.h"
+
+#include <string.h>
+#include <strings.h>
+
+struct comparison {
+    const struct match_host *host;
+    const struct match_gpu *gpu;
+    const struct record *profile;
+    const struct installed_stack *installed;
+    struct match *match;
+};
+
+bool profile_covers(const struct record *profile, const struct gpu_model *model)
+{
+    return model_is_any(model, record_items(profile, "gpus")) &&
+           !model_is_any(model, record_items(profile, "except"));
+}
+
+bool profile_is_good(const struct record *profile)
+{
+    return text_equal(record_get(profile, "verdict"), "good");
+}
+
+const char *profile_status(const struct record *profile, const struct record *stack)
+{
+    return text_or(record_get(profile, "status"), text_or(record_get(stack, "status"), "maintained"));
+}
+
+const struct installed_stack *host_installed(const struct match_host *host, const struct record *stack)
+{
+    FOR_EACH (const struct installed_stack, installed, host->installed)
+        if (installed->stack == stack)
+            return installed;
+    return NULL;
+}
+
+bool host_has_variable(const struct match_host *host, const char *assignment)
+{
+    const char *name = text_before(assignment, "="), *wanted = text_after(assignment, "=");
+    const char *value = assignment_get(host->variables, name);
+    if (!catalog_is_list_variable(host->catalog, name))
+        return text_equal(value, wanted);
+    FOR_EACH (const char, item, text_split(wanted, ","))
+        if (!list_has_text(text_split(value, ","), item))
+            return false;
+    return true;
+}
+
+static void add_line(struct comparison *c, const char *aspect, const char *machine, const char *profile,
+                     const char *need)
+{
+    struct match_line *line = NEW(struct match_line);
+    *line = (struct match_line){aspect, text_or(machine, "unknown"), profile, need};
+    list_add(&c->match->lines, line);
+    list_add(&c->match->needs, need);
+}
+
+static void demote(struct comparison *c, enum match_tier tier)
+{
+    if (tier > c->match->tier)
+        c->match->tier = tier;
+}
+
+static const char *needs_and_tested(const struct record *profile, const char *key)
+{
+    const char *needs = record_get(profile, key),
+               *tested = record_get(profile, text_format("%s_tested", key));
+    if (needs && tested)
+        return text_format("%s (tested: %s)", version_ranges_text(needs), tested);
+    return needs ? version_ranges_text(needs) : tested ? text_format("tested: %s", tested) : "any";
+}
+
+static const char *version_need(const char *what, const char *version, const char *ranges)
+{
+    if (!ranges || !version || version_in(version, ranges))
+        return NULL;
+    return text_format("%s %s is %s: the profile is for %s", what, version,
+                       version_is_below(version, ranges) ? "too old" : "out of range",
+                       version_ranges_text(ranges));
+}
+
+static void compare_distro(struct comparison *c)
+{
+    const struct distro *distro = &c->host->distro;
+    struct list wanted = record_items(c->profile, "distro");
+    const char *names = text_join(wanted, ", "), *ours = distro_text(distro->id, distro->version),
+               *need = NULL;
+    enum distro_fit fit = wanted.count ? distro_fit(distro, wanted) : DISTRO_RELEASE_UNKNOWN;
+    c->match->distro_fit = fit;
+    if (wanted.count && fit <= DISTRO_RELEASE_UNKNOWN && fit != DISTRO_SAME &&
+        !text_equal(distro->id, distro->base_id))
+        c->match->note =
+            text_format("%s matches as a derivative of %s (ID_LIKE); the evidence is for the latter", ours,
+                        distro_text(distro->base_id, distro->base_version));
+    if (wanted.count && fit >= DISTRO_RELEASE_UNKNOWN) {
+        need = text_format("%s: the profile is for %s",
+                           fit == DISTRO_OTHER           ? "other distro"
+                           : fit == DISTRO_OTHER_RELEASE ? "other release"
+                                                         : "release unknown",
+                           names);
+        demote(c, fit == DISTRO_RELEASE_UNKNOWN ? TIER_UNPACKAGED : TIER_OTHER_DISTRO);
+        if (fit != DISTRO_RELEASE_UNKNOWN)
+            advise(&c->match->steps, ADVICE_PREPARE, text_format("Move to %s", names), NULL);
+    }
+    add_line(c, "distro", ours, text_or(names, "any"), need);
+}
+
+static void compare_kernel(struct comparison *c)
+{
+    const char *ranges = record_get(c->profile, "kernel"),
+               *need = version_need("kernel", c->host->kernel, ranges);
+    if (need)
+        advise(&c->match->steps, ADVICE_PREPARE, text_format("Boot Linux %s", version_ranges_text(ranges)),
+               NULL);
+    if (ranges && !c->host->kernel && !profile_is_good(c->profile))
+        need = "the kernel version is unknown";
+    add_line(c, "kernel", c->host->kernel, needs_and_tested(c->profile, "kernel"), need);
+}
+
+static void compare_driver(struct comparison *c)
+{
+    struct list wanted = record_items(c->profile, "kernel_driver");
+    const char *names = text_join(wanted, " or "), *bound = text_or(c->gpu->driver, "none"), *need = NULL;
+    if (!wanted.count)
+        return;
+    if (!c->host->imaginary && !list_has_text(wanted, bound))
+        need = text_format("the kernel driver is %s: the profile is for %s", bound, names);
+    if (need && !situation_values(&c->match->situation, c->profile, "parameter").count)
+        advise(&c->match->steps, ADVICE_OTHER, text_format("Have the kernel driver %s take the GPU", names),
+               NULL);
+    add_line(c, "kernel driver", c->host->imaginary ? NULL : bound, names, need);
+}
+
+/* A profile for no distro in particular is only within reach if this one packages a version that will do. */
+static const char *packaging_need(struct comparison *c)
+{
+    const struct situation *situation = &c->match->situation;
+    if (record_get(c->profile, "distro") || situation_values(situation, c->profile, "package").count)
+        return NULL;
+    const char *shipped = list_first(situation_values(situation, c->match->stack, "ships"));
+    const char *need = version_need(text_format("this distro's %s", stack_name(c->match->stack)), shipped,
+                                    record_get(c->profile, "version"));
+    if (need || !situation_values(situation, c->match->stack, "package").count)
+        demote(c, TIER_UNPACKAGED);
+    return need;
+}
+
+static const char *stack_need(struct comparison *c)
+{
+    const char *name = stack_name(c->match->stack), *ranges = record_get(c->profile, "version");
+    const char *need = c->installed ? version_need(name, c->installed->version, ranges) : NULL;
+    if (!profile_is_good(c->profile)) {
+        if (!c->installed ||
+            (!c->installed->enabled && !list_has_text(record_values(c->profile, "unless"), "registered")))
+            return text_format("%s is not in use", name);
+        return ranges && !c->installed->version ? text_format("the version of %s is unknown", name) : need;
+    }
+    if (c->installed && !need)
+        return c->installed->enabled ? NULL
+                                     : text_format("%s is installed, but %s", name,
+                                                   c->installed->registered ? "off" : "not registered");
+    const char *unpackaged = packaging_need(c);
+    if (unpackaged)
+        advise(&c->match->steps, ADVICE_PACKAGE,
+               text_format("Get %s %s from outside this release's own packages", name,
+                           version_ranges_text(ranges)),
+               NULL);
+    else if (c->match->tier != TIER_OTHER_DISTRO)
+        advise_stack(&c->match->steps, &c->match->situation, c->match->stack, c->profile);
+    else
+        advise(&c->match->steps, ADVICE_PACKAGE, text_format("Install %s there", name), NULL);
+    need = text_or(need, unpackaged);
+    return need || c->host->imaginary ? need : text_format("package missing: %s is not installed", name);
+}
+
+static void compare_stack(struct comparison *c)
+{
+    const char *ours = c->installed         ? text_or(c->installed->version, "installed")
+                       : c->host->imaginary ? NULL
+                                            : "not installed";
+    add_line(c, stack_name(c->match->stack), ours, needs_and_tested(c->profile, "version"), stack_need(c));
+}
+
+static void compare_variables(struct comparison *c)
+{
+    FOR_EACH (const char, assignment, situation_words(&c->match->situation, c->profile, "variable")) {
+        const char *name = text_before(assignment, "="), *value = assignment_get(c->host->variables, name);
+        bool differs = !c->host->imaginary && !host_has_variable(c->host, assignment);
+        add_line(c, name, c->host->imaginary ? NULL : text_or(value, "unset"), text_after(assignment, "="),
+                 differs ? text_format("variable unset: %s", assignment) : NULL);
+    }
+}
+
+static void compare_parameters(struct comparison *c)
+{
+    /* A parameter that only picks the kernel driver has done its job once that driver is bound. */
+    const struct record *driver = catalog_find(c->host->catalog, RECORD_DRIVER, c->gpu->driver);
+    struct list moot = situation_words(&c->match->situation, driver, "takeover"), missing = {0};
+    struct list wanted = situation_words(&c->match->situation, c->profile, "parameter");
+    FOR_EACH (const char, parameter, wanted)
+        if (!list_has_text(c->host->parameters, parameter) && !list_has_text(moot, parameter))
+            list_add(&missing, parameter);
+    if (missing.count)
+        advise_parameters(&c->match->steps, &c->host->distro, missing);
+    if (wanted.count)
+        add_line(c, "parameters",
+                 c->host->imaginary ? NULL
+                 : missing.count    ? "missing"
+                                    : "in effect",
+                 text_join(wanted, " "),
+                 missing.count && !c->host->imaginary
+                     ? text_format("kernel parameters missing: %s", text_join(missing, " "))
+                     : NULL);
+}
+
+static void compare_requirements(struct comparison *c)
+{
+    FOR_EACH (const char, requirement, situation_values(&c->match->situation, c->profile, "requires")) {
+        enum tristate met = strcasecmp(requirement, "resizable-bar") == 0 ? c->gpu->resizable_bar : UNKNOWN;
+        if (met != YES)
+            advise_requirement(&c->match->steps, requirement);
+        add_line(c, "requires",
+                 met == UNKNOWN ? "not checked"
+                 : met == YES   ? "on"
+                                : "off",
+                 requirement, met == NO ? "Resizable BAR is off" : NULL);
+    }
+}
+
+static bool escape_holds(const struct comparison *c, const char *way)
+{
+    if (strcasecmp(way, "resizable-bar") == 0)
+        return c->gpu->resizable_bar != NO;
+    if (strcasecmp(way, "registered") == 0)
+        return c->installed && c->installed->registered;
+    FOR_EACH (const char, assignment, text_split(way, " "))
+        if (!host_has_variable(c->host, assignment))
+            return false;
+    return true;
+}
+
+static void compare_escapes(struct comparison *c)
+{
+    FOR_EACH (const char, way, record_values(c->profile, "unless")) {
+        bool holds = escape_holds(c, way);
+        add_line(c, "unless", holds ? "yes" : "no", way,
+                 holds ? text_format("it does not apply with %s", way) : NULL);
+    }
+}
+
+static void (*const comparisons[])(struct comparison *) = {
+    compare_distro,    compare_kernel,     compare_driver,       compare_stack,
+    compare_variables, compare_parameters, compare_requirements, compare_escapes,
+};
+
+static void finish_steps(struct match *match)
+{
+    FOR_EACH (const char, step, situation_values(&match->situation, match->profile, "step"))
+        advise(&match->steps, ADVICE_PREPARE, step, NULL);
+    advise(&match->steps, ADVICE_FINISH, "Set the ICD and its variables, and test them",
+           escape_command(LIST_OF("sudo", "oclctl", "profile", "apply",
+                                  match->profile->builtin ? match->profile->id : match->profile->file)));
+}
+
+struct match *match_profile(const struct match_host *host, const struct match_gpu *gpu,
+                            const struct record *profile)
+{
+    struct match *match = NEW(struct match);
+    match->profile = profile;
+    match->stack = catalog_find(host->catalog, RECORD_STACK, record_get(profile, "stack"));
+    match->tier = TIER_THIS_DISTRO;
+    struct comparison comparison = {host, gpu, profile, host_installed(host, match->stack), match};
+    const char *version = comparison.installed ? comparison.installed->version : NULL;
+    match->situation =
+        (struct situation){&host->distro, host->kernel, gpu->model, gpu->driver,
+                           text_or(version, version_prefix(record_get(profile, "version_tested")))};
+    FOR_EACH_ROW (compare, comparisons)
+        (*compare)(&comparison);
+    match->fits = !match->needs.count;
+    if (!profile_is_good(profile))
+        match->tier = match->fits ? TIER_BAD_HERE : TIER_BAD_ELSEWHERE;
+    if (!profile_is_good(profile) || (match->fits && !host->imaginary))
+        match->steps = (struct list){0};
+    else
+        finish_steps(match);
+    return match;
+}

@@ -1,0 +1,58 @@
+/* Holds profiles against a machine, real or imaginary. */
+#pragma once
+
+#include "profile/advice.h"
+
+enum tristate { UNKNOWN, NO, YES };
+
+struct installed_stack {
+    const struct record *stack;
+    const char *version; /* NULL where no file tells */
+    bool registered, enabled;
+};
+
+struct match_host {
+    const struct catalog *catalog;
+    struct distro distro;
+    const char *kernel;
+    bool imaginary;         /* nothing is known of the rest */
+    struct list installed;  /* struct installed_stack */
+    struct list variables;  /* "NAME=value" */
+    struct list parameters; /* the kernel command line */
+};
+
+struct match_gpu {
+    const struct gpu_model *model;
+    const char *driver;
+    enum tristate resizable_bar;
+};
+
+/* One line of "this machine beside the profile". */
+struct match_line {
+    const char *aspect, *machine, *profile;
+    const char *need; /* what differs, or NULL */
+};
+
+enum match_tier { TIER_BAD_HERE, TIER_THIS_DISTRO, TIER_UNPACKAGED, TIER_OTHER_DISTRO, TIER_BAD_ELSEWHERE };
+
+struct match {
+    const struct record *profile, *stack;
+    struct situation situation;
+    enum match_tier tier;
+    enum distro_fit distro_fit;
+    bool fits;
+    struct list lines; /* struct match_line */
+    struct list needs; /* text */
+    struct list steps; /* struct advice */
+    const char *note;
+};
+
+bool profile_covers(const struct record *profile, const struct gpu_model *model);
+bool profile_is_good(const struct record *profile);
+const char *profile_status(const struct record *profile, const struct record *stack);
+const struct installed_stack *host_installed(const struct match_host *host, const struct record *stack);
+/* Whether `assignment` is in effect. In a list variable, being one of the items is enough. */
+bool host_has_variable(const struct match_host *host, const char *assignment);
+
+struct match *match_profile(const struct match_host *host, const struct match_gpu *gpu,
+                            const struct record *profile);

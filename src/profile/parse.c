@@ -1,0 +1,164 @@
+#include "profile/parse.h"
+
+#include "profile/schema.h"
+#include "util/mem.h"
+#include "util/text.h"
+
+#include <ini.h>
+#include <string.h>
+
+enum { SECTION_NAME_MAX = 49 }; /* inih cuts longer ones in silence */
+
+struct parser {
+    const struct profile_file *file;
+    const char *next, *end;
+    int line;
+    int header_line; /* of a section that has had no key yet */
+    struct list records;
+    struct profile_problem *problem;
+};
+
+struct profile_problem *profile_problem_new(const char *file, int line, const char *cause)
+{
+    struct profile_problem *problem = NEW(struct profile_problem);
+    *problem = (struct profile_problem){file, cause, line};
+    return problem;
+}
+
+bool profile_id_valid(const char *id)
+{
+    return text_made_of(id, "abcdefghijklmnopqrstuvwxyz0123456789._-") && *id != '.' && *id != '-' &&
+           strlen(id) <= SECTION_NAME_MAX - strlen("profile ");
+}
+
+static bool reject(struct parser *parser, int line, const char *cause)
+{
+    if (!parser->problem)
+        parser->problem = profile_problem_new(parser->file->name, line, cause);
+    return false;
+}
+
+static bool close_section(struct parser *parser)
+{
+    return !parser->header_line || reject(parser, parser->header_line, "this section has no keys");
+}
+
+static bool check_line(struct parser *parser, const char *line, size_t length, size_t room)
+{
+    if (length > PROFILE_LINE_MAX || length + 2 > room)
+        return reject(parser, parser->line,
+                      text_format("the line is longer than %d bytes", PROFILE_LINE_MAX));
+    for (size_t i = 0; i < length; i++)
+        if ((unsigned char)line[i] < ' ' && line[i] != '\t')
+            return reject(parser, parser->line,
+                          line[i] ? "the line holds a control character"
+                                  : "the line holds a NUL byte; save the file as UTF-8, not UTF-16");
+    if (!length || *line != '[')
+        return true;
+    const char *bracket = memchr(line, ']', length);
+    if (bracket && bracket - line - 1 > SECTION_NAME_MAX)
+        return reject(parser, parser->line,
+                      text_format("the section name is longer than %d bytes", SECTION_NAME_MAX));
+    bool closed = close_section(parser);
+    parser->header_line = parser->line;
+    return closed;
+}
+
+/* Hands inih one trimmed line. It would split a long one, and take an indented one for a continuation. */
+static char *read_line(char *buffer, int room, void *context)
+{
+    struct parser *parser = context;
+    if (parser->next >= parser->end || parser->problem)
+        return NULL;
+    const char *line = parser->next, *end = memchr(line, '\n', (size_t)(parser->end - line));
+    end = end ? end : parser->end;
+    parser->next = end + (end < parser->end);
+    parser->line++;
+    while (line < end && (*line == ' ' || *line == '\t'))
+        line++;
+    while (line < end && end[-1] && strchr(" \t\r", end[-1]))
+        end--;
+    if (!check_line(parser, line, (size_t)(end - line), (size_t)room))
+        return NULL;
+    memcpy(mempcpy(buffer, line, (size_t)(end - line)), "\n", 2);
+    return buffer;
+}
+
+static bool open_section(struct parser *parser, const char *section)
+{
+    struct list words = text_split(text_lower(section), " \t");
+    struct record *record = NEW(struct record);
+    *record = (struct record){.kind = schema_kind(list_first(words)),
+                              .id = list_last(words),
+                              .file = parser->file->name,
+                              .builtin = parser->file->builtin,
+                              .line = parser->header_line};
+    parser->header_line = 0;
+    if (words.count != 2 || record->kind == RECORD_KINDS)
+        return reject(parser, record->line, text_format("unknown section [%s]; write [profile ID]", section));
+    if (!profile_id_valid(record->id))
+        return reject(parser, record->line, "an id has only letters, digits, '.', '_' and '-'");
+    list_add(&parser->records, record);
+    return true;
+}
+
+static bool read_format(struct parser *parser, const char *value)
+{
+    return text_equal(value, text_format("%d", PROFILE_FORMAT)) ||
+           reject(parser, parser->line,
+                  text_format("format %s is unknown; this oclctl reads format %d", value, PROFILE_FORMAT));
+}
+
+static void split_condition(struct record_entry *entry)
+{
+    const char *word = strcasestr(entry->value, " if ");
+    if (!word || (entry->rule->flags & KEY_CONDITIONAL) != KEY_CONDITIONAL)
+        return;
+    entry->condition = text_lower(word + strlen(" if "));
+    entry->value = text_trim(mem_copy(entry->value, (size_t)(word - entry->value)));
+}
+
+static bool add_entry(struct parser *parser, struct record *record, const char *key, const char *value)
+{
+    const struct key_rule *rule = schema_rule(record->kind, key);
+    if (!rule)
+        return reject(parser, parser->line, text_format("unknown key '%s'", key));
+    if (!*value)
+        return reject(parser, parser->line, text_format("'%s' has no value", key));
+    if (!(rule->flags & KEY_REPEATS) && record_get(record, key))
+        return reject(parser, parser->line, text_format("'%s' is given twice", key));
+    char *copy = schema_folds_case(rule) ? text_lower(value) : text_copy(value);
+    for (char *tab = copy; (tab = strchr(tab, '\t'));)
+        *tab = ' ';
+    struct record_entry *entry = NEW(struct record_entry);
+    *entry = (struct record_entry){.rule = rule, .key = rule->key, .value = copy, .line = parser->line};
+    split_condition(entry);
+    list_add(&record->entries, entry);
+    return true;
+}
+
+static int read_pair(void *context, const char *section, const char *name, const char *value)
+{
+    struct parser *parser = context;
+    const char *key = text_lower(name);
+    if (parser->header_line && !open_section(parser, section))
+        return false;
+    if (text_equal(key, "format"))
+        return read_format(parser, value);
+    if (!parser->records.count)
+        return reject(parser, parser->line, text_format("'%s' comes before any [section]", key));
+    return add_entry(parser, list_last(parser->records), key, value);
+}
+
+struct profile_problem *profile_parse(const struct profile_file *file, struct list *records)
+{
+    struct parser parser = {.file = file, .next = file->data, .end = file->data + file->size};
+    if (file->size >= strlen(TEXT_BOM) && text_starts(file->data, TEXT_BOM))
+        parser.next += strlen(TEXT_BOM);
+    int bad_line = ini_parse_stream(read_line, &parser, read_pair, &parser);
+    if (bad_line > 0 && (!parser.problem || bad_line < parser.line))
+        return profile_problem_new(file->name, bad_line, "expected 'key = value' or '[section]'");
+    close_section(&parser);
+    *records = parser.records;
+    return parser.problem;
+}

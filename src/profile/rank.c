@@ -1,0 +1,60 @@
+#include "profile/rank.h"
+
+#include "util/mem.h"
+
+#include <string.h>
+
+/* The schema lists the choices best first. */
+static int rank_of(const char *key, const char *value)
+{
+    const char *choices = schema_rule(RECORD_PROFILE, key)->choices;
+    return (int)(strstr(choices, value) - choices);
+}
+
+struct ranked {
+    const struct match *match;
+    int keys[7];
+};
+
+static struct ranked *rank(const struct match *match)
+{
+    const struct record *profile = match->profile;
+    struct ranked *ranked = NEW(struct ranked);
+    *ranked = (struct ranked){
+        match,
+        {(int)match->tier, rank_of("status", profile_status(profile, match->stack)),
+         rank_of("evidence", record_get(profile, "evidence")), record_flag(profile, "inferred"),
+         rank_of("shown", record_get(profile, "shown")), (int)match->distro_fit, (int)match->needs.count}};
+    return ranked;
+}
+
+static int compare_ranks(const void *left, const void *right)
+{
+    const struct ranked *a = left, *b = right;
+    for (size_t i = 0; i < COUNT_OF(a->keys); i++)
+        if (a->keys[i] != b->keys[i])
+            return a->keys[i] - b->keys[i];
+    int newer = strverscmp(text_or(record_get(b->match->profile, "version_tested"), ""),
+                           text_or(record_get(a->match->profile, "version_tested"), ""));
+    return newer ? newer : strcmp(a->match->profile->id, b->match->profile->id);
+}
+
+struct list match_ranked(const struct match_host *host, const struct match_gpu *gpu)
+{
+    struct list ranks = {0}, matches = {0};
+    FOR_EACH (const struct record, profile, host->catalog->records[RECORD_PROFILE])
+        if (profile_covers(profile, gpu->model))
+            list_add(&ranks, rank(match_profile(host, gpu, profile)));
+    list_sort(ranks, compare_ranks);
+    FOR_EACH (const struct ranked, ranked, ranks)
+        list_add(&matches, ranked->match);
+    return matches;
+}
+
+const struct match *match_best_good(struct list ranked)
+{
+    FOR_EACH (const struct match, match, ranked)
+        if (profile_is_good(match->profile))
+            return match;
+    return NULL;
+}

@@ -1,0 +1,8 @@
+/* Puts the profiles for a GPU in order. docs/profiles.md gives the rules. */
+#pragma once
+
+#include "profile/match.h"
+
+/* Every profile that covers the GPU (struct match), best first. */
+struct list match_ranked(const struct match_host *host, const struct match_gpu *gpu);
+const struct match *match_best_good(struct list ranked);

@@ -1,0 +1,44 @@
+/* One [kind id] section of a profile file. schema.c says which keys each kind has. */
+#pragma once
+
+#include "util/list.h"
+
+enum record_kind {
+    RECORD_PROFILE,
+    RECORD_STACK,
+    RECORD_FAMILY,
+    RECORD_CHIP,
+    RECORD_VENDOR,
+    RECORD_DRIVER,
+    RECORD_DISTRO,
+    RECORD_SYSTEM,
+    RECORD_KINDS
+};
+
+struct key_rule;
+
+struct record_entry {
+    const struct key_rule *rule;
+    const char *key, *value;
+    const char *condition; /* what followed " if ", or NULL */
+    int line;
+};
+
+struct record {
+    enum record_kind kind;
+    const char *id;
+    const char *file;
+    bool builtin;
+    int line;
+    size_t sequence;     /* load order: a later record wins */
+    struct list entries; /* struct record_entry */
+};
+
+/* A NULL record has no entries. */
+struct list record_entries(const struct record *record, const char *key);
+const char *record_get(const struct record *record, const char *key);
+bool record_flag(const struct record *record, const char *key);
+/* Every value of a repeated key, whatever its condition. */
+struct list record_values(const struct record *record, const char *key);
+/* The same, split at commas. */
+struct list record_items(const struct record *record, const char *key);

@@ -1,0 +1,83 @@
+#include "profile/situation.h"
+
+#include "profile/version.h"
+#include "util/mem.h"
+#include "util/text.h"
+
+#include <string.h>
+
+static bool gpu_holds(const struct situation *situation, const char *argument)
+{
+    return situation->gpu && model_is_any(situation->gpu, text_split(argument, ","));
+}
+
+static bool distro_holds(const struct situation *situation, const char *argument)
+{
+    return distro_fit(situation->distro, text_split(argument, ",")) <= DISTRO_DERIVED;
+}
+
+static bool kernel_holds(const struct situation *situation, const char *argument)
+{
+    return version_in(situation->kernel, argument);
+}
+
+static bool version_holds(const struct situation *situation, const char *argument)
+{
+    return version_in(situation->version, argument);
+}
+
+static bool driver_holds(const struct situation *situation, const char *argument)
+{
+    return list_has_text(text_split(argument, ","), situation->driver);
+}
+
+static const struct condition_test tests[] = {
+    {"gpu", VALUE_GPUS, gpu_holds},         {"distro", VALUE_DISTROS, distro_holds},
+    {"kernel", VALUE_RANGES, kernel_holds}, {"version", VALUE_RANGES, version_holds},
+    {"driver", VALUE_NAMES, driver_holds},
+};
+
+static struct clause *clause_of(const char *text)
+{
+    struct clause *clause = NEW(struct clause);
+    const char *word = text_before(text, " ");
+    FOR_EACH_ROW (test, tests)
+        if (text_equal(test->word, word))
+            clause->test = test;
+    clause->argument = text_trim(text + strlen(word));
+    return clause;
+}
+
+struct list condition_clauses(const char *condition)
+{
+    struct list clauses = {0};
+    while (condition) {
+        const char *end = strstr(condition, " and ");
+        list_add(&clauses,
+                 clause_of(text_trim(end ? mem_copy(condition, (size_t)(end - condition)) : condition)));
+        condition = text_after(condition, " and ");
+    }
+    return clauses;
+}
+
+static bool condition_holds(const struct situation *situation, const char *condition)
+{
+    FOR_EACH (const struct clause, clause, condition_clauses(condition))
+        if (!clause->test || !clause->test->holds(situation, clause->argument))
+            return false;
+    return true;
+}
+
+struct list situation_values(const struct situation *situation, const struct record *record, const char *key)
+{
+    struct list values = {0};
+    FOR_EACH (const struct record_entry, entry, record_entries(record, key))
+        if (condition_holds(situation, entry->condition))
+            list_add(&values, entry->value);
+    return values;
+}
+
+struct list situation_words(const struct situation *situation, const struct record *record, const char *key)
+{
+    return text_split(text_join(situation_values(situation, record, key), " "), " ");
+}

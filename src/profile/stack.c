@@ -1,0 +1,73 @@
+#include "profile/stack.h"
+
+#include "util/files.h"
+#include "util/text.h"
+
+static bool names_library(struct list globs, const char *path)
+{
+    return path && text_matches_any(path_name(path), globs);
+}
+
+static bool holds_library(struct list globs, const char *path)
+{
+    return path && text_matches_any(path_parent(path), globs);
+}
+
+static int resemblance(const struct record *stack, const char *icd_file, const char *library,
+                       const char *resolved)
+{
+    struct list libraries = record_items(stack, "libraries"),
+                directories = record_items(stack, "directories");
+    bool by_library = names_library(libraries, library) || names_library(libraries, resolved);
+    bool by_directory =
+        by_library && (holds_library(directories, library) || holds_library(directories, resolved));
+    if (!by_directory && record_flag(stack, "only_in_directories"))
+        return 0;
+    return 4 * by_directory + 2 * by_library + text_matches_any(icd_file, record_items(stack, "icd_files"));
+}
+
+const struct record *stack_identify(const struct catalog *catalog, const char *icd_file, const char *library,
+                                    const char *resolved)
+{
+    const struct record *best = NULL;
+    int best_score = 0;
+    FOR_EACH (const struct record, stack, catalog->records[RECORD_STACK]) {
+        int score = resemblance(stack, icd_file, library, resolved);
+        if (score > best_score) {
+            best = stack;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+bool stack_is_called(const struct record *stack, const char *name)
+{
+    return stack && (text_equal(stack->id, name) || list_has_text(record_items(stack, "aliases"), name));
+}
+
+bool stack_serves_no_gpu(const struct record *stack)
+{
+    return !text_equal(text_or(record_get(stack, "kind"), "gpu"), "gpu");
+}
+
+bool stack_covers_vendor(const struct record *stack, const struct gpu_model *model)
+{
+    return list_has_text(record_items(stack, "vendors"), model->vendor_id);
+}
+
+bool stack_accepts_driver(const struct record *stack, const char *kernel_driver)
+{
+    struct list drivers = record_items(stack, "kernel_drivers");
+    return !kernel_driver || !drivers.count || list_has_text(drivers, kernel_driver);
+}
+
+bool stack_reads_variable(const struct record *stack, const char *name)
+{
+    return text_matches_any(name, record_items(stack, "variables"));
+}
+
+const char *stack_name(const struct record *stack)
+{
+    return text_or(record_get(stack, "name"), "an unknown stack");
+}

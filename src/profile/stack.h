@@ -1,0 +1,16 @@
+/* Questions about a [stack] record. A NULL stack is a driver that the data does not know. */
+#pragma once
+
+#include "profile/model.h"
+
+/* By the library's name and directory, which say more than the .icd file's name. Any argument may be NULL. */
+const struct record *stack_identify(const struct catalog *catalog, const char *icd_file, const char *library,
+                                    const char *resolved);
+bool stack_is_called(const struct record *stack, const char *name);
+/* A CPU runtime or a simulator. */
+bool stack_serves_no_gpu(const struct record *stack);
+bool stack_covers_vendor(const struct record *stack, const struct gpu_model *model);
+/* An unbound GPU (NULL) rules nothing out. */
+bool stack_accepts_driver(const struct record *stack, const char *kernel_driver);
+bool stack_reads_variable(const struct record *stack, const char *name);
+const char *stack_name(const struct record *stack);

@@ -1,0 +1,17 @@
+/* Makes bytes from files and drivers safe for where they are going. */
+#pragma once
+
+#include "util/list.h"
+
+/* For JSON: bytes that are not UTF-8 become \xNN. */
+const char *escape_invalid(const char *text);
+/* For a terminal: so do control characters, newlines and direction overrides. */
+const char *escape_unprintable(const char *text);
+/* One word for a shell, quoted only where it needs to be. */
+const char *escape_shell(const char *word);
+const char *escape_command(struct list words);
+
+/* For the journal, where bytes must come back exactly: %NN. */
+char *percent_encode(const char *data, size_t size);
+/* NULL when `text` is not such an encoding. */
+char *percent_decode(const char *text, size_t *size);

@@ -1,0 +1,167 @@
+#include "util/files.h"
+
+#include "util/mem.h"
+#include "util/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+char *path_join(const char *directory, const char *name)
+{
+    char *path = mem_alloc(strlen(directory) + strlen(name) + 2);
+    stpcpy(stpcpy(stpcpy(path, directory), text_ends(directory, "/") ? "" : "/"), name);
+    return path;
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *path_parent(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    if (!slash)
+        return text_copy(".");
+    return mem_copy(path, slash == path ? 1 : (size_t)(slash - path));
+}
+
+char *path_tidy(const char *path)
+{
+    char *tidy = mem_alloc(strlen(path) + 2), *end = tidy;
+    for (const char *part = path + strspn(path, "/"); *part; part += strspn(part, "/")) {
+        size_t length = strcspn(part, "/");
+        if (length != 1 || *part != '.') {
+            if (end > tidy || *path == '/')
+                *end++ = '/';
+            end = mempcpy(end, part, length);
+        }
+        part += length;
+    }
+    return *tidy ? tidy : text_copy(*path == '/' ? "/" : ".");
+}
+
+char *path_absolute(const char *path)
+{
+    char here[PATH_MAX];
+    return path_tidy(*path == '/' || !getcwd(here, sizeof(here)) ? path : path_join(here, path));
+}
+
+bool path_is_within(const char *path, const char *directory)
+{
+    return text_equal(path, directory) || text_starts(path, path_join(directory, ""));
+}
+
+static int open_regular(const char *path, struct stat *status)
+{
+    if (stat(path, status) < 0)
+        return -1;
+    if (!S_ISREG(status->st_mode)) {
+        errno = S_ISDIR(status->st_mode) ? EISDIR : EINVAL;
+        return -1;
+    }
+    return open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+}
+
+static void close_keeping_errno(int fd)
+{
+    int cause = errno;
+    close(fd);
+    errno = cause;
+}
+
+static char *read_up_to(int fd, size_t room, size_t *size)
+{
+    char *data = mem_alloc(room + 1);
+    ssize_t got = 0;
+    *size = 0;
+    while (*size < room && (got = read(fd, data + *size, room - *size)) > 0)
+        *size += (size_t)got;
+    return got < 0 ? NULL : data;
+}
+
+char *file_read(const char *path, size_t most, size_t *size)
+{
+    struct stat status;
+    int fd = open_regular(path, &status);
+    if (fd < 0)
+        return NULL;
+    size_t room = status.st_size ? (size_t)status.st_size : 4096; /* files in /proc claim to be empty */
+    errno = EFBIG;
+    char *data = room > most ? NULL : read_up_to(fd, room, size);
+    close_keeping_errno(fd);
+    return data;
+}
+
+const char *file_map(const char *path, size_t *size)
+{
+    struct stat status;
+    int fd = open_regular(path, &status);
+    if (fd < 0)
+        return NULL;
+    *size = (size_t)status.st_size;
+    const char *data = mmap(NULL, *size, PROT_READ, MAP_PRIVATE, fd, 0);
+    close(fd);
+    return data == MAP_FAILED ? NULL : data;
+}
+
+int file_create(const char *path, const char *data, size_t size, mode_t mode)
+{
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (fd < 0 || (write_all(fd, data, size) && fchmod(fd, mode) == 0))
+        return fd;
+    close_keeping_errno(fd);
+    return -1;
+}
+
+bool file_put(const char *path, const char *data, size_t size, mode_t mode)
+{
+    int fd = file_create(path, data, size, mode);
+    return fd >= 0 && close(fd) == 0;
+}
+
+bool write_all(int fd, const char *data, size_t size)
+{
+    while (size) {
+        ssize_t written = TEMP_FAILURE_RETRY(write(fd, data, size));
+        if (written < 0)
+            return false;
+        data += written;
+        size -= (size_t)written;
+    }
+    return true;
+}
+
+struct list directory_names(const char *path)
+{
+    struct list names = {0};
+    DIR *directory = opendir(path);
+    if (!directory)
+        return names;
+    for (const struct dirent *entry; names.count < DIRECTORY_ENTRIES_MAX && (entry = readdir(directory));)
+        if (!text_equal(entry->d_name, ".") && !text_equal(entry->d_name, ".."))
+            list_add(&names, text_copy(entry->d_name));
+    closedir(directory);
+    return names;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *position)
+{
+    (void)status, (void)type, (void)position;
+    remove(path);
+    return 0;
+}
+
+void remove_recursively(const char *path)
+{
+    nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}

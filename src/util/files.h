@@ -1,0 +1,30 @@
+/* Paths as text, and whole files on this host. */
+#pragma once
+
+#include "util/list.h"
+
+#include <sys/types.h>
+
+enum { FILE_SIZE_MAX = 1 << 20, DIRECTORY_ENTRIES_MAX = 100000 };
+
+char *path_join(const char *directory, const char *name);
+const char *path_name(const char *path);
+char *path_parent(const char *path);
+/* Without doubled or final slashes and "." parts. */
+char *path_tidy(const char *path);
+char *path_absolute(const char *path);
+bool path_is_within(const char *path, const char *directory);
+
+/* A regular file's bytes with a NUL after them, or NULL and errno. Never blocks on a FIFO or opens a device.
+ */
+char *file_read(const char *path, size_t most, size_t *size);
+/* A regular file, mapped. Release it with munmap. */
+const char *file_map(const char *path, size_t *size);
+/* A new file with exactly this mode, whatever the umask. Returns its descriptor, or -1. */
+int file_create(const char *path, const char *data, size_t size, mode_t mode);
+/* The same, closed. */
+bool file_put(const char *path, const char *data, size_t size, mode_t mode);
+bool write_all(int fd, const char *data, size_t size);
+/* Unsorted, and without "." and "..". Stops after DIRECTORY_ENTRIES_MAX. */
+struct list directory_names(const char *path);
+void remove_recursively(const char *path);

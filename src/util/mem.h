@@ -1,0 +1,23 @@
+/* Memory has one owner: the current pool. Nothing is freed piece by piece.
+ * A command lives in one pool. Work that repeats without bound (a frame, a journal entry, a directory)
+ * takes a pool of its own and copies out what it keeps. JSON values live in pools too. */
+#pragma once
+
+#include <stddef.h>
+
+#define NEW(type) ((type *)mem_alloc(sizeof(type)))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define FOR_EACH_ROW(row, table) \
+    for (const __typeof__((table)[0]) *row = (table); (row) < (table) + COUNT_OF(table); (row)++)
+
+struct pool;
+
+struct pool *pool_new(void);
+void pool_free(struct pool *pool);
+/* Makes `pool` current, and returns the one that was. */
+struct pool *pool_use(struct pool *pool);
+
+/* Zeroed. Aborts when memory runs out; the journal makes that safe in mid-change. */
+__attribute__((returns_nonnull, malloc)) void *mem_alloc(size_t size);
+/* A copy with a NUL after it. */
+__attribute__((returns_nonnull)) void *mem_copy(const void *data, size_t size);

@@ -1,0 +1,136 @@
+#include "util/process.h"
+
+#include "util/files.h"
+#include "util/mem.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+static const int stop_signals[] = {SIGHUP, SIGINT, SIGTERM};
+static volatile sig_atomic_t noted_signal;
+
+static const char *take_text(int fd)
+{
+    off_t size = lseek(fd, 0, SEEK_END);
+    char *text = mem_alloc(size > 0 ? (size_t)size + 1 : 1);
+    if (size > 0 && pread(fd, text, (size_t)size, 0) < 0)
+        *text = 0;
+    close(fd);
+    return text;
+}
+
+static _Noreturn void become(struct list argv, pid_t parent, int out, int err)
+{
+    /* Ctrl-C must not cut it short, and it must not outlive our lock. */
+    setsid();
+    process_tie_to_parent(parent, SIGKILL);
+    dup2(out, STDOUT_FILENO);
+    dup2(err, STDERR_FILENO);
+    execve(list_first(argv), (char **)argv.items,
+           (char *[]){"LC_ALL=C", "PATH=/usr/sbin:/usr/bin:/sbin:/bin", NULL});
+    _exit(127);
+}
+
+bool process_run(struct list argv, const char **output, struct error *error)
+{
+    const char *program = list_first(argv);
+    int out = memfd_create("stdout", MFD_CLOEXEC), err = memfd_create("stderr", MFD_CLOEXEC);
+    pid_t parent = getpid(), pid = out < 0 || err < 0 ? -1 : fork();
+    if (pid == 0)
+        become(argv, parent, out, err);
+    int cause = errno, code = pid < 0 ? -1 : process_exit_code(process_wait(pid));
+    *output = take_text(out);
+    const char *complaint = list_last(text_split(take_text(err), "\n"));
+    errno = cause;
+    if (pid < 0)
+        return fail_system(error, "start", program);
+    return code == 0 || fail(error, ERROR_SYSTEM, "%s failed with status %d%s%s", program, code,
+                             complaint ? ": " : "", text_or(complaint, ""));
+}
+
+const char *process_find(const char *name, const char *directories)
+{
+    FOR_EACH (const char, directory, text_split(directories, ":"))
+        if (access(path_join(directory, name), X_OK) == 0)
+            return path_join(directory, name);
+    return NULL;
+}
+
+int process_wait(pid_t pid)
+{
+    int status = 0;
+    return TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) < 0 ? W_EXITCODE(127, 0) : status;
+}
+
+int process_exit_code(int status)
+{
+    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+void process_tie_to_parent(pid_t parent, int signal_number)
+{
+    prctl(PR_SET_PDEATHSIG, signal_number);
+    if (getppid() != parent)
+        _exit(127);
+}
+
+static void note_signal(int signal_number)
+{
+    noted_signal = signal_number;
+}
+
+void interrupt_catch(void)
+{
+    FOR_EACH_ROW (number, stop_signals) {
+        /* Under nohup the user has asked us to outlive the terminal. */
+        struct sigaction inherited;
+        sigaction(*number, NULL, &inherited);
+        if (*number != SIGHUP || inherited.sa_handler != SIG_IGN)
+            sigaction(*number, &(struct sigaction){.sa_handler = note_signal}, NULL);
+    }
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL); /* if it came ignored, waitpid would lose every status */
+}
+
+void interrupt_reset(void)
+{
+    for (int number = 1; number < SIGSYS; number++)
+        signal(number, SIG_DFL);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+int interrupted(void)
+{
+    return noted_signal;
+}
+
+void interruptible_poll(struct pollfd *fds, size_t count, double seconds)
+{
+    sigset_t stops, usual;
+    sigemptyset(&stops);
+    FOR_EACH_ROW (number, stop_signals)
+        sigaddset(&stops, *number);
+    sigprocmask(SIG_BLOCK, &stops, &usual);
+    long long nanoseconds = seconds > 0 ? (long long)(seconds * 1e9) : 0;
+    struct timespec wait = {(time_t)(nanoseconds / 1000000000), (long)(nanoseconds % 1000000000)};
+    if (!noted_signal)
+        ppoll(fds, count, &wait, &usual);
+    sigprocmask(SIG_SETMASK, &usual, NULL);
+}
+
+double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}

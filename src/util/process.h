@@ -1,0 +1,27 @@
+/* Child processes, signals and time. */
+#pragma once
+
+#include "util/error.h"
+
+#include <poll.h>
+#include <sys/types.h>
+
+/* Runs argv[0] to its end, with stdout in `output`. Fails with its stderr if it does not exit 0. */
+bool process_run(struct list argv, const char **output, struct error *error);
+/* The first executable called `name` in a colon list, or NULL. */
+const char *process_find(const char *name, const char *directories);
+int process_wait(pid_t pid);
+/* As a shell reports it: 128 plus the signal. */
+int process_exit_code(int status);
+/* In a new child: has the kernel send `signal_number` when `parent` dies. */
+void process_tie_to_parent(pid_t parent, int signal_number);
+
+/* From here on SIGHUP, SIGINT and SIGTERM are noted instead of ending the process, and SIGPIPE is ignored. */
+void interrupt_catch(void);
+/* Gives a new child the default dispositions and an empty mask. */
+void interrupt_reset(void);
+/* The signal that was noted, or 0. */
+int interrupted(void);
+/* poll(2) that cannot miss an interruption that comes just before it. */
+void interruptible_poll(struct pollfd *fds, size_t count, double seconds);
+double seconds_now(void);

@@ -1,0 +1,207 @@
+#include "util/text.h"
+
+#include "util/mem.h"
+
+#include <fnmatch.h>
+#include <stdio.h>
+#include <string.h>
+
+char *text_vformat(const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    size_t size = length < 0 ? 1 : (size_t)length + 1;
+    char *text = mem_alloc(size);
+    vsnprintf(text, size, format, arguments);
+    return text;
+}
+
+char *text_format(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = text_vformat(format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+char *text_copy(const char *text)
+{
+    return mem_copy(text, strlen(text));
+}
+
+static char *trimmed(const char *start, const char *end)
+{
+    while (start < end && strchr(TEXT_BLANKS, *start))
+        start++;
+    while (start < end && strchr(TEXT_BLANKS, end[-1]))
+        end--;
+    return mem_copy(start, (size_t)(end - start));
+}
+
+char *text_trim(const char *text)
+{
+    return trimmed(text, text + strlen(text));
+}
+
+char *text_lower(const char *text)
+{
+    char *lower = text_copy(text);
+    for (char *c = lower; *c; c++)
+        if (*c >= 'A' && *c <= 'Z') /* not tolower: ids must not depend on the locale */
+            *c = (char)(*c - 'A' + 'a');
+    return lower;
+}
+
+char *text_before(const char *text, const char *separators)
+{
+    return mem_copy(text, strcspn(text, separators));
+}
+
+const char *text_after(const char *text, const char *marker)
+{
+    const char *found = text ? strstr(text, marker) : NULL;
+    return found ? found + strlen(marker) : NULL;
+}
+
+struct list text_split(const char *text, const char *separators)
+{
+    struct list pieces = {0};
+    while (text && *text) {
+        const char *end = text + strcspn(text, separators);
+        const char *piece = trimmed(text, end);
+        if (*piece)
+            list_add(&pieces, piece);
+        text = end + strspn(end, separators);
+    }
+    return pieces;
+}
+
+struct list text_lines(const char *text)
+{
+    struct list lines = {0};
+    while (text && *text) {
+        size_t length = strcspn(text, "\n");
+        length += text[length] == '\n';
+        list_add(&lines, mem_copy(text, length));
+        text += length;
+    }
+    return lines;
+}
+
+char *text_join(struct list pieces, const char *separator)
+{
+    size_t size = 1;
+    FOR_EACH (const char, piece, pieces)
+        size += strlen(piece) + strlen(separator);
+    char *joined = mem_alloc(size), *end = joined;
+    for (size_t i = 0; i < pieces.count; i++)
+        end = stpcpy(stpcpy(end, i ? separator : ""), pieces.items[i]);
+    return joined;
+}
+
+char *text_join_some(struct list pieces, size_t most)
+{
+    struct list some = {0};
+    for (size_t i = 0; i < pieces.count && i < most; i++)
+        list_add(&some, pieces.items[i]);
+    char *joined = text_join(some, ", ");
+    return pieces.count > most ? text_format("%s and %zu more", joined, pieces.count - most) : joined;
+}
+
+struct list text_wrap(const char *text, size_t width)
+{
+    struct list lines = {0};
+    for (size_t left = strlen(text); left;) {
+        size_t length = left;
+        if (left > width) {
+            const char *blank = memrchr(text, ' ', width + 1);
+            length = blank && blank > text ? (size_t)(blank - text) : 1 + strcspn(text + 1, " ");
+        }
+        list_add(&lines, mem_copy(text, length));
+        length += strspn(text + length, " ");
+        text += length;
+        left -= length;
+    }
+    return lines;
+}
+
+const char *text_or(const char *text, const char *otherwise)
+{
+    return text && *text ? text : otherwise;
+}
+
+const char *text_plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+bool text_equal(const char *a, const char *b)
+{
+    return a && b && strcmp(a, b) == 0;
+}
+
+bool text_starts(const char *text, const char *prefix)
+{
+    return text && strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool text_ends(const char *text, const char *suffix)
+{
+    return text && strlen(text) >= strlen(suffix) && text_equal(text + strlen(text) - strlen(suffix), suffix);
+}
+
+bool text_matches_any(const char *text, struct list globs)
+{
+    FOR_EACH (const char, glob, globs)
+        if (text && fnmatch(glob, text, 0) == 0)
+            return true;
+    return false;
+}
+
+bool text_made_of(const char *text, const char *characters)
+{
+    return text && *text && !text[strspn(text, characters)];
+}
+
+bool text_has_control(const char *text)
+{
+    for (; text && *text; text++)
+        if ((unsigned char)*text < ' ' || *text == 0x7f)
+            return true;
+    return false;
+}
+
+static const char *value_if_named(const char *assignment, const char *name)
+{
+    size_t length = strlen(name);
+    return strncmp(assignment, name, length) == 0 && assignment[length] == '=' ? assignment + length + 1
+                                                                               : NULL;
+}
+
+const char *assignment_get(struct list assignments, const char *name)
+{
+    const char *value = NULL;
+    for (size_t i = assignments.count; i > 0 && !value; i--)
+        value = value_if_named(assignments.items[i - 1], name);
+    return value;
+}
+
+void assignment_set(struct list *assignments, const char *name, const char *value)
+{
+    struct list kept = {0};
+    FOR_EACH (const char, assignment, *assignments)
+        if (!value_if_named(assignment, name))
+            list_add(&kept, assignment);
+    if (value)
+        list_add(&kept, text_format("%s=%s", name, value));
+    *assignments = kept;
+}
+
+void assignment_merge(struct list *assignments, struct list more)
+{
+    FOR_EACH (const char, assignment, more)
+        assignment_set(assignments, text_before(assignment, "="), text_after(assignment, "="));
+}

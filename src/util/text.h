@@ -1,0 +1,47 @@
+/* Strings. Results belong to the current pool. */
+#pragma once
+
+#include "util/list.h"
+
+#include <stdarg.h>
+
+#define PRINTF_LIKE(n) __attribute__((format(printf, n, (n) + 1)))
+#define TEXT_BLANKS " \t\r\n\v\f"
+#define TEXT_BOM "\xef\xbb\xbf"
+
+PRINTF_LIKE(1) __attribute__((returns_nonnull)) char *text_format(const char *format, ...);
+__attribute__((format(printf, 1, 0), returns_nonnull)) char *text_vformat(const char *format,
+                                                                          va_list arguments);
+char *text_copy(const char *text);
+char *text_trim(const char *text);
+char *text_lower(const char *text);
+/* What precedes the first of `separators`, or all of it. */
+char *text_before(const char *text, const char *separators);
+/* What follows the first `marker`, or NULL. */
+const char *text_after(const char *text, const char *marker);
+/* The trimmed, non-empty pieces. NULL has none. */
+struct list text_split(const char *text, const char *separators);
+/* Every line with its own line end, so that joining them gives back the same bytes. */
+struct list text_lines(const char *text);
+char *text_join(struct list pieces, const char *separator);
+/* "a, b, c and 4 more" */
+char *text_join_some(struct list pieces, size_t most);
+/* Breaks at blanks into lines of at most `width` bytes. A longer word gets a line to itself. */
+struct list text_wrap(const char *text, size_t width);
+const char *text_or(const char *text, const char *otherwise);
+const char *text_plural(size_t count);
+
+/* These take NULL as matching nothing. */
+bool text_equal(const char *a, const char *b);
+bool text_starts(const char *text, const char *prefix);
+bool text_ends(const char *text, const char *suffix);
+bool text_matches_any(const char *text, struct list globs);
+/* Not empty, and only of `characters`. */
+bool text_made_of(const char *text, const char *characters);
+bool text_has_control(const char *text);
+
+/* "NAME=value" lists, such as an environment. The last assignment to a name counts. */
+const char *assignment_get(struct list assignments, const char *name);
+/* A NULL value removes the name. Leaves lent copies of the list alone. */
+void assignment_set(struct list *assignments, const char *name, const char *value);
+void assignment_merge(struct list *assignments, struct list more);
