@@ -1,0 +1,46 @@
+# Libraries, compiled on demand and cached in the build folder.
+# shellcheck shell=bash
+
+# compile_library PATH SOURCE_TEXT CC_ARGUMENT...
+compile_library() {
+    local argument cached arguments=("-Wl,-soname,${1##*/}" '-Wl,--no-as-needed' "${@:3}")
+    cached=$BUILD/tests/cache/$({
+        printf '%s\n' "$2"
+        for argument in "${arguments[@]}"; do
+            if [[ -f $argument ]]; then cat "$argument"; else echo "$argument"; fi
+        done
+    } | sha256sum | cut -c -32).so
+    if [[ ! -e $cached ]]; then
+        local partial
+        partial=$(mktemp -p "$BUILD/tests/cache")
+        cc -w -shared -fPIC -o "$partial" -x c - -x none "${arguments[@]}" <<<"$2"
+        chmod 644 "$partial"
+        mv "$partial" "$cached"
+    fi
+    install -D -m 644 "$cached" "$ROOT$1"
+    update_cache
+}
+
+# library PATH FUNCTION [CC_ARGUMENT...]: an ordinary library with one function.
+library() { compile_library "$1" "void $2(void) {}" -nostdlib "${@:3}"; }
+
+# driver PATH [SETTING...] [CC_ARGUMENT...]: a vendor's OpenCL library. support/fake_settings.h lists the settings;
+# these are for the linker: soname=NAME, links=LIBRARY_PATH, calls=FUNCTION (while it loads).
+driver() {
+    local setting settings='' code='' arguments=()
+    for setting in "${@:2}"; do
+        case $setting in
+        soname=*) arguments+=("-Wl,-soname,${setting#*=}") ;;
+        links=*) arguments+=("$ROOT${setting#*=}") ;;
+        calls=*) code="void ${setting#*=}(void); __attribute__((constructor)) static void call(void) { ${setting#*=}(); }" ;;
+        -*) arguments+=("$setting") ;;
+        *) settings+="\"$setting\", " ;;
+        esac
+    done
+    if [[ -n $ROOT ]]; then
+        library "$1" clGetExtensionFunctionAddress "${arguments[@]}"
+    else
+        compile_library "$1" "__attribute__((visibility(\"hidden\"))) const char *const settings[] = {$settings 0}; $code" \
+            "$BUILD"/tests/fake_{driver,settings}.o "${arguments[@]}" -ldl
+    fi
+}

@@ -1,0 +1,97 @@
+# The parts of a machine. They work on a tree and in a namespace, and take paths as that machine sees them.
+# shellcheck shell=bash
+
+# put PATH LINE...
+put() {
+    mkdir -p "$(dirname "$ROOT$1")"
+    printf '%s\n' "${@:2}" >"$ROOT$1"
+}
+
+# pretend PATH TEXT: what a file under /proc says.
+pretend() {
+    [[ -z $ROOT ]] || { put "$@" && return; }
+    local copy
+    copy=$(mktemp -p /run/tests)
+    printf '%s\n' "$2" >"$copy"
+    chmod 444 "$copy"
+    mount --bind "$copy" "$1"
+}
+
+# distro ID VERSION KERNEL [OS_RELEASE_LINE...]: VERSION is "" for a rolling release.
+distro() {
+    rm -f "$ROOT/etc/os-release"
+    put /etc/os-release "NAME=\"${1^}\"" "PRETTY_NAME=\"${1^} $2\"" "ID=$1" ${2:+"VERSION_ID=\"$2\""} "${@:4}"
+    pretend /proc/sys/kernel/osrelease "$3"
+}
+
+# package NAME VERSION: an entry in dpkg's database.
+package() {
+    mkdir -p "$ROOT/var/lib/dpkg"
+    printf 'Package: %s\nStatus: install ok installed\nArchitecture: all\nVersion: %s\n\n' "$1" "$2" \
+        >>"$ROOT/var/lib/dpkg/status"
+}
+
+# gpu BUS VENDOR:DEVICE [KERNEL_DRIVER [CLASS]]: sets $GPU to its sysfs folder. Its nodes are open to all.
+gpu() {
+    local address=0000:$1:00.0 vendor=${2%:*} device=${2#*:} class=${4:-0300} pair
+    GPU=$ROOT/sys/devices/pci0000:00/$address
+    mkdir -p "$GPU/power"
+    ln -s "../../../devices/pci0000:00/$address" "$ROOT/sys/bus/pci/devices/"
+    for pair in {,subsystem_}vendor="0x$vendor" {,subsystem_}device="0x$device" class="0x${class}00" revision=0x01 \
+        irq=16 numa_node=-1 power_state=D0 power/runtime_status=active power/control=auto; do
+        echo "${pair#*=}" >"$GPU/${pair%=*}"
+    done
+    printf '0x0000000000000000 0x0000000000000000 0x0000000000000000\n%.0s' {1..13} >"$GPU/resource"
+    printf '%b' "\\x"{"${vendor:2}","${vendor:0:2}","${device:2}","${device:0:2}",0,0,0,0,1,0,"${class:2}","${class:0:2}"} \
+        >"$GPU/config"
+    truncate -s 256 "$GPU/config"
+    printf 'PCI_CLASS=%X00\nPCI_ID=%s\nPCI_SLOT_NAME=%s\n' "0x$class" "${2^^}" "$address" >"$GPU/uevent"
+    [[ -z ${3:-} ]] || bind_kernel_driver "$3"
+}
+
+bind_kernel_driver() {
+    mkdir -p "$ROOT/sys/bus/pci/drivers/$1" "$ROOT/sys/module/${1//-/_}/parameters"
+    ln -s "../../../bus/pci/drivers/$1" "$GPU/driver"
+    echo "DRIVER=$1" >>"$GPU/uevent"
+    case $1 in
+    vfio-pci) ;;
+    nvidia)
+        node /dev/nvidia0 /dev/nvidiactl /dev/nvidia-uvm
+        mkdir -p "$ROOT/sys/module/nvidia_uvm"
+        put /sys/module/nvidia/version 580.95.05
+        put /proc/driver/nvidia/version 'NVRM version: NVIDIA UNIX x86_64 Kernel Module  580.95.05'
+        ;;
+    amdgpu) node /dev/kfd && render_node ;;
+    *) render_node ;;
+    esac
+}
+
+render_node() {
+    local name=renderD$((128 + $(find "$ROOT/sys/class/drm" -name 'renderD*' | wc -l)))
+    mkdir -p "$GPU/drm/$name"
+    ln -s "../../../${GPU##*/}" "$GPU/drm/$name/device"
+    ln -s "../../devices/pci0000:00/${GPU##*/}/drm/$name" "$ROOT/sys/class/drm/"
+    node "/dev/dri/$name"
+}
+
+# node PATH...: device nodes that open like /dev/null. In a tree they are empty files.
+node() {
+    local path
+    for path; do
+        [[ ! -e $ROOT$path ]] || continue
+        mkdir -p "$(dirname "$ROOT$path")"
+        if [[ -n $ROOT ]]; then install -m 666 /dev/null "$ROOT$path"; else mknod -m 666 "$path" c 1 3; fi
+    done
+}
+
+# icd FILE LIBRARY
+icd() { echo "$2" >"$VENDORS/$1"; }
+
+# library_path FILE DIRECTORY...: a file in ld.so.conf.d.
+library_path() {
+    put "/etc/ld.so.conf.d/$1" "${@:2}"
+    update_cache
+}
+
+# `driver`, `library` and `library_path` call this. Call it after removing or moving a library.
+update_cache() { ldconfig -r "${ROOT?}/" 2>/dev/null; }

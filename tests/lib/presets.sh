@@ -1,0 +1,44 @@
+# Parts and machines that many tests share. Call new_tree or new_machine first.
+# shellcheck shell=bash
+PRO=/opt/amdgpu-pro/lib/x86_64-linux-gnu
+ROCM=/opt/rocm-6.4.1/lib
+
+# The real PoCL, whose platform is "Portable Computing Language".
+pocl() {
+    [[ -z $ROOT ]] || driver "$LIB/libpocl.so.2"
+    icd pocl.icd libpocl.so.2
+}
+
+# Each of these installs and registers a stand-in for that stack, and takes the settings of `driver`.
+rusticl() {
+    driver "$LIB/libRusticlOpenCL.so.1.0.0" soname=libRusticlOpenCL.so.1 platform=rusticl "$@"
+    icd rusticl.icd libRusticlOpenCL.so.1
+}
+
+clover() {
+    driver "$LIB/libMesaOpenCL.so.1.0.0" soname=libMesaOpenCL.so.1 platform=Clover "$@"
+    icd mesa.icd libMesaOpenCL.so.1
+}
+
+rocm() {
+    driver "$ROCM/libamdocl64.so" platform='AMD Accelerated Parallel Processing' "$@"
+    icd amdocl64.icd "$ROCM/libamdocl64.so"
+}
+
+nvidia() {
+    driver "$LIB/libnvidia-opencl.so.580.95.05" soname=libnvidia-opencl.so.1 platform='NVIDIA CUDA' vendor=0x10de "$@"
+    icd nvidia.icd libnvidia-opencl.so.1
+}
+
+# A Radeon served by Mesa, and a GeForce. AMD's PRO driver is switched off, and its directory is not on the path.
+mesa_and_pro() {
+    distro ubuntu 24.04 6.8.0-51-generic
+    gpu 03 1002:67df amdgpu
+    gpu 04 10de:2484 nvidia
+    rusticl device='Radeon RX 580'
+    nvidia device='GeForce RTX 3070' bus=4
+    library $PRO/libamd_comgr.so.2 comgr
+    driver $PRO/libamdocl-orca64.so platform='AMD Accelerated Parallel Processing' device=Ellesmere \
+        links=$PRO/libamd_comgr.so.2 calls=comgr
+    icd amdocl-orca64.icd.disabled libamdocl-orca64.so
+}

@@ -1,0 +1,113 @@
+#include "fake_settings.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+extern const char *const settings[];
+
+/* The last one counts, so that a test can override a preset. */
+const char *setting(const char *name, const char *otherwise)
+{
+    size_t length = strlen(name);
+    for (const char *const *item = settings; *item; item++)
+        if (strncmp(*item, name, length) == 0 && (*item)[length] == '=')
+            otherwise = *item + length + 1;
+    return otherwise;
+}
+
+unsigned setting_number(const char *name, const char *otherwise, int base)
+{
+    return (unsigned)strtoul(setting(name, otherwise), NULL, base);
+}
+
+bool has_fault(const char *fault)
+{
+    return strcmp(setting("fault", ""), fault) == 0 && access(setting("fault_if", "/"), F_OK) == 0 &&
+           !getenv(setting("cured_by", ""));
+}
+
+void hang(void)
+{
+    signal(SIGTERM, SIG_IGN);
+    signal(SIGALRM, SIG_IGN);
+    for (int seconds = 0; seconds < 600; seconds++)
+        sleep(1);
+}
+
+void misbehave_on(const char *moment)
+{
+    char fault[64];
+    snprintf(fault, sizeof fault, "crash-on-%s", moment);
+    if (has_fault(fault)) {
+        signal(SIGSEGV, SIG_DFL);
+        raise(SIGSEGV);
+    }
+    snprintf(fault, sizeof fault, "hang-on-%s", moment);
+    if (has_fault(fault))
+        hang();
+}
+
+void abort_on_clash(void)
+{
+    const char *rival = setting("clashes_with", NULL);
+    if (!rival || !dlopen(rival, RTLD_LAZY | RTLD_NOLOAD))
+        return;
+    fputs("CommandLine Error: Option 'h' registered more than once!\n"
+          "LLVM ERROR: inconsistency in registered CommandLine options\n",
+          stderr);
+    abort();
+}
+
+static bool has_variable(void)
+{
+    const char *needed = setting("needs_env", NULL);
+    if (!needed)
+        return true;
+    char name[128];
+    size_t length = strcspn(needed, "=");
+    snprintf(name, sizeof name, "%.*s", (int)length, needed);
+    const char *value = getenv(name);
+    return value && (!needed[length] || strstr(value, needed + length + 1));
+}
+
+bool has_device(void)
+{
+    int node = open(setting("needs_node", "/dev/null"), O_RDWR);
+    if (node < 0)
+        return false;
+    close(node);
+    return has_variable() && !has_fault("no-devices");
+}
+
+static void flood(void)
+{
+    for (int line = 0; line < 20000; line++) {
+        printf("{\"debug\": %d \033[2J\033]0;title\007 \xff\xfe\n", line);
+        fprintf(stderr, "driver: warning %d \033[31m\n", line);
+    }
+    fflush(stdout);
+}
+
+__attribute__((constructor)) static void when_loaded(void)
+{
+    FILE *log = fopen(setting("log", ""), "a");
+    if (log) {
+        fprintf(log, "%u\n", geteuid());
+        fclose(log);
+    }
+    misbehave_on("load");
+    if (has_fault("exit-on-load"))
+        exit(0);
+    if (has_fault("noisy"))
+        flood();
+}
+
+__attribute__((destructor)) static void when_unloaded(void)
+{
+    misbehave_on("exit");
+}

@@ -1,0 +1,29 @@
+/* How one copy of the fake driver behaves. tests/lib/drivers.sh compiles the settings in, as "name=value".
+ *
+ *   platform=, device=    what it calls itself
+ *   vendor=0x1002, bus=3  its GPU's PCI vendor and bus number (in hex); bus=none tells no address
+ *   type=cpu              a CPU device
+ *   needs_env=NAME[=PART] no device unless this variable is set (and contains PART)
+ *   needs_node=PATH       no device unless this opens for writing
+ *   clashes_with=SONAME   aborts when that library is in the same process
+ *   log=PATH              appends the user id to this file each time that it is loaded
+ *   delay_ms=N            a slow build
+ *   build_log=TEXT        what a failed build says
+ *   fault=                crash-on-load, exit-on-load, hang-on-load, noisy, no-platform, no-devices, hang,
+ *                         no-context, no-memory, no-compiler, crash-on-build, hang-on-build, kernel-fails,
+ *                         wrong-result or crash-on-exit
+ *   fault_if=PATH         the fault shows only while this exists
+ *   cured_by=NAME         the fault does not show when this variable is set
+ */
+#pragma once
+
+#include <stdbool.h>
+
+const char *setting(const char *name, const char *otherwise);
+unsigned setting_number(const char *name, const char *otherwise, int base);
+bool has_fault(const char *fault);
+/* Crashes on the fault "crash-on-MOMENT", and never returns on "hang-on-MOMENT". */
+void misbehave_on(const char *moment);
+void hang(void);
+void abort_on_clash(void);
+bool has_device(void);
