@@ -7,8 +7,10 @@
 
 #define NEW(type) ((type *)mem_alloc(sizeof(type)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+// NOLINTBEGIN(bugprone-macro-parentheses): `row` is a declarator
 #define FOR_EACH_ROW(row, table) \
     for (const __typeof__((table)[0]) *row = (table); (row) < (table) + COUNT_OF(table); (row)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 struct pool;
 

@@ -22,6 +22,7 @@ new_machine() {
     if (($$ != 1)); then
         ((EUID == 0)) || skip "a private mount namespace needs root; try sudo make check"
         "${unshare[@]}" true 2>/dev/null || skip "this system allows no private mount namespace"
+        [[ $(ldconfig -p) == *libpocl.so.2* ]] || skip "PoCL's library is not installed"
         exec "${unshare[@]}" bash "$TESTS/lib/one.sh" "$TEST_FILE" "$TEST_NAME"
     fi
     mount_layers

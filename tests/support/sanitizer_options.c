@@ -1,7 +1,6 @@
 /* Linked into the sanitizer build, because probe children and fresh logins do not inherit ASAN_OPTIONS.
  * Drivers leak, and a driver's crash must stay a plain signal. No command of oclctl exits 99. */
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers choose these names
 const char *__asan_default_options(void)
 {
     return "detect_leaks=0:handle_segv=0:handle_sigbus=0:exitcode=99";
@@ -11,4 +10,3 @@ const char *__ubsan_default_options(void)
 {
     return "print_stacktrace=1:exitcode=99";
 }
-// NOLINTEND(bugprone-reserved-identifier)
