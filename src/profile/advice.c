@@ -1,6 +1,8 @@
 #include "profile/advice.h"
 
 #include "profile/stack.h"
+#include "profile/supply.h"
+#include "profile/version.h"
 #include "util/escape.h"
 #include "util/mem.h"
 
@@ -28,26 +30,24 @@ void advise_install(struct list *advice, const struct distro *distro, const char
                NULL);
 }
 
-static struct list packages_of(const struct situation *situation, const struct record *record,
-                               const char *key)
-{
-    return text_split(text_join(situation_values(situation, record, key), " "), ", ");
-}
-
 void advise_stack(struct list *advice, const struct situation *situation, const struct record *stack,
                   const struct record *profile)
 {
-    struct list packages = packages_of(situation, profile, "package");
-    if (!packages.count)
-        packages = packages_of(situation, stack, "package");
-    const char *foreign = list_first(packages_of(situation, stack, "vendor_package"));
-    if (!packages.count && foreign) {
-        packages = LIST_OF(foreign);
-        if (!situation_values(situation, profile, "step").count)
-            advise(advice, ADVICE_PREPARE,
-                   text_format("Add the repository that has %s; the distro's own does not", foreign), NULL);
-    }
-    advise_install(advice, situation->distro, stack_name(stack), packages);
+    struct supply supply = supply_find(situation, stack, profile);
+    const char *what = stack_name(stack), *ranges = record_get(profile, "version");
+    if (supply.from_vendor && !situation_values(situation, profile, "step").count)
+        advise(advice, ADVICE_PREPARE,
+               text_format("Add the repository that has %s; the distro's own does not",
+                           text_join(supply.packages, " ")),
+               NULL);
+    if (!supply.packages.count && ranges)
+        what = text_format("%s %s", what, version_ranges_text(ranges));
+    if (supply.obstacle)
+        advise(advice, ADVICE_PACKAGE,
+               text_format("Get %s from outside this release's own packages (%s)", what, supply.obstacle),
+               NULL);
+    else
+        advise_install(advice, situation->distro, what, supply.packages);
 }
 
 void advise_parameters(struct list *advice, const struct distro *distro, struct list parameters)

@@ -26,7 +26,7 @@ struct advice {
 void advise(struct list *advice, enum advice_kind kind, const char *text, const char *command);
 /* With no packages, it says that the name is not known for this distro. */
 void advise_install(struct list *advice, const struct distro *distro, const char *what, struct list packages);
-/* The packages of `profile` if it names any, else those of `stack`. */
+/* The packages of `profile` if it names any, else those of `stack`; never a version that will not do. */
 void advise_stack(struct list *advice, const struct situation *situation, const struct record *stack,
                   const struct record *profile);
 void advise_parameters(struct list *advice, const struct distro *distro, struct list parameters);

@@ -49,6 +49,9 @@ struct distro distro_identify(const struct catalog *catalog, struct list release
     struct distro distro = {.id = text_or(lower_field(release, "ID"), "linux"),
                             .version = version_prefix(assignment_get(release, "VERSION_ID"))};
     const struct record *own = catalog_find(catalog, RECORD_DISTRO, distro.id);
+    /* Debian has no VERSION_ID until a release is out. */
+    if (!distro.version)
+        distro.version = release_named(own, lower_field(release, "VERSION_CODENAME"));
     distro.base_id = distro.id;
     distro.base_version = distro.version;
     /* Ubuntu is "like" Debian, but has its own packages: a distro with its own install command is a base. */

@@ -1,6 +1,7 @@
 #include "profile/match.h"
 
 #include "profile/stack.h"
+#include "profile/supply.h"
 #include "profile/version.h"
 #include "util/escape.h"
 #include "util/mem.h"
@@ -137,45 +138,56 @@ static void compare_driver(struct comparison *c)
     add_line(c, "kernel driver", c->host->imaginary ? NULL : bound, names, need);
 }
 
-/* A profile for no distro in particular is only within reach if this one packages a version that will do. */
-static const char *packaging_need(struct comparison *c)
+/* Returns why this distro's package will not do, or NULL. */
+static const char *advise_packages(struct comparison *c)
 {
-    const struct situation *situation = &c->match->situation;
-    if (record_get(c->profile, "distro") || situation_values(situation, c->profile, "package").count)
+    struct match *match = c->match;
+    if (match->tier == TIER_OTHER_DISTRO) {
+        advise(&match->steps, ADVICE_PACKAGE, text_format("Install %s there", stack_name(match->stack)),
+               NULL);
         return NULL;
-    const char *shipped = list_first(situation_values(situation, c->match->stack, "ships"));
-    const char *need = version_need(text_format("this distro's %s", stack_name(c->match->stack)), shipped,
-                                    record_get(c->profile, "version"));
-    if (need || !situation_values(situation, c->match->stack, "package").count)
+    }
+    struct supply supply = supply_find(&match->situation, match->stack, c->profile);
+    /* A profile for no distro in particular is only within reach if this one packages a version that will do.
+     */
+    if (!record_get(c->profile, "distro") && (!supply.packages.count || supply.from_vendor)) {
         demote(c, TIER_UNPACKAGED);
-    return need;
+        supply.obstacle = text_or(supply.obstacle, "no suitable package is known in this distro");
+    }
+    advise_stack(&match->steps, &match->situation, match->stack, c->profile);
+    return supply.obstacle;
+}
+
+static const char *bad_stack_need(const struct comparison *c, const char *name, const char *ranges)
+{
+    if (!c->installed ||
+        (!c->installed->enabled && !list_has_text(record_values(c->profile, "unless"), "registered")))
+        return text_format("%s is not in use", name);
+    if (ranges && !c->installed->version)
+        return text_format("the version of %s is unknown", name);
+    return version_need(name, c->installed->version, ranges);
+}
+
+static const char *installed_version_need(const struct comparison *c, const char *name, const char *ranges)
+{
+    const char *need = version_need(name, c->installed->version, ranges);
+    /* A saved profile is an experiment on a real machine, which outranks the stack's data. */
+    if (need || !c->installed->version || text_equal(record_get(c->profile, "evidence"), "local"))
+        return need;
+    return stack_version_problem(&c->match->situation, c->match->stack);
 }
 
 static const char *stack_need(struct comparison *c)
 {
     const char *name = stack_name(c->match->stack), *ranges = record_get(c->profile, "version");
-    const char *need = c->installed ? version_need(name, c->installed->version, ranges) : NULL;
-    if (!profile_is_good(c->profile)) {
-        if (!c->installed ||
-            (!c->installed->enabled && !list_has_text(record_values(c->profile, "unless"), "registered")))
-            return text_format("%s is not in use", name);
-        return ranges && !c->installed->version ? text_format("the version of %s is unknown", name) : need;
-    }
+    if (!profile_is_good(c->profile))
+        return bad_stack_need(c, name, ranges);
+    const char *need = c->installed ? installed_version_need(c, name, ranges) : NULL;
     if (c->installed && !need)
         return c->installed->enabled ? NULL
                                      : text_format("%s is installed, but %s", name,
                                                    c->installed->registered ? "off" : "not registered");
-    const char *unpackaged = packaging_need(c);
-    if (unpackaged)
-        advise(&c->match->steps, ADVICE_PACKAGE,
-               text_format("Get %s %s from outside this release's own packages", name,
-                           version_ranges_text(ranges)),
-               NULL);
-    else if (c->match->tier != TIER_OTHER_DISTRO)
-        advise_stack(&c->match->steps, &c->match->situation, c->match->stack, c->profile);
-    else
-        advise(&c->match->steps, ADVICE_PACKAGE, text_format("Install %s there", name), NULL);
-    need = text_or(need, unpackaged);
+    need = text_or(need, advise_packages(c));
     return need || c->host->imaginary ? need : text_format("package missing: %s is not installed", name);
 }
 
@@ -277,6 +289,9 @@ struct match *match_profile(const struct match_host *host, const struct match_gp
     match->tier = TIER_THIS_DISTRO;
     struct comparison comparison = {host, gpu, profile, host_installed(host, match->stack), match};
     const char *version = comparison.installed ? comparison.installed->version : NULL;
+    /* A version that the profile rules out is to be replaced, so its conditions are about the tested one. */
+    if (version_need("", version, record_get(profile, "version")))
+        version = NULL;
     match->situation =
         (struct situation){&host->distro, host->kernel, gpu->model, gpu->driver,
                            text_or(version, version_prefix(record_get(profile, "version_tested")))};

@@ -61,7 +61,8 @@ static const struct key_rule stack_keys[] = {
     {"opt_in", VALUE_ASSIGNMENTS, KEY_CONDITIONAL, NULL},
     {"queue_remedy", VALUE_ASSIGNMENTS, KEY_CONDITIONAL, NULL},
     {"compiler_library", VALUE_TEXT, 0, NULL},
-    /* Which versions serve which GPUs, and how to tell the version from files. */
+    /* Which versions serve which GPUs (`dropped` with no condition: none ever did), and how to tell the
+       version from files. */
     {"minimum", VALUE_RANGES, KEY_CONDITIONAL, NULL},
     {"dropped", VALUE_GPUS, KEY_CONDITIONAL, NULL},
     {"version_after", VALUE_TEXT, 0, NULL},

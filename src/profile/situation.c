@@ -11,6 +11,11 @@ static bool gpu_holds(const struct situation *situation, const char *argument)
     return situation->gpu && model_is_any(situation->gpu, text_split(argument, ","));
 }
 
+static bool except_holds(const struct situation *situation, const char *argument)
+{
+    return situation->gpu && !gpu_holds(situation, argument);
+}
+
 static bool distro_holds(const struct situation *situation, const char *argument)
 {
     return distro_fit(situation->distro, text_split(argument, ",")) <= DISTRO_DERIVED;
@@ -34,7 +39,7 @@ static bool driver_holds(const struct situation *situation, const char *argument
 static const struct condition_test tests[] = {
     {"gpu", VALUE_GPUS, gpu_holds},         {"distro", VALUE_DISTROS, distro_holds},
     {"kernel", VALUE_RANGES, kernel_holds}, {"version", VALUE_RANGES, version_holds},
-    {"driver", VALUE_NAMES, driver_holds},
+    {"driver", VALUE_NAMES, driver_holds},  {"except", VALUE_GPUS, except_holds},
 };
 
 static struct clause *clause_of(const char *text)

@@ -156,7 +156,10 @@ static const char *value_problem(const struct catalog *catalog, enum value_type 
 {
     if (!checks[type].problem)
         return NULL;
-    FOR_EACH (const char, item, text_split(value, checks[type].separators)) {
+    struct list items = text_split(value, checks[type].separators);
+    if (!items.count)
+        return text_format("'%s' names nothing", value);
+    FOR_EACH (const char, item, items) {
         const char *problem = checks[type].problem(catalog, item);
         if (problem)
             return problem;
@@ -171,7 +174,7 @@ static const char *entry_problem(const struct catalog *catalog, const struct rec
         return text_format("'%s' must be one of: %s", entry->key, choices);
     FOR_EACH (const struct clause, clause, condition_clauses(entry->condition)) {
         if (!clause->test || !*clause->argument)
-            return "a condition is gpu, distro, kernel, version or driver, and a value";
+            return "a condition is gpu, except, distro, kernel, version or driver, and a value";
         const char *problem = value_problem(catalog, clause->test->type, clause->argument);
         if (problem)
             return problem;

@@ -1,0 +1,302 @@
+/* Which profile each GPU gets, and what it is told to do. */
+#include "unit.h"
+
+#include "profile/rank.h"
+
+#include <stdlib.h>
+
+struct scene {
+    struct match_host host;
+    struct gpu_model model;
+    struct match_gpu gpu;
+};
+
+/* `release` is os-release on one line. With no kernel driver the machine is imaginary. */
+static struct scene *scene_of(const char *pci_id, const char *release, const char *driver)
+{
+    static const struct catalog *catalog;
+    if (!catalog)
+        catalog = catalog_load((struct list){0});
+    struct scene *scene = NEW(struct scene);
+    scene->host = (struct match_host){.catalog = catalog,
+                                      .distro = distro_identify(catalog, text_split(release, ";")),
+                                      .kernel = "6.8.0-51-generic",
+                                      .imaginary = !driver};
+    scene->model = model_identify(catalog, (unsigned)strtoul(pci_id, NULL, 16),
+                                  (unsigned)strtoul(text_after(pci_id, ":"), NULL, 16));
+    scene->gpu = (struct match_gpu){.model = &scene->model, .driver = driver};
+    return scene;
+}
+
+#define DEBIAN_12 "ID=debian;VERSION_ID=12"
+#define DEBIAN_13 "ID=debian;VERSION_ID=13"
+#define UBUNTU_24 "ID=ubuntu;ID_LIKE=debian;VERSION_ID=24.04"
+#define ARCH "ID=arch"
+#define EVERY_DISTRO                                                                          \
+    LIST_OF(DEBIAN_12, DEBIAN_13, "ID=debian", UBUNTU_24, "ID=ubuntu;VERSION_ID=26.04", ARCH, \
+            "ID=fedora;VERSION_ID=43", "ID=void")
+
+static const struct record *find(const struct scene *scene, enum record_kind kind, const char *id)
+{
+    const struct record *record = catalog_find(scene->host.catalog, kind, id);
+    assert_non_null(record);
+    return record;
+}
+
+static void install(struct scene *scene, const char *stack, const char *version)
+{
+    struct installed_stack *installed = NEW(struct installed_stack);
+    *installed = (struct installed_stack){find(scene, RECORD_STACK, stack), version, true, true};
+    scene->host.installed = LIST_OF(installed);
+}
+
+static struct list ranked(const struct scene *scene)
+{
+    return match_ranked(&scene->host, &scene->gpu);
+}
+
+static const struct match *best(const struct scene *scene)
+{
+    const struct match *match = match_best_good(ranked(scene));
+    assert_non_null(match);
+    return match;
+}
+
+static const struct match *against(const struct scene *scene, const char *profile)
+{
+    return match_profile(&scene->host, &scene->gpu, find(scene, RECORD_PROFILE, profile));
+}
+
+static const char *steps_text(struct list steps)
+{
+    return json_dumps(advice_to_json(steps), 0);
+}
+
+static const char *stack_advice(const char *pci_id, const char *release, const char *stack)
+{
+    const struct scene *scene = scene_of(pci_id, release, NULL);
+    struct list steps = {0};
+    advise_stack(&steps, &(struct situation){.distro = &scene->host.distro, .gpu = &scene->model},
+                 find(scene, RECORD_STACK, stack), NULL);
+    return steps_text(steps);
+}
+
+static const char *opt_ins(const char *pci_id, const char *driver, const char *stack)
+{
+    const struct scene *scene = scene_of(pci_id, UBUNTU_24, driver);
+    struct situation situation = {&scene->host.distro, scene->host.kernel, &scene->model, driver, NULL};
+    return text_join(situation_values(&situation, find(scene, RECORD_STACK, stack), "opt_in"), "|");
+}
+
+TEST(an_r5_m330_gets_rusticl_and_never_rocm)
+{
+    FOR_EACH (const char, release, EVERY_DISTRO) {
+        const struct scene *scene = scene_of("1002:6660", release, NULL);
+        assert_string_equal(scene->model.family->id, "amd-gcn1");
+        assert_string_equal(best(scene)->stack->id, "rusticl");
+        FOR_EACH (const struct match, match, ranked(scene))
+            assert_false(profile_is_good(match->profile) && text_equal(match->stack->id, "rocm"));
+        assert_lacks(stack_advice("1002:6660", release, "rocm"), "sudo");
+    }
+}
+
+TEST(pro_20_20_on_a_vega_m_is_known_bad_and_comes_first)
+{
+    struct scene *scene = scene_of("1002:694c", UBUNTU_24, "amdgpu");
+    assert_string_equal(scene->model.family->id, "amd-gcn4-polaris");
+    assert_int_equal(against(scene, "orca-20.20-vega-m")->tier, TIER_BAD_ELSEWHERE);
+    install(scene, "amdgpu-pro-orca", NULL);
+    assert_false(against(scene, "orca-20.20-vega-m")->fits);
+    install(scene, "amdgpu-pro-orca", "20.20");
+    assert_string_equal(((struct match *)list_first(ranked(scene)))->profile->id, "orca-20.20-vega-m");
+}
+
+TEST(common_gpus_get_the_expected_stack_and_command)
+{
+    static const struct {
+        const char *gpu, *release, *stack, *step;
+    } rows[] = {
+        {"1002:744c", UBUNTU_24, "rocm", "sudo apt install rocm-opencl-runtime"},
+        {"8086:9a49", DEBIAN_12, "intel-neo", "sudo apt install intel-opencl-icd"},
+        {"8086:9a49", DEBIAN_13, "rusticl", "sudo apt install mesa-opencl-icd"},
+        {"8086:9a49", "ID=debian;VERSION_CODENAME=trixie", "rusticl", "sudo apt install mesa-opencl-icd"},
+        {"10de:1180", DEBIAN_12, "nvidia", "sudo apt install nvidia-tesla-470-opencl-icd"},
+        {"10de:1180", UBUNTU_24, "nvidia", "sudo apt install libnvidia-compute-470"},
+        {"10de:2484", ARCH, "nvidia", "sudo pacman -S opencl-nvidia"},
+        {"1002:6660", "ID=fedora;VERSION_ID=43", "rusticl", "sudo dnf install mesa-libOpenCL"},
+        {"1002:6660", DEBIAN_12, "rusticl", "22.3.6 is too old"},
+        {"1002:67df", "ID=fedora;VERSION_ID=37", "rocm", "sudo dnf install rocm-opencl"},
+    };
+    FOR_EACH_ROW (row, rows) {
+        const struct match *match = best(scene_of(row->gpu, row->release, NULL));
+        assert_string_equal(match->stack->id, row->stack);
+        assert_contains(steps_text(match->steps), row->step);
+    }
+}
+
+TEST(kepler_gets_470_and_no_later_branch)
+{
+    FOR_EACH (const char, release, EVERY_DISTRO) {
+        const struct scene *scene = scene_of("10de:1180", release, NULL);
+        assert_string_equal(record_get(best(scene)->profile, "version"), "470");
+        FOR_EACH (const struct match, match, ranked(scene))
+            FOR_EACH (const struct advice, step, match->steps)
+                if (step->kind == ADVICE_PACKAGE && step->command)
+                    assert_contains(step->command, "470");
+        assert_lacks(stack_advice("10de:1180", release, "nvidia"), "sudo");
+    }
+    assert_false(best(scene_of("10de:1180", DEBIAN_13, NULL))->fits);
+}
+
+TEST(a_package_is_advised_only_where_its_version_serves_the_gpu)
+{
+    assert_contains(stack_advice("10de:2330", DEBIAN_12, "nvidia"), "apt install nvidia-opencl-icd");
+    assert_contains(stack_advice("10de:2335", DEBIAN_12, "nvidia"), "needs 550 or later");
+    assert_contains(stack_advice("10de:1b80", ARCH, "nvidia"), "does not serve this GPU");
+    assert_contains(stack_advice("1002:6898", DEBIAN_13, "clover"), "apt install mesa-opencl-icd");
+    assert_lacks(stack_advice("1002:6898", "ID=ubuntu;VERSION_ID=26.04", "clover"), "sudo");
+    assert_contains(stack_advice("1002:6898", DEBIAN_12, "rusticl"), "needs 23.2 or later");
+    assert_contains(stack_advice("1002:744c", DEBIAN_12, "rocm"), "Add the repository");
+    assert_lacks(stack_advice("8086:9a49", "ID=opensuse-leap;VERSION_ID=15.6", "intel-neo"), "sudo");
+}
+
+TEST(opt_ins_are_for_the_gpus_that_they_serve)
+{
+    assert_string_equal(opt_ins("1002:6898", "radeon", "rusticl"), "RUSTICL_ENABLE=r600");
+    assert_string_equal(opt_ins("1002:fffe", "amdgpu", "rusticl"), "RUSTICL_ENABLE=radeonsi");
+    assert_string_equal(opt_ins("8086:0412", "i915", "rusticl"), "");
+    assert_string_equal(opt_ins("8086:22b0", "i915", "rusticl"), "");
+    assert_contains(opt_ins("8086:9a49", "i915", "intel-neo"), "OverrideGpuAddressSpace=48");
+    assert_string_equal(opt_ins("8086:e20b", "xe", "intel-neo"), "");
+}
+
+TEST(a_real_machine_is_told_what_differs_until_it_fits)
+{
+    struct scene *scene = scene_of("1002:67df", DEBIAN_13, "amdgpu");
+    assert_joined(best(scene)->needs,
+                  "package missing: Mesa rusticl is not installed|variable unset: RUSTICL_ENABLE=radeonsi");
+    install(scene, "rusticl", "25.0.7");
+    scene->host.variables = LIST_OF("RUSTICL_ENABLE=iris,radeonsi");
+    assert_true(best(scene)->fits);
+    assert_int_equal(best(scene)->steps.count, 0);
+}
+
+TEST(an_installed_version_that_cannot_serve_the_gpu_does_not_fit)
+{
+    struct scene *scene = scene_of("10de:2335", UBUNTU_24, "nvidia");
+    install(scene, "nvidia", "535.261.03");
+    assert_contains(text_join(best(scene)->needs, "|"), "needs 550 or later");
+    install(scene, "nvidia", "580.95.05");
+    assert_true(best(scene)->fits);
+}
+
+TEST(a_variable_follows_the_version_that_will_be_used)
+{
+    struct scene *scene = scene_of("1002:67df", "ID=ubuntu;VERSION_ID=22.04", "amdgpu");
+    install(scene, "rocm", "4.3");
+    assert_true(against(scene, "rocm-5.3-polaris-ubuntu-22.04")->fits);
+    FOR_EACH (const char, version, LIST_OF("5.7.1", "6.4.1")) {
+        install(scene, "rocm", version);
+        assert_contains(text_join(against(scene, "rocm-5.3-polaris-ubuntu-22.04")->needs, "|"),
+                        "ROC_ENABLE_PRE_VEGA=1");
+    }
+}
+
+TEST(a_needed_kernel_differs_and_a_tested_one_does_not)
+{
+    struct scene *scene = scene_of("10de:2484", UBUNTU_24, NULL);
+    scene->host.kernel = "4.4";
+    assert_contains(text_join(best(scene)->needs, "|"), "kernel 4.4 is too old");
+    scene = scene_of("10de:2484", DEBIAN_13, NULL);
+    scene->host.kernel = "4.4";
+    assert_true(best(scene)->fits);
+}
+
+TEST(a_bad_profile_stops_applying_once_its_way_out_is_taken)
+{
+    struct scene *scene = scene_of("8086:e20b", UBUNTU_24, "xe");
+    install(scene, "intel-neo", "25.40");
+    scene->gpu.resizable_bar = NO;
+    assert_int_equal(against(scene, "neo-battlemage-no-resizable-bar")->tier, TIER_BAD_HERE);
+    assert_joined(best(scene)->needs, "Resizable BAR is off");
+    scene->gpu.resizable_bar = YES;
+    assert_false(against(scene, "neo-battlemage-no-resizable-bar")->fits);
+}
+
+TEST(derivatives_match_through_id_like_and_say_so)
+{
+    FOR_EACH (const char, release,
+              LIST_OF("ID=linuxmint;ID_LIKE=ubuntu debian;VERSION_ID=22.1", "ID=manjaro;ID_LIKE=arch",
+                      "ID=zorin;ID_LIKE=ubuntu debian;VERSION_ID=18;UBUNTU_CODENAME=noble")) {
+        const struct match *match = best(scene_of("10de:2484", release, NULL));
+        assert_true(match->fits);
+        assert_contains(match->note, "ID_LIKE");
+    }
+    const struct match *rocky =
+        best(scene_of("1002:744c", "ID=rocky;ID_LIKE=rhel fedora;VERSION_ID=9.6", NULL));
+    assert_string_equal(rocky->profile->id, "rocm-7.0-radeon-rhel-9.6");
+    assert_null(best(scene_of("10de:2484", UBUNTU_24, NULL))->note);
+}
+
+TEST(an_unknown_gpu_gets_no_good_profile)
+{
+    FOR_EACH (const char, id, LIST_OF("1002:fffe", "10de:fffe", "8086:fffe", "1a03:2000"))
+        assert_null(match_best_good(ranked(scene_of(id, UBUNTU_24, NULL))));
+}
+
+TEST(every_family_has_a_good_profile_or_is_known_to_have_none)
+{
+    const struct catalog *catalog = scene_of("0:0", ARCH, NULL)->host.catalog;
+    struct list answered = {0}, unanswered = {0};
+    FOR_EACH (const struct record, chip, catalog->records[RECORD_CHIP]) {
+        const struct record *family = catalog_find(catalog, RECORD_FAMILY, record_get(chip, "family"));
+        const char *ids = text_or(record_get(chip, "ids"), record_get(chip, "ids_by_name"));
+        const struct scene *scene =
+            scene_of(text_format("%s:%s", record_get(family, "vendor"), ids), UBUNTU_24, NULL);
+        assert_ptr_equal(scene->model.chip, chip);
+        if (match_best_good(ranked(scene)))
+            list_add(&answered, family->id);
+    }
+    FOR_EACH (const struct record, family, catalog->records[RECORD_FAMILY])
+        if (!list_has_text(answered, family->id))
+            list_add(&unanswered, family->id);
+    assert_joined(unanswered, "amd-rdna3-5|amd-terascale1|amd-terascale3");
+}
+
+TEST(advice_comes_in_order_and_once)
+{
+    const struct distro *distro = &scene_of("0:0", "ID=fedora;VERSION_ID=43", NULL)->host.distro;
+    struct list advice = {0}, commands = {0};
+    advise_group(&advice, "a b", LIST_OF("render"));
+    advise_parameters(&advice, distro, LIST_OF("a=1", "b=2"));
+    advise_install(&advice, distro, "it", LIST_OF("ocl-icd"));
+    advise_install(&advice, distro, "it again", LIST_OF("ocl-icd"));
+    json_t *doc = json_object();
+    doc_set(doc, "steps", advice_to_json(advice));
+    DOC_EACH (step, doc, "steps")
+        list_add(&commands, doc_text(step, "command"));
+    assert_joined(commands, "sudo dnf install ocl-icd|sudo grubby --update-kernel=ALL --args='a=1 b=2'|"
+                            "sudo usermod -aG render 'a b'|sudo reboot");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_r5_m330_gets_rusticl_and_never_rocm),
+        cmocka_unit_test(pro_20_20_on_a_vega_m_is_known_bad_and_comes_first),
+        cmocka_unit_test(common_gpus_get_the_expected_stack_and_command),
+        cmocka_unit_test(kepler_gets_470_and_no_later_branch),
+        cmocka_unit_test(a_package_is_advised_only_where_its_version_serves_the_gpu),
+        cmocka_unit_test(opt_ins_are_for_the_gpus_that_they_serve),
+        cmocka_unit_test(a_real_machine_is_told_what_differs_until_it_fits),
+        cmocka_unit_test(an_installed_version_that_cannot_serve_the_gpu_does_not_fit),
+        cmocka_unit_test(a_variable_follows_the_version_that_will_be_used),
+        cmocka_unit_test(a_needed_kernel_differs_and_a_tested_one_does_not),
+        cmocka_unit_test(a_bad_profile_stops_applying_once_its_way_out_is_taken),
+        cmocka_unit_test(derivatives_match_through_id_like_and_say_so),
+        cmocka_unit_test(an_unknown_gpu_gets_no_good_profile),
+        cmocka_unit_test(every_family_has_a_good_profile_or_is_known_to_have_none),
+        cmocka_unit_test(advice_comes_in_order_and_once),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
