@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -133,4 +134,13 @@ double seconds_now(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+void process_close_from(int lowest)
+{
+    FOR_EACH (const char, name, directory_names("/proc/self/fd")) {
+        int fd = (int)strtol(name, NULL, 10);
+        if (fd >= lowest)
+            close(fd);
+    }
 }

@@ -15,6 +15,7 @@ int process_wait(pid_t pid);
 int process_exit_code(int status);
 /* In a new child: has the kernel send `signal_number` when `parent` dies. */
 void process_tie_to_parent(pid_t parent, int signal_number);
+void process_close_from(int lowest);
 
 /* From here on SIGHUP, SIGINT and SIGTERM are noted instead of ending the process, and SIGPIPE is ignored. */
 void interrupt_catch(void);

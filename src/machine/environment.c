@@ -1,0 +1,38 @@
+#include "machine/environment.h"
+
+#include "util/mem.h"
+#include "util/text.h"
+
+#include <string.h>
+
+#define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
+
+const char *environment_unquote(const char *value)
+{
+    size_t length = strlen(value);
+    if (*value != '"' && *value != '\'')
+        return value;
+    bool closed = length > 1 && strchr("\"'", value[length - 1]);
+    return mem_copy(value + 1, length - 1 - closed);
+}
+
+const char *environment_parse_line(const char *line)
+{
+    line += strspn(line, " \t");
+    if (text_starts(line, "export "))
+        line += strlen("export ");
+    line = text_before(line, "#\n");
+    const char *name = text_before(line, "="), *value = text_after(line, "=");
+    return value && text_made_of(name, NAME_CHARACTERS)
+               ? text_format("%s=%s", name, environment_unquote(value))
+               : NULL;
+}
+
+struct list environment_read(const struct tree *tree)
+{
+    struct list assignments = {0};
+    struct file_state file = tree_file(tree, ENVIRONMENT_FILE);
+    FOR_EACH (const char, line, text_lines(text_or(file.data, "")))
+        list_add(&assignments, environment_parse_line(line));
+    return assignments;
+}

@@ -1,0 +1,11 @@
+/* /etc/environment, as pam_env reads it. */
+#pragma once
+
+#include "util/tree.h"
+
+#define ENVIRONMENT_FILE "/etc/environment"
+
+/* "NAME=value", or NULL for a line that sets nothing. A stray CR stays in the value, as it does at login. */
+const char *environment_parse_line(const char *line);
+struct list environment_read(const struct tree *tree);
+const char *environment_unquote(const char *value);

@@ -1,0 +1,210 @@
+#include "machine/icd.h"
+
+#include "machine/library.h"
+#include "profile/stack.h"
+#include "util/escape.h"
+#include "util/files.h"
+#include "util/mem.h"
+
+#include <errno.h>
+#include <string.h>
+#include <strings.h>
+
+static const char *meant_library(const char *data)
+{
+    FOR_EACH (const char, line,
+              text_split(text_starts(data, TEXT_BOM) ? data + strlen(TEXT_BOM) : data, "\r\n"))
+        if (*line != '#')
+            return text_has_control(line) ? NULL : line;
+    return NULL;
+}
+
+static const char *first_line_flaw(const char *line, const char *library)
+{
+    if (text_starts(line, TEXT_BOM))
+        return "starts with a byte order mark (BOM)";
+    if (strchr(line, '\r'))
+        return "has a Windows line end (CRLF)";
+    if (!text_equal(text_trim(line), library))
+        return "starts with a blank line or a comment";
+    if (!text_equal(line, library))
+        return "has blanks around the library's name";
+    if (text_starts(path_name(library), "libOpenCL.so"))
+        return "names the loader itself, not a driver";
+    return strchr(library, '/') && *library != '/'
+               ? "names a relative path, which depends on each program's directory"
+               : NULL;
+}
+
+struct icd_content icd_parse(const char *data, size_t size)
+{
+    if (size > ICD_SIZE_MAX || strlen(data) < size)
+        return (struct icd_content){.flaw = "is not a line of text (it is binary, UTF-16 or huge)"};
+    struct icd_content content = {.library = meant_library(data)};
+    const char *line = text_before(data, "\n");
+    content.flaw = content.library ? first_line_flaw(line, content.library) : "names no library";
+    if (!content.flaw && size > strlen(line) + 1) {
+        content.flaw = "has more after its first line";
+        content.only_khronos_minds = true;
+    }
+    return content;
+}
+
+static const char *file_flaw(const struct file_state *state)
+{
+    if (state->kind == FILE_ABSENT)
+        return state->error == ELOOP ? "is a loop of links" : "is a link to nothing";
+    if (S_ISREG(state->mode))
+        return state->error == EFBIG ? "is not a line of text (it is huge)"
+                                     : text_format("cannot be read: %s", strerror(state->error));
+    return S_ISDIR(state->mode)    ? "is a directory"
+           : S_ISFIFO(state->mode) ? "is a FIFO"
+                                   : "is a device or a socket";
+}
+
+static void read_content(const struct machine *machine, struct icd *icd)
+{
+    icd->state = tree_stat(&machine->tree, icd->path);
+    struct icd_content content = {0};
+    if (icd->state.kind == FILE_REGULAR && icd->state.size > ICD_SIZE_MAX)
+        icd->state = (struct file_state){.kind = FILE_OPAQUE, .mode = icd->state.mode, .error = EFBIG};
+    else
+        icd->state = tree_file(&machine->tree, icd->path);
+    if (icd->state.kind == FILE_REGULAR)
+        content = icd_parse(icd->state.data, icd->state.size);
+    else
+        content.flaw = file_flaw(&icd->state);
+    bool ocl_icd = machine->loader.kind == LOADER_OCL_ICD;
+    icd->library = content.library;
+    icd->flaw = content.flaw;
+    icd->rejected = content.flaw && !(content.only_khronos_minds && ocl_icd);
+    icd->stalls = ocl_icd ? S_ISFIFO(icd->state.mode)
+                          : machine->loader.kind == LOADER_KHRONOS && icd->state.kind == FILE_REGULAR &&
+                                (!*text_before(icd->state.data, "\n") && icd->state.size <= 1);
+}
+
+struct list icd_off_places(const char *file)
+{
+    return LIST_OF(text_format("%s/%s%s", VENDORS_DIRECTORY, file, ICD_OFF_SUFFIX),
+                   text_format("%s/%s.off", VENDORS_DIRECTORY, file),
+                   text_format("%s/disabled/%s", VENDORS_DIRECTORY, file));
+}
+
+static bool entry_exists(const struct tree *tree, const char *path)
+{
+    return tree_entry(tree, path).kind != FILE_ABSENT;
+}
+
+static struct icd *read_icd(const struct machine *machine, const char *file)
+{
+    struct icd *icd = NEW(struct icd);
+    icd->file = file;
+    FOR_EACH (const char, place, icd_off_places(file))
+        if (entry_exists(&machine->tree, place))
+            list_add(&icd->off_paths, place);
+    icd->enabled = !icd->off_paths.count || entry_exists(&machine->tree, path_join(VENDORS_DIRECTORY, file));
+    icd->path = icd->enabled ? path_join(VENDORS_DIRECTORY, file) : list_first(icd->off_paths);
+    read_content(machine, icd);
+    icd->resolved = library_find(machine, icd->library);
+    icd->real = icd->resolved ? tree_resolve(&machine->tree, icd->resolved) : NULL;
+    icd->stack =
+        stack_identify(machine->catalog, file, icd->resolved ? icd->resolved : icd->library, icd->real);
+    return icd;
+}
+
+static struct list file_names(const struct tree *tree)
+{
+    static const char *const suffixes[] = {"", ICD_OFF_SUFFIX, ".off"};
+    struct list entries = tree_names(tree, VENDORS_DIRECTORY), names = {0};
+    FOR_EACH (const char, name, tree_names(tree, VENDORS_DIRECTORY "/disabled"))
+        if (text_ends(name, ".icd"))
+            list_add(&entries, name);
+    FOR_EACH (const char, entry, entries)
+        FOR_EACH_ROW (suffix, suffixes)
+            if (text_matches_any(entry, LIST_OF(text_format("?*.icd%s", *suffix))))
+                list_add(&names, mem_copy(entry, strlen(entry) - strlen(*suffix)));
+    list_sort_texts(names);
+    return names;
+}
+
+struct list icds_read(const struct machine *machine)
+{
+    struct list icds = {0};
+    FOR_EACH (const char, name, file_names(&machine->tree))
+        if (!text_equal(name, name_at[1]) && icds.count <= ICDS_MAX)
+            list_add(&icds, read_icd(machine, name));
+    return icds;
+}
+
+struct list icds_enabled(struct list icds)
+{
+    struct list enabled = {0};
+    FOR_EACH (const struct icd, icd, icds)
+        if (icd->enabled)
+            list_add(&enabled, icd);
+    return enabled;
+}
+
+const struct icd *icd_by_file(struct list icds, const char *file)
+{
+    FOR_EACH (const struct icd, icd, icds)
+        if (text_equal(icd->file, file))
+            return icd;
+    return NULL;
+}
+
+struct list icd_files(struct list icds)
+{
+    struct list files = {0};
+    FOR_EACH (const struct icd, icd, icds)
+        list_add(&files, icd->file);
+    return files;
+}
+
+/* A name is also known as it is shown, since that is all that a user can copy. */
+static bool has_file(const struct icd *icd, const char *name)
+{
+    return list_has_text(
+        LIST_OF(icd->file, path_name(icd->path), escape_invalid(icd->file), escape_unprintable(icd->file)),
+        name);
+}
+
+static bool has_stack(const struct icd *icd, const char *name)
+{
+    return stack_is_called(icd->stack, text_lower(name));
+}
+
+static bool has_stem(const struct icd *icd, const char *name)
+{
+    return has_file(icd, text_format("%s.icd", name));
+}
+
+static bool has_name_in_any_case(const struct icd *icd, const char *name)
+{
+    return strcasecmp(icd->file, name) == 0 || strcasecmp(icd->file, text_format("%s.icd", name)) == 0;
+}
+
+struct list icds_named(struct list icds, const char *name, struct error *error)
+{
+    static bool (*const ways[])(const struct icd *, const char *) = {has_file, has_stack, has_stem,
+                                                                     has_name_in_any_case};
+    struct list named = {0};
+    FOR_EACH_ROW (is_named, ways) {
+        FOR_EACH (const struct icd, icd, icds)
+            if ((*is_named)(icd, name))
+                list_add(&named, icd);
+        if (named.count)
+            return named;
+    }
+    struct list known = icd_files(icds);
+    FOR_EACH (const struct icd, icd, icds) {
+        if (icd->stack)
+            list_add_new_text(&known, icd->stack->id);
+        FOR_EACH (const char, alias, record_items(icd->stack, "aliases"))
+            list_add_new_text(&known, alias);
+    }
+    fail(error, ERROR_USAGE, "no ICD is called '%s'. %s", name,
+         known.count ? text_format("Known here: %s", text_join_some(known, 60))
+                     : "There are no .icd files: try 'oclctl doctor'");
+    return named;
+}

@@ -1,0 +1,42 @@
+/* The .icd files, on and off. */
+#pragma once
+
+#include "profile/record.h"
+#include "util/error.h"
+#include "util/tree.h"
+
+#define VENDORS_DIRECTORY "/etc/OpenCL/vendors"
+#define ICD_OFF_SUFFIX ".disabled"
+enum { ICDS_MAX = 1000, ICD_SIZE_MAX = 65536 };
+
+struct machine;
+
+struct icd_content {
+    const char *library; /* the one that its author meant, or NULL */
+    const char *flaw;    /* "has a Windows line end (CRLF)", or NULL */
+    bool only_khronos_minds;
+};
+
+struct icd {
+    const char *file; /* "pocl.icd", also when off */
+    const char *path; /* where it is now */
+    bool enabled;
+    struct list off_paths;   /* every copy that is off */
+    struct file_state state; /* of what `path` leads to */
+    const char *library;
+    const char *resolved, *real; /* as ld.so would find it, and with links followed; NULL when it would not */
+    const struct record *stack;
+    const char *flaw; /* what is wrong with the file itself */
+    bool rejected;    /* this machine's loader gets no library from it */
+    bool stalls;      /* this machine's loader would wait on it for ever */
+};
+
+struct list icds_read(const struct machine *machine);
+struct icd_content icd_parse(const char *data, size_t size);
+/* Where `file` may be when it is off, our own way first. */
+struct list icd_off_places(const char *file);
+struct list icds_enabled(struct list icds);
+const struct icd *icd_by_file(struct list icds, const char *file);
+/* What a name means: a file, else a stack or an alias, else a stem. Fails with the known names. */
+struct list icds_named(struct list icds, const char *name, struct error *error);
+struct list icd_files(struct list icds);

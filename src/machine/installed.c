@@ -1,0 +1,98 @@
+#include "machine/installed.h"
+
+#include "machine/search.h"
+#include "profile/rank.h"
+#include "profile/version.h"
+#include "util/files.h"
+#include "util/mem.h"
+
+#include <string.h>
+#include <sys/mman.h>
+
+static const char *without_epoch(const char *version)
+{
+    return version_prefix(version ? text_or(text_after(version, ":"), version) : NULL);
+}
+
+static const char *dpkg_version(const struct tree *tree, const char *package)
+{
+    size_t size;
+    const char *image = file_map(tree_host(tree, "/var/lib/dpkg/status"), &size), *version = NULL;
+    if (!image)
+        return NULL;
+    const char *heading = text_format("Package: %s\nStatus: ", package);
+    const char *start = memmem(image, size, heading, strlen(heading));
+    if (start) {
+        size_t left = size - (size_t)(start - image);
+        const char *end = memmem(start, left, "\n\n", 2),
+                   *entry = mem_copy(start, end ? (size_t)(end - start) : left);
+        version = strstr(entry, " ok installed\n") ? text_after(entry, "\nVersion: ") : NULL;
+    }
+    munmap((void *)image, size);
+    return version ? without_epoch(text_before(version, "\n")) : NULL;
+}
+
+static const char *pacman_version(const struct tree *tree, const char *package)
+{
+    const char *folder = list_first(tree_glob(tree, text_format("/var/lib/pacman/local/%s-[0-9]*", package)));
+    return folder ? without_epoch(path_name(folder) + strlen(package) + 1) : NULL;
+}
+
+static const char *packaged_version(const struct machine *machine, const struct record *stack)
+{
+    struct situation situation = machine_situation(machine, NULL, NULL);
+    FOR_EACH (const char, package, situation_words(&situation, stack, "package")) {
+        const char *version =
+            text_or(dpkg_version(&machine->tree, package), pacman_version(&machine->tree, package));
+        if (version)
+            return version;
+    }
+    return NULL;
+}
+
+const char *installed_version(const struct machine *machine, const struct record *stack, const char *real)
+{
+    if (!stack || !real)
+        return NULL;
+    const char *marker = record_get(stack, "version_after"), *file = record_get(stack, "version_file");
+    const char *version = marker ? version_prefix(text_after(real, marker)) : NULL;
+    /* A lone number is a soname's, not a release's. */
+    if (version && strchr(version, '.'))
+        return version;
+    version = file ? version_prefix(tree_text(&machine->tree, file)) : NULL;
+    return version || !text_starts(real, "/usr/lib") ? version : packaged_version(machine, stack);
+}
+
+static void add_stack(struct match_host *host, const struct machine *machine, struct installed_stack stack,
+                      const char *real)
+{
+    if (!stack.stack || !real || host_installed(host, stack.stack))
+        return;
+    stack.version = installed_version(machine, stack.stack, real);
+    list_add(&host->installed, mem_copy(&stack, sizeof(stack)));
+}
+
+struct match_host *installed_host(const struct machine *machine)
+{
+    struct match_host *host = NEW(struct match_host);
+    *host = (struct match_host){.catalog = machine->catalog,
+                                .distro = machine->os.distro,
+                                .kernel = machine->os.kernel_version,
+                                .variables = machine->variables,
+                                .parameters = machine->os.parameters};
+    FOR_EACH (const struct icd, icd, icds_enabled(machine->icds))
+        add_stack(host, machine, (struct installed_stack){icd->stack, NULL, true, true}, icd->real);
+    FOR_EACH (const struct icd, icd, machine->icds)
+        add_stack(host, machine, (struct installed_stack){icd->stack, NULL, true, false}, icd->real);
+    FOR_EACH (const struct found_driver, driver, search_usual_drivers(machine))
+        add_stack(host, machine, (struct installed_stack){driver->stack, NULL, false, false}, driver->real);
+    return host;
+}
+
+struct list installed_matches(const struct match_host *host, const struct gpu *gpu)
+{
+    struct match_gpu *asked = NEW(struct match_gpu);
+    *asked = gpu ? (struct match_gpu){&gpu->model, gpu->driver, gpu->resizable_bar}
+                 : (struct match_gpu){.model = &cpu_model};
+    return match_ranked(host, asked);
+}

@@ -1,0 +1,11 @@
+/* Which stacks are installed, at which versions, as far as files tell. */
+#pragma once
+
+#include "machine/machine.h"
+
+/* `real` is the stack's library. NULL when nothing tells. */
+const char *installed_version(const struct machine *machine, const struct record *stack, const char *real);
+/* The machine as the profile matcher needs it. */
+struct match_host *installed_host(const struct machine *machine);
+/* Every profile for a GPU, or for the CPU (NULL), best first. */
+struct list installed_matches(const struct match_host *host, const struct gpu *gpu);

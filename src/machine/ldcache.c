@@ -1,0 +1,129 @@
+#include "machine/ldcache.h"
+
+#include "machine/ldconf.h"
+#include "util/files.h"
+#include "util/mem.h"
+#include "util/process.h"
+
+#include <stdint.h>
+#include <string.h>
+
+#define CACHE_MAGIC "glibc-ld.so.cache1.1"
+enum { CACHE_SIZE_MAX = 64 << 20 };
+
+/* The layout is glibc's. Reading it here saves `status` a process. */
+struct cache_header {
+    char magic[sizeof(CACHE_MAGIC) - 1];
+    uint32_t count, unused[6];
+};
+
+struct cache_entry {
+    uint32_t flags, name, path, unused;
+    uint64_t capabilities;
+};
+
+static void add_library(struct list *cache, const char *name, const char *path, const char *file)
+{
+    struct cached_library *library = NEW(struct cached_library);
+    *library = (struct cached_library){name, path, file, cache->count};
+    list_add(cache, library);
+}
+
+static int compare_libraries(const void *left, const void *right)
+{
+    const struct cached_library *a = left, *b = right;
+    int order = strcmp(a->name, b->name);
+    return order ? order : a->order < b->order ? -1 : 1;
+}
+
+/* `data` has a NUL after it, so every string within it ends. */
+struct list ldcache_parse(const char *data, size_t size)
+{
+    struct list cache = {0};
+    struct cache_header header;
+    const char *start = memmem(data, size, CACHE_MAGIC, strlen(CACHE_MAGIC));
+    size = start ? size - (size_t)(start - data) : 0;
+    if (size < sizeof(header))
+        return cache;
+    memcpy(&header, start, sizeof(header));
+    for (size_t i = 0; i < header.count && i < (size - sizeof(header)) / sizeof(struct cache_entry); i++) {
+        struct cache_entry entry;
+        memcpy(&entry, start + sizeof(header) + i * sizeof(entry), sizeof(entry));
+        if (entry.name < size && entry.path < size && !entry.capabilities)
+            add_library(&cache, start + entry.name, start + entry.path, start + entry.path);
+    }
+    list_sort(cache, compare_libraries);
+    return cache;
+}
+
+struct list ldcache_read(const struct tree *tree)
+{
+    size_t size;
+    const char *data = file_read(tree_host(tree, LDCACHE_FILE), CACHE_SIZE_MAX, &size);
+    return data ? ldcache_parse(data, size) : (struct list){0};
+}
+
+struct list ldcache_lookup(struct list cache, const char *name)
+{
+    struct cached_library *const *libraries = (struct cached_library *const *)list_items(cache);
+    size_t low = 0;
+    for (size_t high = cache.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (strcmp(libraries[middle]->name, name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    struct list found = {0};
+    for (; low < cache.count && text_equal(libraries[low]->name, name); low++)
+        list_add(&found, libraries[low]);
+    return found;
+}
+
+bool ldconfig_run(const struct tree *tree, struct list arguments, const char **output, struct error *error)
+{
+    const char *program = process_find("ldconfig", "/usr/sbin:/sbin:/usr/bin:/bin");
+    if (!program)
+        return fail(error, ERROR_SYSTEM, "cannot find ldconfig, which library paths need");
+    struct list argv = tree->root ? LIST_OF(program, "-r", tree->root) : LIST_OF(program);
+    list_extend(&argv, arguments);
+    return process_run(argv, output, error);
+}
+
+/* "DIRECTORY: (from ...)" heads lines of "\tSONAME -> FILE (remark)". */
+static struct list parse_listing(const char *listing, struct list directories)
+{
+    struct list cache = {0};
+    const char *directory = NULL;
+    FOR_EACH (const char, line, text_lines(listing)) {
+        const char *arrow = strstr(line, " -> ");
+        if (*line != '\t') {
+            directory = NULL;
+            FOR_EACH (const char, known, directories)
+                if (text_starts(line, known) && line[strlen(known)] == ':')
+                    directory = known;
+        } else if (directory && arrow) {
+            const char *name = mem_copy(line + 1, (size_t)(arrow - line - 1));
+            add_library(&cache, name, path_join(directory, name),
+                        path_join(directory, text_before(arrow + 4, " \n")));
+        }
+    }
+    list_sort(cache, compare_libraries);
+    return cache;
+}
+
+/* With -n and -X ldconfig only looks. A trial cache (-C) would rewrite its aux-cache, even in a dry run. */
+bool ldcache_predict(const struct tree *tree, struct list paths, struct list *cache, struct error *error)
+{
+    struct list directories = {0}, arguments = LIST_OF("-n", "-X", "-v");
+    FOR_EACH (const struct library_path, path, paths)
+        if (path->enabled)
+            list_add_new_text(&directories, path->directory);
+    list_extend(&directories, ldconf_builtin_directories());
+    list_extend(&arguments, directories);
+    const char *listing;
+    if (!ldconfig_run(tree, arguments, &listing, error))
+        return false;
+    *cache = parse_listing(listing, directories);
+    return true;
+}

@@ -1,0 +1,22 @@
+/* ld.so.cache: as it is, and as ldconfig would make it. */
+#pragma once
+
+#include "util/error.h"
+#include "util/tree.h"
+
+#define LDCACHE_FILE "/etc/ld.so.cache"
+
+struct cached_library {
+    const char *name, *path;
+    const char *file; /* what to open: `path` may be a link that ldconfig has yet to make */
+    size_t order;
+};
+
+/* Both are sorted by name, and then in the order that ld.so tries them. */
+struct list ldcache_read(const struct tree *tree);
+bool ldcache_predict(const struct tree *tree, struct list paths, struct list *cache, struct error *error);
+
+struct list ldcache_parse(const char *data, size_t size);
+struct list ldcache_lookup(struct list cache, const char *name);
+/* Runs ldconfig on the tree, with these arguments. */
+bool ldconfig_run(const struct tree *tree, struct list arguments, const char **output, struct error *error);

@@ -1,0 +1,92 @@
+#include "machine/ldconf.h"
+
+#include "util/files.h"
+#include "util/mem.h"
+#include "util/text.h"
+
+#include <string.h>
+
+enum { CONF_FILES_MAX = 1000 };
+
+struct reader {
+    const struct tree *tree;
+    struct list files; /* those read so far, which ends an include loop */
+    struct list paths;
+};
+
+const char *ldconf_parse_line(const char *line, bool *enabled)
+{
+    line += strspn(line, TEXT_BLANKS);
+    *enabled = *line != '#';
+    bool marked = text_starts(line, LDCONF_OFF);
+    const char *text = text_trim(text_before(line + (marked ? strlen(LDCONF_OFF) : strspn(line, "#")), "#="));
+    /* A path that a person commented out counts as off, and a sentence that starts with one does not. */
+    if (*text != '/' || (!*enabled && !marked && strpbrk(text, TEXT_BLANKS)))
+        return NULL;
+    return path_tidy(text);
+}
+
+static struct list included_files(const struct tree *tree, const char *file, const char *line)
+{
+    struct list words = text_split(text_before(line, "#"), TEXT_BLANKS), files = {0};
+    if (text_equal(list_first(words), "include"))
+        FOR_EACH (const char, pattern, list_tail(words, 1))
+            list_extend(&files,
+                        tree_glob(tree, *pattern == '/' ? pattern : path_join(path_parent(file), pattern)));
+    return files;
+}
+
+static void read_file(struct reader *reader, const char *file)
+{
+    const char *resolved = tree_resolve(reader->tree, file);
+    if (!resolved || list_has_text(reader->files, resolved) || reader->files.count >= CONF_FILES_MAX)
+        return;
+    list_add(&reader->files, resolved);
+    FOR_EACH (const char, line, text_lines(text_or(tree_file(reader->tree, file).data, ""))) {
+        struct library_path path = {.file = file, .line = line};
+        path.directory = ldconf_parse_line(line, &path.enabled);
+        if (path.directory)
+            list_add(&reader->paths, mem_copy(&path, sizeof(path)));
+        FOR_EACH (const char, included, included_files(reader->tree, file, line))
+            read_file(reader, included);
+    }
+}
+
+struct list ldconf_read(const struct tree *tree)
+{
+    struct reader reader = {.tree = tree};
+    read_file(&reader, LDCONF_FILE);
+    return reader.paths;
+}
+
+struct list ldconf_builtin_directories(void)
+{
+    if (*MULTIARCH)
+        return LIST_OF("/lib/" MULTIARCH, "/usr/lib/" MULTIARCH, "/lib", "/usr/lib");
+    return LIST_OF("/lib64", "/usr/lib64", "/lib", "/usr/lib");
+}
+
+bool ldconf_is_system(const struct tree *tree, const char *directory)
+{
+    static const char *const prefixes[] = {"", "/usr", "/usr/local"};
+    const char *resolved = text_or(tree_resolve(tree, directory), directory);
+    const char *name = path_name(resolved), *above = path_parent(resolved);
+    if (strstr(name, "-linux-") && text_equal(path_name(above), "lib"))
+        resolved = above;
+    FOR_EACH_ROW (prefix, prefixes)
+        if (text_starts(resolved, *prefix) &&
+            list_has_text(LIST_OF("/lib", "/lib32", "/lib64", "/libx32"), resolved + strlen(*prefix)))
+            return true;
+    return false;
+}
+
+struct list ldconf_listings(const struct tree *tree, struct list paths, const char *directory)
+{
+    struct list listings = {0};
+    const char *resolved = tree_resolve(tree, directory);
+    FOR_EACH (const struct library_path, path, paths)
+        if (text_equal(path->directory, directory) ||
+            text_equal(tree_resolve(tree, path->directory), resolved))
+            list_add(&listings, path);
+    return listings;
+}

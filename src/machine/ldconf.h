@@ -1,0 +1,26 @@
+/* The library directories in ld.so.conf and the files that it includes. */
+#pragma once
+
+#include "util/tree.h"
+
+#define LDCONF_FILE "/etc/ld.so.conf"
+/* It sorts last, so that a directory of ours never takes over a library that the system has. */
+#define LDCONF_OURS "/etc/ld.so.conf.d/zz-oclctl.conf"
+/* Marks the lines that oclctl has turned off. */
+#define LDCONF_OFF "#oclctl-off# "
+
+struct library_path {
+    const char *directory;
+    const char *file, *line; /* where it is listed, and that line's exact text */
+    bool enabled;
+};
+
+struct list ldconf_read(const struct tree *tree);
+/* The directory on one line, on or off. NULL for any other line. */
+const char *ldconf_parse_line(const char *line, bool *enabled);
+/* Those that ld.so searches without being told. */
+struct list ldconf_builtin_directories(void);
+/* One that the distro itself depends on. */
+bool ldconf_is_system(const struct tree *tree, const char *directory);
+/* Every listing of `directory`, under any name that leads to it. */
+struct list ldconf_listings(const struct tree *tree, struct list paths, const char *directory);

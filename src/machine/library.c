@@ -1,0 +1,125 @@
+#include "machine/library.h"
+
+#include "machine/binary.h"
+#include "util/files.h"
+#include "util/mem.h"
+
+#include <string.h>
+
+enum { DEPENDENCIES_MAX = 500 };
+
+static struct list within_each(struct list directories, const char *name)
+{
+    struct list paths = {0};
+    FOR_EACH (const char, directory, directories)
+        if (*directory == '/')
+            list_add(&paths, path_join(directory, name));
+    return paths;
+}
+
+static struct list places_for(const struct machine *machine, const char *name, struct list run_path)
+{
+    struct list places =
+        within_each(text_split(assignment_get(machine->variables, "LD_LIBRARY_PATH"), ":;"), name);
+    list_extend(&places, within_each(run_path, name));
+    FOR_EACH (const struct cached_library, cached, ldcache_lookup(machine->cache, name))
+        list_add(&places, tree_exists(&machine->tree, cached->path) ? cached->path : cached->file);
+    list_extend(&places, within_each(ldconf_builtin_directories(), name));
+    return places;
+}
+
+static bool is_usable(const struct machine *machine, const char *path)
+{
+    return tree_exists(&machine->tree, path) && !binary_read(&machine->tree, path, false).foreign;
+}
+
+static const char *find(const struct machine *machine, const char *name, struct list run_path)
+{
+    if (strchr(name, '/'))
+        return *name == '/' && tree_exists(&machine->tree, name) ? name : NULL;
+    FOR_EACH (const char, path, places_for(machine, name, run_path))
+        if (is_usable(machine, path))
+            return path;
+    return NULL;
+}
+
+const char *library_find(const struct machine *machine, const char *name)
+{
+    return name && *name ? find(machine, name, (struct list){0}) : NULL;
+}
+
+struct list library_candidates(const struct machine *machine, const char *name)
+{
+    struct list paths = {0}, seen = {0};
+    FOR_EACH (const char, path, places_for(machine, name, (struct list){0})) {
+        const char *real = tree_resolve(&machine->tree, path);
+        if (is_usable(machine, path) && !list_has_text(seen, real))
+            list_add(&paths, path);
+        list_add(&seen, real);
+    }
+    return paths;
+}
+
+static struct list with_origin(struct list run_path, const char *library)
+{
+    struct list directories = {0};
+    FOR_EACH (const char, entry, run_path) {
+        const char *rest =
+            text_starts(entry, "$ORIGIN") ? text_after(entry, "$ORIGIN") : text_after(entry, "${ORIGIN}");
+        list_add(&directories, rest ? text_format("%s%s", path_parent(library), rest) : entry);
+    }
+    return directories;
+}
+
+struct dependencies library_dependencies(const struct machine *machine, const char *path)
+{
+    struct dependencies all = {.found = LIST_OF(path)};
+    struct list asked = {0}, run_path = {0};
+    for (size_t i = 0; i < all.found.count && i < DEPENDENCIES_MAX; i++) {
+        struct binary binary = binary_read(&machine->tree, all.found.items[i], false);
+        /* Only an RPATH is inherited. Lending a RUNPATH too can hide a fault, which the probe then names. */
+        FOR_EACH (const char, directory, with_origin(binary.run_path, all.found.items[i]))
+            list_add_new_text(&run_path, directory);
+        FOR_EACH (const char, name, binary.needed) {
+            if (list_has_text(asked, name))
+                continue;
+            list_add(&asked, name);
+            const char *found = find(machine, name, run_path);
+            list_add(found ? &all.found : &all.missing, found ? found : name);
+        }
+    }
+    return all;
+}
+
+static const char *paths_of(struct list cache, const char *name)
+{
+    struct list paths = {0};
+    FOR_EACH (const struct cached_library, library, ldcache_lookup(cache, name))
+        list_add(&paths, library->path);
+    return text_join(paths, "\n");
+}
+
+static struct library_move *move_of(const struct machine *before, const struct machine *after,
+                                    const char *name)
+{
+    if (text_equal(paths_of(before->cache, name), paths_of(after->cache, name)))
+        return NULL;
+    struct library_move move = {name, library_find(before, name), library_find(after, name)};
+    const char *from = move.from ? tree_resolve(&before->tree, move.from) : "";
+    const char *to = move.to ? tree_resolve(&after->tree, move.to) : "";
+    return text_equal(from, to) ? NULL : mem_copy(&move, sizeof(move));
+}
+
+struct list library_moves(const struct machine *before, const struct machine *after)
+{
+    struct list names = {0}, moves = {0};
+    FOR_EACH (const struct cached_library, library, before->cache)
+        list_add(&names, library->name);
+    FOR_EACH (const struct cached_library, library, after->cache)
+        list_add(&names, library->name);
+    list_sort_texts(names);
+    FOR_EACH (const char, name, names)
+        if (!text_equal(name, name_at[1]))
+            list_add(&moves, move_of(before, after, name));
+    return moves;
+}

@@ -1,0 +1,56 @@
+#include "machine/machine.h"
+
+#include "machine/environment.h"
+#include "util/mem.h"
+
+struct machine *machine_read(const struct catalog *catalog, const char *root, struct list shell,
+                             struct error *error)
+{
+    struct machine *machine = NEW(struct machine);
+    *machine = (struct machine){.catalog = catalog, .tree = {.root = root}, .shell = shell};
+    machine->os = os_read(&machine->tree, catalog);
+    machine->gpus = gpus_read(&machine->tree, catalog);
+    machine->cache = ldcache_read(&machine->tree);
+    machine_refresh(machine);
+    if (machine->icds.count <= ICDS_MAX)
+        return machine;
+    fail(error, ERROR_SYSTEM, "%s holds more than %d .icd files", VENDORS_DIRECTORY, ICDS_MAX);
+    return NULL;
+}
+
+void machine_refresh(struct machine *machine)
+{
+    machine->login = environment_read(&machine->tree);
+    machine->variables = list_copy(machine->login);
+    assignment_merge(&machine->variables, machine->shell);
+    machine->paths = ldconf_read(&machine->tree);
+    machine->loader = loader_read(machine);
+    machine->icds = icds_read(machine);
+}
+
+struct machine *machine_copy(const struct machine *machine)
+{
+    return mem_copy(machine, sizeof(*machine));
+}
+
+struct machine *machine_with_shell(const struct machine *machine, struct list shell)
+{
+    struct machine *copy = machine_copy(machine);
+    copy->shell = shell;
+    machine_refresh(copy);
+    return copy;
+}
+
+const struct machine *machine_real(const struct machine *machine)
+{
+    return machine->real ? machine->real : machine;
+}
+
+struct situation machine_situation(const struct machine *machine, const struct gpu *gpu, const char *version)
+{
+    return (struct situation){.distro = &machine->os.distro,
+                              .kernel = machine->os.kernel_version,
+                              .gpu = gpu ? &gpu->model : &cpu_model,
+                              .driver = gpu ? gpu->driver : NULL,
+                              .version = version};
+}

@@ -1,0 +1,32 @@
+#include "machine/os.h"
+
+#include "machine/environment.h"
+#include "profile/version.h"
+#include "util/text.h"
+
+#include <string.h>
+
+struct list os_release_parse(const char *text)
+{
+    struct list assignments = {0};
+    FOR_EACH (const char, line,
+              text_split(text_starts(text, TEXT_BOM) ? text + strlen(TEXT_BOM) : text, "\n"))
+        if (*line != '#' && strchr(line, '='))
+            list_add(&assignments, text_format("%s=%s", text_trim(text_before(line, "=")),
+                                               environment_unquote(text_trim(text_after(line, "=")))));
+    return assignments;
+}
+
+struct os os_read(const struct tree *tree, const struct catalog *catalog)
+{
+    const char *text = tree_text(tree, "/etc/os-release");
+    struct list release = os_release_parse(text ? text : tree_text(tree, "/usr/lib/os-release"));
+    struct os os = {.distro = distro_identify(catalog, release)};
+    os.name =
+        text_or(assignment_get(release, "PRETTY_NAME"), text_or(assignment_get(release, "NAME"), "Linux"));
+    os.kernel = tree_text(tree, "/proc/sys/kernel/osrelease");
+    os.kernel_version = version_prefix(os.kernel);
+    os.parameters = text_split(tree_text(tree, "/proc/cmdline"), " ");
+    os.wsl = os.kernel && strcasestr(os.kernel, "microsoft");
+    return os;
+}

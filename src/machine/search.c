@@ -1,0 +1,186 @@
+#include "machine/search.h"
+
+#include "machine/binary.h"
+#include "machine/library.h"
+#include "machine/walk.h"
+#include "profile/stack.h"
+#include "profile/validate.h"
+#include "util/files.h"
+#include "util/mem.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+/* Reading the exports of every library would take seconds. A driver that the data does not know is sought
+ * only among the files whose path has one of these. */
+static const char *const driver_hints[] = {"cl", "icd", "gpu", "compute", "driver"};
+enum { STRANGERS_MAX = 400 };
+
+static const char *lasting_name(const struct machine *machine, const char *path, const char *real,
+                                const char *soname)
+{
+    if (!soname || strchr(soname, '/'))
+        return path;
+    const struct machine *login = machine;
+    struct machine without_shell = *machine;
+    if (machine->shell.count) {
+        without_shell.variables = machine->login;
+        login = &without_shell;
+    }
+    const char *by_name = library_find(login, soname), *beside = path_join(path_parent(path), soname);
+    if (by_name && text_equal(tree_resolve(&machine->tree, by_name), real))
+        return soname;
+    return text_equal(tree_resolve(&machine->tree, beside), real) ? beside : path;
+}
+
+static struct found_driver *driver_of(const struct machine *machine, const char *path, const char *real)
+{
+    struct binary binary = binary_read(&machine->tree, path, true);
+    if (!binary.is_driver || text_has_control(path))
+        return NULL;
+    struct found_driver *driver = NEW(struct found_driver);
+    *driver = (struct found_driver){path, real, lasting_name(machine, path, real, binary.soname),
+                                    stack_identify(machine->catalog, NULL, path, real)};
+    return driver;
+}
+
+struct found_driver *driver_at(const struct machine *machine, const char *path)
+{
+    return driver_of(machine, path, tree_resolve(&machine->tree, path));
+}
+
+static void add_driver(struct list *drivers, const struct machine *machine, const char *path)
+{
+    const char *real = tree_resolve(&machine->tree, path);
+    FOR_EACH (const struct found_driver, known, *drivers)
+        if (text_equal(known->real, real))
+            return;
+    list_add(drivers, driver_of(machine, path, real));
+}
+
+static int newest_first(const void *a, const void *b)
+{
+    return strverscmp(b, a);
+}
+
+static struct list usual_paths(const struct machine *machine, const struct record *stack)
+{
+    struct list paths = {0}, beyond = {0};
+    FOR_EACH (const char, pattern, record_items(stack, "libraries")) {
+        size_t fixed = strcspn(pattern, "*?[");
+        FOR_EACH (const struct cached_library, cached, machine->cache)
+            if (strncmp(pattern, cached->name, fixed) == 0 && fnmatch(pattern, cached->name, 0) == 0)
+                list_add(&paths, cached->file);
+        FOR_EACH (const char, directory, record_items(stack, "directories"))
+            list_extend(&beyond, tree_glob(&machine->tree, path_join(directory, pattern)));
+    }
+    list_sort(beyond, newest_first);
+    list_extend(&paths, beyond);
+    return paths;
+}
+
+struct list search_usual_drivers(const struct machine *machine)
+{
+    struct list drivers = {0};
+    FOR_EACH (const struct record, stack, machine->catalog->records[RECORD_STACK])
+        FOR_EACH (const char, path, usual_paths(machine, stack))
+            add_driver(&drivers, machine, path);
+    return drivers;
+}
+
+static struct list walked_libraries(struct search *search, const struct machine *machine)
+{
+    if (search->walked)
+        return search->libraries;
+    struct list roots = list_copy(search->extra_directories);
+    FOR_EACH (const struct library_path, path, machine->paths)
+        list_add(&roots, path->directory);
+    list_extend(&roots, ldconf_builtin_directories());
+    list_add(&roots, "/usr/lib64");
+    FOR_EACH (const char, pattern, record_items(catalog_system(machine->catalog), "search"))
+        list_extend(&roots, tree_glob(&machine->tree, pattern));
+    search->walked = true;
+    search->libraries = walk_for_libraries(&machine->tree, roots);
+    list_sort(search->libraries, newest_first);
+    return search->libraries;
+}
+
+static bool is_worth_a_look(const char *path)
+{
+    if (text_starts(path, "/opt/"))
+        return true;
+    FOR_EACH_ROW (hint, driver_hints)
+        if (strcasestr(path_name(path), *hint))
+            return true;
+    return strcasestr(path, "opencl") != NULL;
+}
+
+struct list search_all_drivers(struct search *search, const struct machine *machine)
+{
+    struct list drivers = search_usual_drivers(machine), patterns = {0}, strangers = {0};
+    FOR_EACH (const struct record, stack, machine->catalog->records[RECORD_STACK])
+        list_extend(&patterns, record_items(stack, "libraries"));
+    FOR_EACH (const char, path, walked_libraries(search, machine)) {
+        if (text_matches_any(path_name(path), patterns))
+            add_driver(&drivers, machine, path);
+        else if (is_worth_a_look(path))
+            list_add(&strangers, path);
+    }
+    for (size_t i = 0; i < strangers.count && i < STRANGERS_MAX; i++)
+        add_driver(&drivers, machine, strangers.items[i]);
+    return drivers;
+}
+
+static size_t shared_length(const char *a, const char *b)
+{
+    size_t length = 0;
+    while (b && a[length] && a[length] == b[length])
+        length++;
+    return length;
+}
+
+struct list search_library(struct search *search, const struct machine *machine, const char *name,
+                           const char *near)
+{
+    struct list found = {0}, seen = {0}, ordered = {0};
+    FOR_EACH (const char, path, walked_libraries(search, machine)) {
+        if (!text_starts(path_name(path), name) || list_has_text(seen, tree_resolve(&machine->tree, path)))
+            continue;
+        struct binary binary = binary_read(&machine->tree, path, false);
+        if (binary.problem || text_has_control(path) ||
+            !(text_equal(path_name(path), name) || text_equal(binary.soname, name)))
+            continue;
+        list_add(&seen, tree_resolve(&machine->tree, path));
+        list_add(&found, path);
+    }
+    while (found.count) {
+        const char *nearest = list_first(found);
+        FOR_EACH (const char, path, found)
+            if (shared_length(path, near) > shared_length(nearest, near))
+                nearest = path;
+        list_add(&ordered, nearest);
+        found = list_without(found, nearest);
+    }
+    return ordered;
+}
+
+const struct icd *icd_leading_to(const struct machine *machine, const char *real)
+{
+    const struct icd *found = NULL;
+    FOR_EACH (const struct icd, icd, machine->icds)
+        if (text_equal(icd->real, real) && (!found || (icd->enabled && !found->enabled)))
+            found = icd;
+    return found;
+}
+
+const char *driver_icd_name(const struct machine *machine, const struct found_driver *driver)
+{
+    const char *name = path_name(driver->path), *usual = list_first(record_items(driver->stack, "icd_files"));
+    const char *stem = text_before(usual ? usual : name + (text_starts(name, "lib") ? 3 : 0), ".");
+    if (icd_name_problem(text_format("%s-999.icd", stem)) || !*stem)
+        stem = "driver";
+    name = text_format("%s.icd", stem);
+    for (int number = 2; icd_by_file(machine->icds, name); number++)
+        name = text_format("%s-%d.icd", stem, number);
+    return name;
+}

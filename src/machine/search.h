@@ -1,0 +1,31 @@
+/* Looks on disk for libraries that nothing points to. */
+#pragma once
+
+#include "machine/machine.h"
+
+struct found_driver {
+    const char *path, *real;
+    const char *library; /* what an .icd file should say: the name most likely to outlive an upgrade */
+    const struct record *stack;
+};
+
+/* One command's walk of the disk, made when it is first needed. */
+struct search {
+    struct list extra_directories;
+    struct list libraries; /* paths */
+    bool walked;
+};
+
+/* The known stacks' libraries in their usual places (struct found_driver). Fast enough for `status`. */
+struct list search_usual_drivers(const struct machine *machine);
+/* Those, then any library on the walk that exports a driver's entry point. */
+struct list search_all_drivers(struct search *search, const struct machine *machine);
+/* Loadable files with this name or soname: nearest to `near` first, then the newest. */
+struct list search_library(struct search *search, const struct machine *machine, const char *name,
+                           const char *near);
+/* NULL when `path` is no driver. */
+struct found_driver *driver_at(const struct machine *machine, const char *path);
+/* An enabled ICD that leads to `real` if there is one, else one that is off. */
+const struct icd *icd_leading_to(const struct machine *machine, const char *real);
+/* A name for its .icd file that is not taken. */
+const char *driver_icd_name(const struct machine *machine, const struct found_driver *driver);

@@ -1,0 +1,49 @@
+#include "machine/trust.h"
+
+#include "machine/library.h"
+#include "util/files.h"
+
+#include <string.h>
+
+const char *trust_path_problem(const struct tree *tree, const char *path)
+{
+    /* Whoever builds an image owns its files, and stands for its root. */
+    struct file_state top = tree->root ? tree_stat(tree, "/") : (struct file_state){0};
+    struct list visited = {0};
+    tree_walk(tree, path, &visited);
+    FOR_EACH (const char, step, visited) {
+        struct file_state state = tree_stat(tree, step);
+        /* A link can only be swapped through its directory, and what it leads to is visited too. */
+        if (state.kind == FILE_ABSENT || !text_equal(tree_resolve(tree, step), step))
+            continue;
+        if (state.uid != 0 && state.uid != top.uid)
+            return text_format("%s belongs to a user other than root", step);
+        if ((state.mode & S_IWOTH) || ((state.mode & S_IWGRP) && state.gid != 0 && state.gid != top.gid))
+            return text_format("users other than root can write to %s", step);
+    }
+    return NULL;
+}
+
+static const char *first_problem(const struct tree *tree, struct list paths)
+{
+    FOR_EACH (const char, path, paths) {
+        const char *problem = trust_path_problem(tree, path);
+        if (problem)
+            return problem;
+    }
+    return NULL;
+}
+
+const char *trust_library_problem(const struct machine *machine, const char *path)
+{
+    return path ? first_problem(&machine->tree, library_dependencies(machine, path).found) : NULL;
+}
+
+const char *trust_directory_problem(const struct tree *tree, const char *directory)
+{
+    struct list paths = LIST_OF(directory);
+    FOR_EACH (const char, name, tree_names(tree, directory))
+        if (strstr(name, ".so"))
+            list_add(&paths, path_join(directory, name));
+    return first_problem(tree, paths);
+}

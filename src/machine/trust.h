@@ -1,0 +1,11 @@
+/* Whether someone other than root could swap a file. */
+#pragma once
+
+#include "machine/machine.h"
+
+/* Says which file, directory or link on the way to `path` is not root's alone. NULL when none is. */
+const char *trust_path_problem(const struct tree *tree, const char *path);
+/* The same for a library and all that it loads. */
+const char *trust_library_problem(const struct machine *machine, const char *path);
+/* The same for a directory and the libraries in it. */
+const char *trust_directory_problem(const struct tree *tree, const char *directory);

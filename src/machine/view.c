@@ -1,0 +1,148 @@
+#include "machine/view.h"
+
+#include "util/files.h"
+#include "util/mem.h"
+
+#include <grp.h>
+#include <pwd.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define LOGIN_PATH "PATH=/usr/local/bin:/usr/bin:/bin"
+enum { GROUPS_MAX = 65536 };
+
+static struct view view_of_account(const struct passwd *account)
+{
+    struct view view = {text_copy(account->pw_name), text_copy(account->pw_dir), account->pw_uid,
+                        account->pw_gid, .fresh_login = true};
+    int count = GROUPS_MAX;
+    gid_t *groups = mem_alloc(GROUPS_MAX * sizeof(gid_t));
+    view.group_count = getgrouplist(view.user, view.gid, groups, &count) < 0 ? 0 : (size_t)count;
+    view.groups = groups;
+    return view;
+}
+
+static struct view view_of_caller(void)
+{
+    const struct passwd *account = getpwuid(geteuid());
+    struct view view = {.uid = geteuid(), .gid = getegid()};
+    view.user = account ? text_copy(account->pw_name) : text_format("%u", view.uid);
+    view.home = account ? text_copy(account->pw_dir) : text_or(getenv("HOME"), "/");
+    int count = getgroups(0, NULL);
+    gid_t *groups = mem_alloc(sizeof(gid_t) * (size_t)(count + 1));
+    view.group_count = getgroups(count, groups) < 0 ? 0 : (size_t)count;
+    view.groups = groups;
+    return view;
+}
+
+bool view_choose(const char *user, struct view *view, struct error *error)
+{
+    const char *sudo = geteuid() == 0 ? getenv("SUDO_UID") : NULL;
+    *view = view_of_caller();
+    if (!user && (!sudo || !*sudo || text_equal(sudo, "0")))
+        return true;
+    const struct passwd *account = user ? getpwnam(user) : NULL;
+    if (!user && text_made_of(sudo, "0123456789") && strlen(sudo) <= 10)
+        account = getpwuid((uid_t)strtoul(sudo, NULL, 10));
+    if (!account)
+        return user ? fail(error, ERROR_USAGE, "there is no account called '%s'", user)
+                    : fail(error, ERROR_USAGE, "SUDO_UID=%s is no account's; name one with --user", sudo);
+    if (geteuid() != 0 && account->pw_uid != geteuid())
+        return fail(error, ERROR_PERMISSION, "only root can look as %s", user);
+    if (geteuid() == 0)
+        *view = view_of_account(account);
+    view->fresh_login = true;
+    return true;
+}
+
+struct list view_shell(const struct view *view)
+{
+    return view->fresh_login ? (struct list){0} : list_from((const void *const *)environ);
+}
+
+struct list view_environment(const struct view *view, const struct machine *machine)
+{
+    struct list environment =
+        LIST_OF(LOGIN_PATH, text_format("HOME=%s", view->home), text_format("USER=%s", view->user),
+                text_format("LOGNAME=%s", view->user));
+    assignment_merge(&environment, machine->variables);
+    return environment;
+}
+
+bool view_assume(const struct view *view)
+{
+    if (geteuid() != 0 || view->uid == 0)
+        return true;
+    return setgroups(view->group_count, view->groups) == 0 && setgid(view->gid) == 0 &&
+           setuid(view->uid) == 0;
+}
+
+static bool is_member(const struct view *view, gid_t group)
+{
+    for (size_t i = 0; i < view->group_count; i++)
+        if (view->groups[i] == group)
+            return true;
+    return view->gid == group;
+}
+
+static bool mode_allows(const struct view *view, struct file_state state, int wanted)
+{
+    int shift = state.uid == view->uid ? 6 : is_member(view, state.gid) ? 3 : 0;
+    return state.kind != FILE_ABSENT && (view->uid == 0 || ((int)(state.mode >> shift) & wanted) == wanted);
+}
+
+bool view_may(const struct view *view, const struct tree *tree, const char *path, int wanted)
+{
+    struct list visited = {0};
+    const char *resolved = tree_walk(tree, path, &visited);
+    FOR_EACH (const char, step, visited)
+        if (!mode_allows(view, tree_stat(tree, path_parent(step)), X_OK))
+            return false;
+    return resolved && mode_allows(view, tree_stat(tree, resolved), wanted);
+}
+
+/* A desktop session is given its nodes through an ACL, which only the kernel can judge. */
+static bool opens_node(const struct view *view, const struct tree *tree, const char *node)
+{
+    if (!tree->root && geteuid() == view->uid)
+        return eaccess(node, R_OK | W_OK) == 0;
+    return view_may(view, tree, node, R_OK | W_OK);
+}
+
+struct list view_blocked_nodes(const struct view *view, const struct tree *tree, const struct gpu *gpu)
+{
+    struct list blocked = {0};
+    FOR_EACH (const char, node, gpu->nodes)
+        if (!opens_node(view, tree, node))
+            list_add(&blocked, node);
+    return blocked;
+}
+
+const char *node_group(const struct tree *tree, const char *node)
+{
+    struct file_state state = tree_stat(tree, node);
+    if (state.gid == 0 || (state.mode & (S_IRGRP | S_IWGRP)) != (S_IRGRP | S_IWGRP))
+        return NULL;
+    const struct group *group = getgrgid(state.gid);
+    return group ? text_copy(group->gr_name) : text_format("%u", state.gid);
+}
+
+static void add_group(struct view *view, gid_t group)
+{
+    gid_t *groups = mem_alloc(sizeof(gid_t) * (view->group_count + 1));
+    memcpy(groups, view->groups, sizeof(gid_t) * view->group_count);
+    groups[view->group_count++] = group;
+    view->groups = groups;
+}
+
+struct view view_with_node_groups(const struct view *view, const struct machine *machine)
+{
+    struct view wider = *view;
+    if (geteuid() == 0)
+        FOR_EACH (const struct gpu, gpu, machine->gpus)
+            FOR_EACH (const char, node, gpu->nodes)
+                if (!opens_node(&wider, &machine->tree, node) && node_group(&machine->tree, node))
+                    add_group(&wider, tree_stat(&machine->tree, node).gid);
+    return wider;
+}

@@ -1,0 +1,28 @@
+/* What a plan would make of a machine. */
+#pragma once
+
+#include "plan/step.h"
+
+struct plan {
+    struct list steps;  /* struct step */
+    struct list chosen; /* for `use`: the .icd files that must work, also together */
+    struct list notes;  /* sentences for the user */
+    json_t *names;      /* which files each name meant */
+};
+
+/* `machine` may itself be a prediction. `effective`, if given, gets the steps that do something. */
+struct machine *predict(const struct machine *machine, struct list steps, struct list *effective,
+                        struct error *error);
+/* For an experiment, where a step that cannot be taken is simply no remedy: NULL then. */
+struct machine *predict_quietly(const struct machine *machine, struct list steps);
+/* Completes a prediction whose tree has been edited. */
+bool predict_finish(struct machine *predicted, bool paths_changed, struct error *error);
+struct machine *predict_begin(const struct machine *machine);
+bool prediction_changes_anything(const struct machine *predicted);
+
+/* Why the plan needs --allow-unsafe-path, or NULL. */
+const char *prediction_unsafe(const struct machine *predicted, struct list steps);
+/* The libraries that the system has now and would get from elsewhere (struct library_move). */
+struct list prediction_takeovers(const struct machine *predicted, struct list steps);
+/* The names of the libraries that would move or vanish, other than the loader's and the drivers'. */
+struct list prediction_side_effects(const struct machine *predicted);

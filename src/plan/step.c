@@ -1,0 +1,93 @@
+#include "plan/step.h"
+
+#include "plan/edit.h"
+#include "util/mem.h"
+
+#include <ctype.h>
+
+static const struct {
+    const char *action;
+    const char *before, *between; /* the words around the subject; the value comes last */
+    bool (*edit)(const struct step *, struct tree *, struct error *);
+} kinds[STEP_KINDS] = {
+    [STEP_ENABLE] = {"enable", "Turn on ", "", edit_enable},
+    [STEP_DISABLE] = {"disable", "Turn off ", "", edit_disable},
+    [STEP_WRITE] = {"write", "Point ", " at ", edit_write},
+    [STEP_READABLE] = {"make-readable", "Make ", " readable by everyone", edit_readable},
+    [STEP_PATH_ADD] = {"path-add", "Put ", " on the library path", edit_path_add},
+    [STEP_PATH_DISABLE] = {"path-disable", "Turn off the library directory ", "", edit_path_disable},
+    [STEP_PATH_REMOVE] = {"path-remove", "Remove the library directory ", "", edit_path_remove},
+    [STEP_SET] = {"env-set", "Set ", "=", edit_variable},
+    [STEP_UNSET] = {"env-unset", "Unset ", "", edit_variable},
+};
+
+struct step *step_new(enum step_kind kind, const char *subject, const char *value)
+{
+    struct step *step = NEW(struct step);
+    *step = (struct step){.kind = kind, .subject = subject, .value = value};
+    return step;
+}
+
+struct step *step_assign(const struct machine *machine, const char *assignment)
+{
+    const char *name = text_before(assignment, "="), *value = text_after(assignment, "=");
+    if (!catalog_is_list_variable(machine->catalog, name))
+        return step_new(STEP_SET, name, value);
+    struct list items = text_split(assignment_get(machine->login, name), ",");
+    FOR_EACH (const char, item, text_split(value, ","))
+        list_add_new_text(&items, item);
+    return step_new(STEP_SET, name, text_join(items, ","));
+}
+
+bool step_changes_paths(const struct step *step)
+{
+    return step->kind >= STEP_PATH_ADD && step->kind <= STEP_PATH_REMOVE;
+}
+
+bool step_edit(const struct step *step, struct tree *tree, struct error *error)
+{
+    return kinds[step->kind].edit(step, tree, error);
+}
+
+const char *step_text(const struct step *step)
+{
+    return text_format("%s%s%s%s", kinds[step->kind].before, step->subject, kinds[step->kind].between,
+                       text_or(step->value, ""));
+}
+
+enum step_kind step_kind_named(const char *action)
+{
+    enum step_kind kind = 0;
+    while (kind < STEP_KINDS && !text_equal(kinds[kind].action, action))
+        kind++;
+    return kind;
+}
+
+json_t *steps_to_json(struct list steps)
+{
+    json_t *array = json_array();
+    FOR_EACH (const struct step, step, steps) {
+        json_t *item = doc_new_item(array);
+        doc_set_text(item, "action", kinds[step->kind].action);
+        doc_set_text(item, "subject", step->subject);
+        doc_set_text(item, "value", step->value);
+        doc_set_text(item, "text", step_text(step));
+        if (step->for_icd) {
+            doc_set_text(item, "for", step->for_icd);
+            doc_set_text(item, "previous", step->previous);
+        }
+    }
+    return array;
+}
+
+const char *steps_text(struct list steps)
+{
+    struct list texts = {0};
+    FOR_EACH (const struct step, step, steps) {
+        char *text = text_copy(step_text(step));
+        if (texts.count)
+            *text = (char)tolower(*text);
+        list_add(&texts, text);
+    }
+    return text_join(texts, "; ");
+}

@@ -1,0 +1,36 @@
+/* The small steps that every change is made of. */
+#pragma once
+
+#include "machine/machine.h"
+
+enum step_kind {
+    STEP_ENABLE, /* subject: an .icd file's name */
+    STEP_DISABLE,
+    STEP_WRITE, /* value: the library */
+    STEP_READABLE,
+    STEP_PATH_ADD, /* subject: a directory. Turns it on where it is listed, else lists it in our file. */
+    STEP_PATH_DISABLE,
+    STEP_PATH_REMOVE,
+    STEP_SET, /* subject: a variable */
+    STEP_UNSET,
+    STEP_KINDS
+};
+
+struct step {
+    enum step_kind kind;
+    const char *subject, *value;
+    const char *for_icd;  /* `use` brought it along for this ICD, and takes it away again with it */
+    const char *previous; /* then: the variable's value before, or how the directory was listed */
+};
+
+struct step *step_new(enum step_kind kind, const char *subject, const char *value);
+/* Sets NAME=value. A list variable keeps its items and gains the new ones. */
+struct step *step_assign(const struct machine *machine, const char *assignment);
+bool step_changes_paths(const struct step *step);
+bool step_edit(const struct step *step, struct tree *tree, struct error *error);
+const char *step_text(const struct step *step);
+/* STEP_KINDS for an unknown name. */
+enum step_kind step_kind_named(const char *action);
+json_t *steps_to_json(struct list steps);
+/* "Turn off a.icd; set A=b" */
+const char *steps_text(struct list steps);

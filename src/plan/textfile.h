@@ -1,0 +1,14 @@
+/* Edits to text files that spare everyone else's lines, modes, owners and links. */
+#pragma once
+
+#include "util/error.h"
+#include "util/tree.h"
+
+/* Through a link, and with any directories that it needs. */
+struct file_edit *textfile_put(struct tree *tree, const char *path, const char *text, struct error *error);
+/* Replaces the last line that equals `before`. With no `before` it appends, and with no `after` it removes.
+ */
+bool textfile_swap(struct tree *tree, const char *path, const char *before, const char *after,
+                   struct error *error);
+/* What puts back `edit`, given the file as it is now. False if what it wrote has been changed since. */
+bool edit_reversed(const struct file_edit *edit, const struct file_state *now, struct file_state *restored);

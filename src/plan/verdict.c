@@ -1,0 +1,98 @@
+#include "plan/verdict.h"
+
+#include "util/mem.h"
+
+struct trial {
+    const struct plan *plan;
+    const struct survey *before, *after;
+    struct list objections;
+};
+
+static void object(struct trial *trial, const char *sentence)
+{
+    list_add_new_text(&trial->objections, sentence);
+}
+
+static struct list devices_turned_off(const struct trial *trial)
+{
+    struct list devices = {0};
+    FOR_EACH (const struct icd_result, alone, trial->before->alone)
+        if (!survey_result(trial->after, alone->icd->file))
+            list_extend(&devices, alone->result->devices);
+    return devices;
+}
+
+static void keep_devices_alone(struct trial *trial)
+{
+    struct list working = survey_working(trial->after);
+    FOR_EACH (const struct icd_result, alone, trial->before->alone) {
+        const struct probe_result *now = survey_result(trial->after, alone->icd->file);
+        FOR_EACH (const struct device, device, result_working(now ? alone->result : NULL))
+            if (!devices_include(working, device))
+                object(trial, text_format("%s no longer passes: %s %s", device->name, alone->icd->file,
+                                          result_summary(now)));
+    }
+}
+
+static void keep_devices_together(struct trial *trial)
+{
+    struct list working = result_working(trial->after->together), spared = devices_turned_off(trial);
+    struct list alone = survey_working(trial->after), alone_before = survey_working(trial->before);
+    FOR_EACH (const struct device, device, result_working(trial->before->together)) {
+        bool told = devices_include(alone_before, device) && !devices_include(alone, device);
+        if (!devices_include(working, device) && !devices_include(spared, device) && !told)
+            object(trial, text_format("programs lose %s: with all ICDs together the test %s", device->name,
+                                      result_summary(trial->after->together)));
+    }
+}
+
+static void prove_new_icds(struct trial *trial)
+{
+    FOR_EACH (const struct icd_result, alone, trial->after->alone) {
+        bool needs_proof = !survey_result(trial->before, alone->icd->file) ||
+                           list_has_text(trial->plan->chosen, alone->icd->file);
+        if (needs_proof && !result_working(alone->result).count)
+            object(trial, text_format("%s %s", alone->icd->file, result_summary(alone->result)));
+    }
+}
+
+static void prove_chosen_together(struct trial *trial)
+{
+    struct list working = result_working(trial->after->together);
+    FOR_EACH (const char, file, trial->plan->chosen)
+        FOR_EACH (const struct device, device, result_working(survey_result(trial->after, file)))
+            if (!devices_include(working, device))
+                object(trial,
+                       text_format(
+                           "%s works alone, but programs do not get it: with all ICDs together the test %s",
+                           file, result_summary(trial->after->together)));
+}
+
+static void keep_gpus_served(struct trial *trial)
+{
+    if (!trial->plan->chosen.count)
+        return;
+    FOR_EACH (const struct device, device, result_working(trial->before->together))
+        if (device->gpu && !devices_serve(survey_working(trial->after), device->gpu))
+            object(trial, text_format("nothing serves %s afterwards", gpu_label(device->gpu)));
+}
+
+bool plan_only_turns_off(const struct plan *plan)
+{
+    FOR_EACH (const struct step, step, plan->steps)
+        if (step->kind != STEP_DISABLE)
+            return false;
+    return !plan->chosen.count;
+}
+
+struct list verdict_objections(const struct plan *plan, const struct survey *before,
+                               const struct survey *after)
+{
+    static void (*const checks[])(struct trial *) = {
+        prove_new_icds, keep_devices_alone, keep_devices_together, prove_chosen_together, keep_gpus_served};
+    struct trial trial = {plan, before, after, {0}};
+    if (!plan_only_turns_off(plan))
+        FOR_EACH_ROW (check, checks)
+            (*check)(&trial);
+    return trial.objections;
+}

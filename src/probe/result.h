@@ -1,0 +1,61 @@
+/* What one probe child found, put together from its messages. */
+#pragma once
+
+#include "machine/gpu.h"
+
+/* From best to worst. */
+enum outcome {
+    OUTCOME_PASSED,
+    OUTCOME_NO_DEVICES,
+    OUTCOME_LOAD_FAILED,
+    OUTCOME_FAILED,
+    OUTCOME_WRONG_RESULT,
+    OUTCOME_CRASHED,
+    OUTCOME_TIMED_OUT,
+    OUTCOMES
+};
+
+enum { PROBE_DEVICES_MAX = 512 };
+
+struct failure {
+    enum outcome outcome;
+    const char *step;   /* NULL when it passed */
+    const char *error;  /* a CL error's name, or how the process ended */
+    const char *detail; /* the dlerror text or the build log */
+};
+
+struct device {
+    const char *name, *library;
+    const struct gpu *gpu; /* NULL for a CPU or a simulator */
+    json_t *facts;         /* as the child sent them */
+    struct failure state;
+};
+
+struct probe_result {
+    struct failure state;
+    struct list devices;   /* struct device */
+    struct list platforms; /* their names */
+    const char *output;    /* the end of what the driver printed */
+    double seconds;
+    bool finished;
+    bool loader_failed;
+    bool withheld; /* not run, because root would have loaded what another user can change */
+};
+
+const char *outcome_name(enum outcome outcome);
+/* Takes one line from the child. Anything that is not a message is ignored: a driver may write to any
+ * descriptor. */
+void result_take_message(struct probe_result *result, const char *line, size_t length);
+/* `exit_code` is as a shell reports it. */
+void result_conclude(struct probe_result *result, int exit_code, bool timed_out);
+void result_tie_devices(struct probe_result *result, struct list gpus, const struct catalog *catalog);
+
+bool result_is_failure(const struct probe_result *result);
+/* Those that passed in a process that then ended well. A NULL result has none. */
+struct list result_working(const struct probe_result *result);
+bool devices_include(struct list devices, const struct device *device);
+bool devices_serve(struct list devices, const struct gpu *gpu);
+/* "failed at queue: CL_OUT_OF_HOST_MEMORY" */
+const char *result_summary(const struct probe_result *result);
+const char *device_names(struct list devices);
+json_t *result_to_json(const struct probe_result *result);

@@ -1,0 +1,67 @@
+#include "probe/scratch.h"
+
+#include "util/files.h"
+#include "util/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The pipe closes however its other end's owner dies. */
+static _Noreturn void be_janitor(const char *path, int lifeline)
+{
+    char byte;
+    setsid();
+    dup2(lifeline, STDIN_FILENO);
+    process_close_from(STDOUT_FILENO);
+    (void)TEMP_FAILURE_RETRY(read(STDIN_FILENO, &byte, 1));
+    remove_recursively(path);
+    _exit(0);
+}
+
+static bool create(struct scratch *scratch, struct error *error)
+{
+    /* Root's TMPDIR is often closed to the user whose view is wanted, or is the user's own. */
+    const char *wanted = geteuid() != 0 ? getenv("TMPDIR") : NULL,
+               *parent = text_starts(wanted, "/") ? wanted : "/tmp";
+    char *path = mkdtemp(path_join(parent, "oclctl.XXXXXX"));
+    if (!path)
+        path = mkdtemp(text_copy("/dev/shm/oclctl.XXXXXX"));
+    int ends[2];
+    if (!path)
+        return fail_system(error, "make a directory in", parent);
+    if (chmod(path, 0755) < 0 || pipe2(ends, O_CLOEXEC) < 0 || (scratch->janitor = fork()) < 0) {
+        fail_system(error, "prepare", path);
+        rmdir(path);
+        return false;
+    }
+    if (scratch->janitor == 0)
+        be_janitor(path, ends[0]);
+    close(ends[0]);
+    scratch->lifeline = ends[1];
+    scratch->path = path;
+    return true;
+}
+
+const char *scratch_directory(struct scratch *scratch, struct error *error)
+{
+    if (!scratch->path && !create(scratch, error))
+        return NULL;
+    const char *path = text_format("%s/%u", scratch->path, scratch->made++);
+    if (mkdir(path, 0700) == 0 && chmod(path, 0755) == 0)
+        return path;
+    fail_system(error, "make", path);
+    return NULL;
+}
+
+void scratch_remove(struct scratch *scratch)
+{
+    if (!scratch->path)
+        return;
+    close(scratch->lifeline);
+    process_wait(scratch->janitor);
+    *scratch = (struct scratch){0};
+}

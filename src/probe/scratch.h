@@ -1,0 +1,17 @@
+/* A private directory that any account can read, and that is removed even if this process is killed. */
+#pragma once
+
+#include "util/error.h"
+
+#include <sys/types.h>
+
+struct scratch {
+    const char *path; /* NULL until it is needed */
+    pid_t janitor;
+    int lifeline;
+    unsigned made;
+};
+
+/* A new, empty directory inside it. */
+const char *scratch_directory(struct scratch *scratch, struct error *error);
+void scratch_remove(struct scratch *scratch);

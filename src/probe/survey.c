@@ -1,0 +1,290 @@
+#include "probe/survey.h"
+
+#include "machine/library.h"
+#include "machine/trust.h"
+#include "probe/child.h"
+#include "profile/stack.h"
+#include "util/files.h"
+#include "util/mem.h"
+
+#include <unistd.h>
+
+struct hang {
+    const char *identity;
+    struct probe_result *result;
+};
+
+static struct probe_result *foregone(enum outcome outcome, const char *detail)
+{
+    struct probe_result *result = NEW(struct probe_result);
+    result->state = (struct failure){outcome, "load", NULL, detail};
+    return result;
+}
+
+const char *probe_withholds(const struct prober *prober, const struct machine *machine, const char *library)
+{
+    const char *problem =
+        prober->view.uid == 0 && !prober->allow_unsafe ? trust_library_problem(machine, library) : NULL;
+    return problem ? text_format("not loaded as root, because %s (use --user NAME, or --allow-unsafe-path)",
+                                 problem)
+                   : NULL;
+}
+
+static struct probe_result *withheld(const struct prober *prober, const struct machine *machine,
+                                     const char *library)
+{
+    const char *reason = probe_withholds(prober, machine, library);
+    struct probe_result *result = reason ? foregone(OUTCOME_LOAD_FAILED, reason) : NULL;
+    if (result)
+        result->withheld = true;
+    return result;
+}
+
+/* The library, with the variables that could make it behave otherwise. */
+static const char *hang_identity(const struct machine *machine, const struct icd *icd)
+{
+    struct list parts = LIST_OF(text_or(icd->real, icd->file));
+    FOR_EACH (const char, assignment, machine->variables)
+        if (icd->stack && stack_reads_variable(icd->stack, text_before(assignment, "=")))
+            list_add(&parts, assignment);
+    return text_join(parts, "\n");
+}
+
+static struct probe_result *known_hang(const struct prober *prober, const struct machine *machine,
+                                       const struct icd *icd)
+{
+    if (icd->stalls)
+        return foregone(OUTCOME_TIMED_OUT, text_format("%s %s, and this loader would wait on it for ever",
+                                                       icd->file, icd->flaw));
+    FOR_EACH (const struct hang, hang, prober->hung)
+        if (text_equal(hang->identity, hang_identity(machine, icd)))
+            return hang->result;
+    return NULL;
+}
+
+/* Why a private vendors directory must leave this ICD out. A copy there would hide the fault. */
+static struct probe_result *left_out(const struct prober *prober, const struct machine *machine,
+                                     const struct icd *icd)
+{
+    if (icd->rejected)
+        return foregone(OUTCOME_LOAD_FAILED,
+                        text_format("%s %s, so the loader rejects it", icd->file, icd->flaw));
+    if (prober->view.uid != geteuid() && !view_may(&prober->view, &machine->tree, icd->path, R_OK))
+        return foregone(OUTCOME_LOAD_FAILED, text_format("%s may not read %s", prober->view.user, icd->path));
+    /* The real cache still has what a plan takes away. */
+    FOR_EACH (const struct library_move, move, machine->moves)
+        if (!move->to &&
+            (icd->resolved ? list_has_text(library_dependencies(machine, icd->resolved).missing, move->name)
+                           : text_equal(icd->library, move->name)))
+            return foregone(OUTCOME_LOAD_FAILED, text_format("%s would no longer be found", move->name));
+    return withheld(prober, machine, icd->resolved);
+}
+
+/* An old SDK's loader cannot be given a private directory. Another one on this machine may. */
+static struct loader steerable_loader(const struct machine *machine)
+{
+    if (!machine->loader.steerable) {
+        FOR_EACH (const char, path, library_candidates(machine, LOADER_NAME)) {
+            struct loader other = loader_inspect(machine, path);
+            if (other.steerable)
+                return other;
+        }
+    }
+    return machine->loader;
+}
+
+static const char *job_key(const struct prober *prober, const struct job *job)
+{
+    struct list parts = list_copy(job->argv);
+    list_add(&parts, text_format("%u+%zu", prober->view.uid, prober->view.group_count));
+    list_extend(&parts, job->stage.private_vendors ? job->stage.entries
+                                                   : icd_files(icds_enabled(job->machine->icds)));
+    list_add(&parts, job->stage.private_vendors ? "private" : "real");
+    FOR_EACH (const struct library_move, move, job->stage.links)
+        list_add(&parts, move->to);
+    list_extend(&parts, job->stage.environment);
+    return text_join(parts, "\n");
+}
+
+static struct job *new_job(const struct prober *prober, const struct machine *machine,
+                           const struct list *icds, const struct icd *alone)
+{
+    struct loader loader = icds ? steerable_loader(machine) : machine->loader;
+    struct job *job = NEW(struct job);
+    *job = (struct job){machine, alone ? alone->file : NULL,
+                        LIST_OF(PROBE_NAME, text_or(loader.path, LOADER_NAME)),
+                        .stage = stage_describe(machine, &prober->view, icds)};
+    if (alone && job->stage.entries.count)
+        list_extend(&job->argv,
+                    LIST_OF(list_first(job->stage.entries), loader.kind == LOADER_OCL_ICD ? "lazy" : "now"));
+    job->key = job_key(prober, job);
+    job->result = loader.path ? withheld(prober, machine, loader.path)
+                              : foregone(OUTCOME_LOAD_FAILED, LOADER_NAME " is not installed");
+    if (job->result)
+        job->result->loader_failed = true;
+    return job;
+}
+
+static struct job *alone_job(const struct prober *prober, const struct machine *machine,
+                             const struct icd *icd)
+{
+    struct list icds = LIST_OF(icd);
+    struct job *job = new_job(prober, machine, &icds, icd);
+    job->result = job->result ? job->result : known_hang(prober, machine, icd);
+    job->result = job->result ? job->result : left_out(prober, machine, icd);
+    return job;
+}
+
+static bool vendors_are_as_on_disk(const struct machine *machine)
+{
+    FOR_EACH (const struct file_edit, edit, machine->tree.edits)
+        if (!text_starts(path_name(edit->path), "environment"))
+            return false;
+    return !machine->moves.count;
+}
+
+/* `as_programs` asks for the real directory, or the nearest thing to it. */
+static struct job *set_job(const struct prober *prober, const struct machine *machine, struct list icds,
+                           bool as_programs)
+{
+    if (as_programs && !loader_reads_system_vendors(machine))
+        return new_job(prober, machine, NULL, NULL);
+    struct list loaded = {0};
+    struct probe_result *hang = NULL;
+    bool on_disk = as_programs && vendors_are_as_on_disk(machine);
+    FOR_EACH (const struct icd, icd, icds) {
+        const struct probe_result *absence = left_out(prober, machine, icd);
+        on_disk &= !absence || !absence->withheld;
+        hang = hang ? hang : known_hang(prober, machine, icd);
+        list_add(&loaded, absence ? NULL : icd);
+    }
+    struct job *job = new_job(prober, machine, on_disk ? NULL : &loaded, NULL);
+    if (as_programs && !on_disk && machine->loader.kind == LOADER_KHRONOS) {
+        struct list named = text_split(assignment_get(machine->variables, "OCL_ICD_FILENAMES"), ":");
+        list_extend(&job->stage.entries, named);
+        job->key = job_key(prober, job);
+    }
+    job->result = job->result ? job->result : hang;
+    return job;
+}
+
+static void note_hang(struct prober *prober, const struct job *job, const struct icd *icd)
+{
+    struct hang hang = {hang_identity(job->machine, icd), job->result};
+    if (job->result->state.outcome == OUTCOME_TIMED_OUT && !known_hang(prober, job->machine, icd))
+        list_add(&prober->hung, mem_copy(&hang, sizeof(hang)));
+}
+
+static struct survey *run_survey(struct prober *prober, const struct machine *machine, struct list icds,
+                                 struct job *together)
+{
+    struct list jobs = {0};
+    /* It starts first, so that a hang in it and in one of the others costs one timeout. */
+    list_add(&jobs, together);
+    FOR_EACH (const struct icd, icd, icds)
+        list_add(&jobs, alone_job(prober, machine, icd));
+    prober_run(prober, jobs);
+    struct survey *survey = NEW(struct survey);
+    *survey = (struct survey){.machine = machine, .together = together ? together->result : NULL};
+    for (size_t i = 0; i < icds.count; i++) {
+        const struct job *job = jobs.items[i + (together != NULL)];
+        struct icd_result alone = {icds.items[i], job->result};
+        list_add(&survey->alone, mem_copy(&alone, sizeof(alone)));
+        note_hang(prober, job, alone.icd);
+    }
+    return survey;
+}
+
+struct survey *survey_machine(struct prober *prober, const struct machine *machine)
+{
+    struct list icds = icds_enabled(machine->icds);
+    return run_survey(prober, machine, icds, set_job(prober, machine, icds, true));
+}
+
+struct survey *survey_some(struct prober *prober, const struct machine *machine, struct list icds)
+{
+    struct survey *survey =
+        run_survey(prober, machine, icds, icds.count > 1 ? set_job(prober, machine, icds, false) : NULL);
+    if (icds.count == 1)
+        survey->together = ((const struct icd_result *)list_first(survey->alone))->result;
+    return survey;
+}
+
+const struct probe_result *probe_alone(struct prober *prober, const struct machine *machine,
+                                       const struct icd *icd)
+{
+    return survey_some(prober, machine, LIST_OF(icd))->together;
+}
+
+const struct probe_result *probe_set(struct prober *prober, const struct machine *machine, struct list icds)
+{
+    return run_survey(prober, machine, (struct list){0}, set_job(prober, machine, icds, false))->together;
+}
+
+const struct probe_result *probe_together(struct prober *prober, const struct machine *machine)
+{
+    return run_survey(prober, machine, (struct list){0},
+                      set_job(prober, machine, icds_enabled(machine->icds), true))
+        ->together;
+}
+
+const struct probe_result *survey_result(const struct survey *survey, const char *file)
+{
+    FOR_EACH (const struct icd_result, alone, survey->alone)
+        if (text_equal(alone->icd->file, file))
+            return alone->result;
+    return NULL;
+}
+
+struct list survey_working(const struct survey *survey)
+{
+    struct list working = {0};
+    FOR_EACH (const struct icd_result, alone, survey->alone)
+        list_extend(&working, result_working(alone->result));
+    return working;
+}
+
+/* Those that work alone, and that a program does not get. */
+static struct list lost_together(const struct survey *survey)
+{
+    struct list lost = {0}, together = result_working(survey->together);
+    FOR_EACH (const struct device, device, survey_working(survey))
+        if (!devices_include(together, device))
+            list_add(&lost, device);
+    return lost;
+}
+
+bool survey_passes(const struct survey *survey)
+{
+    FOR_EACH (const struct icd_result, alone, survey->alone)
+        if (result_is_failure(alone->result))
+            return false;
+    return survey->together->state.outcome == OUTCOME_PASSED && !lost_together(survey).count;
+}
+
+json_t *view_to_json(const struct view *view)
+{
+    json_t *object = json_object();
+    doc_set_text(object, "user", view->user);
+    doc_set_flag(object, "fresh_login", view->fresh_login);
+    doc_set_flag(object, "root", view->uid == 0);
+    return object;
+}
+
+json_t *survey_to_json(const struct survey *survey, const struct view *view)
+{
+    json_t *object = json_object(), *together = result_to_json(survey->together);
+    doc_set_flag(object, "passed", survey_passes(survey));
+    doc_set(object, "view", view_to_json(view));
+    json_t *icds = doc_new_array(object, "icds");
+    FOR_EACH (const struct icd_result, alone, survey->alone) {
+        json_t *item = doc_new_item(icds);
+        doc_set_text(item, "file", alone->icd->file);
+        json_object_update(item, result_to_json(alone->result));
+    }
+    json_t *lost = doc_new_array(together, "missing");
+    FOR_EACH (const struct device, device, lost_together(survey))
+        json_array_append(lost, doc_string(device->name));
+    doc_set(object, "together", together);
+    return object;
+}
