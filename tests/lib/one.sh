@@ -6,6 +6,7 @@ umask 022
 TEST_FILE=$1 TEST_NAME=$2
 
 source "$TESTS/lib/assert.sh"
+source "$TESTS/lib/findings.sh"
 source "$TESTS/lib/machine.sh"
 source "$TESTS/lib/parts.sh"
 source "$TESTS/lib/drivers.sh"

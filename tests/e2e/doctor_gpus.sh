@@ -1,0 +1,209 @@
+# Findings about a GPU that nothing serves.
+# shellcheck shell=bash
+
+test_no_runtime_installed() {
+    new_machine
+    gpu 03 8086:9a49 i915
+    rm "$LIB"/libpocl*
+    diagnoses no-runtime-installed 'sudo apt install intel-opencl-icd'
+    unfixable
+}
+
+test_no_runtime_installed_names_this_distros_package_without_a_profile_for_it() {
+    new_machine
+    distro arch '' 6.12.0
+    gpu 03 1002:67df amdgpu
+    pocl
+    diagnoses no-runtime-installed 'sudo pacman -S opencl-mesa'
+}
+
+test_no_runtime_installed_is_a_warning_when_another_gpu_works() {
+    new_machine
+    gpu 03 10de:2484 nvidia
+    gpu 04 8086:9a49 i915
+    nvidia
+    notices warning no-runtime-installed 04:00.0
+}
+
+test_no_runtime_installed_and_no_gpu() {
+    new_machine
+    rm "$LIB"/libpocl*
+    diagnoses no-runtime-installed pocl-opencl-icd
+}
+
+test_device_needs_opt_in() {
+    new_machine
+    gpu 03 1002:694c amdgpu
+    rusticl device='Vega M' needs_env=RUSTICL_ENABLE=radeonsi
+    put /etc/environment RUSTICL_ENABLE=iris
+    diagnoses device-needs-opt-in radeonsi
+    fixes 'Vega M'
+    assert_file fixed-environment RUSTICL_ENABLE=iris,radeonsi
+}
+
+test_device_needs_opt_in_of_two_variables() {
+    new_machine
+    distro ubuntu 24.04 6.8.0-51-generic
+    gpu 03 8086:9a49 i915
+    driver "$LIB/intel-opencl/libigdrcl.so" device=Xe vendor=8086 fault=no-platform cured_by=OverrideGpuAddressSpace
+    icd intel.icd "$LIB/intel-opencl/libigdrcl.so"
+    diagnoses device-needs-opt-in NEOReadDebugKeys=1 OverrideGpuAddressSpace=48
+    fixes Xe
+}
+
+test_runtime_dropped_gpu() {
+    new_machine
+    gpu 03 10de:1180 nvidia
+    nvidia fault=no-devices
+    diagnoses runtime-dropped-gpu 580.95.05 'sudo apt install nvidia-tesla-470-opencl-icd'
+    unfixable
+}
+
+test_runtime_too_old() {
+    new_machine
+    gpu 03 1002:67df amdgpu
+    rusticl fault=no-devices
+    package mesa-opencl-icd 22.3.6-1
+    diagnoses runtime-too-old 22.3.6 23.1
+}
+
+test_obsolete_runtime() {
+    new_machine
+    gpu 03 1002:744c amdgpu
+    driver /opt/AMDAPPSDK-3.0/lib/x86_64/sdk/libamdocl64.so device='Core i7' type=cpu
+    icd amdocl64.icd /opt/AMDAPPSDK-3.0/lib/x86_64/sdk/libamdocl64.so
+    diagnoses obsolete-runtime 'APP SDK'
+}
+
+test_empty_platform() {
+    new_machine
+    pocl
+    clover fault=no-devices
+    notices note empty-platform mesa.icd
+}
+
+test_gpu_not_served() {
+    new_machine
+    distro ubuntu 24.04 6.8.0-51-generic
+    gpu 03 1002:744c amdgpu
+    pocl
+    rocm fault=no-devices
+    diagnoses gpu-not-served 03:00.0
+    unfixable
+}
+
+test_cache_unwritable() {
+    new_machine
+    pocl
+    umount /home/tester/.cache/pocl
+    rm -r /home/tester/.cache
+    chown root /home/tester
+    diagnoses cache-unwritable /home/tester
+}
+
+test_wsl_no_native_runtime() {
+    new_machine
+    distro ubuntu 24.04 5.15.153.1-microsoft-standard-WSL2
+    node /dev/dxg
+    gpu 03 1414:008e dxgkrnl 0302
+    pocl
+    doctor '0|1'
+    assert_json 'any(.findings[]; .id == "wsl-no-native-runtime")'
+}
+
+test_kernel_module_not_loaded() {
+    new_machine
+    gpu 03 10de:2484
+    nvidia needs_node=/dev/nvidiactl
+    diagnoses kernel-module-not-loaded 03:00.0 'modprobe nvidia'
+}
+
+test_wrong_kernel_driver() {
+    new_machine
+    gpu 03 10de:2484 nouveau
+    nvidia needs_node=/dev/nvidiactl
+    diagnoses wrong-kernel-driver nouveau
+}
+
+test_wrong_kernel_driver_gives_the_parameters_that_swap_it() {
+    new_machine
+    gpu 03 1002:67b0 radeon
+    rocm needs_node=/dev/kfd
+    diagnoses wrong-kernel-driver 'radeon.cik_support=0 amdgpu.cik_support=1'
+}
+
+test_kernel_userspace_mismatch() {
+    new_machine
+    gpu 03 10de:2484 nvidia
+    put /sys/module/nvidia/version 575.64.03
+    nvidia fault=no-devices
+    diagnoses kernel-userspace-mismatch 575.64.03 580.95.05 reboot
+}
+
+test_gpu_powered_off() {
+    new_machine
+    gpu 04 1002:6660 '' 0380
+    head -c 256 /dev/zero | tr '\0' '\377' >"$GPU/config"
+    pocl
+    diagnoses gpu-powered-off 04:00.0
+}
+
+test_pcie_feature_missing() {
+    new_machine
+    distro ubuntu 24.04 6.14.0
+    gpu 03 8086:e20b xe
+    # BAR 2 is 256 MiB, and could be 16 GiB.
+    sed -i '3s/.*/0x00000000c0000000 0x00000000cfffffff 0x000000000014220c/' "$GPU/resource"
+    echo 0000000000007f00 >"$GPU/resource2_resize"
+    driver "$LIB/intel-opencl/libigdrcl.so" fault=no-platform
+    icd intel.icd "$LIB/intel-opencl/libigdrcl.so"
+    diagnoses pcie-feature-missing 'Resizable BAR'
+}
+
+test_node_permission() {
+    new_machine
+    gpu 03 1002:744c amdgpu
+    chgrp render /dev/kfd /dev/dri/renderD128
+    chmod 660 /dev/kfd /dev/dri/renderD128
+    rocm needs_node=/dev/kfd
+    diagnoses node-permission /dev/kfd 'sudo usermod -aG render tester'
+    expect 1 login-as tester oclctl doctor --json
+    assert_errors node-permission
+    expect 1 as-sudo oclctl fix --yes
+    assert_exists "$VENDORS/amdocl64.icd"
+}
+
+test_node_missing() {
+    new_machine
+    gpu 03 10de:2484 nvidia
+    rm /dev/nvidia-uvm
+    nvidia needs_node=/dev/nvidia-uvm
+    diagnoses node-missing /dev/nvidia-uvm nvidia-modprobe
+}
+
+test_what_is_not_a_fault_raises_no_alarm() {
+    new_machine
+    gpu 01 1a03:2000 ast
+    gpu 02 10de:2484 vfio-pci
+    gpu 03 1002:744c amdgpu
+    echo suspended >"$GPU/power/runtime_status"
+    echo D3cold >"$GPU/power_state"
+    rocm fault=noisy
+    clover fault=crash-on-load
+    mv "$VENDORS"/mesa.icd{,.disabled}
+    doctor 0
+    assert_json '[.findings[] | select(.severity != "note")] == []'
+}
+
+test_a_driver_that_the_user_turned_off_stays_off() {
+    new_machine
+    gpu 03 1002:744c amdgpu
+    pocl
+    rocm
+    mv "$VENDORS"/amdocl64.icd{,.disabled}
+    remember
+    doctor 0
+    assert_says amdocl64.icd
+    expect 0 as-sudo oclctl fix --yes
+    assert_unchanged
+}

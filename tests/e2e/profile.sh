@@ -1,0 +1,144 @@
+# The `profile` commands. unit/match.c holds the ranking itself to account.
+# shellcheck shell=bash
+
+# The example in the documentation, so that it stays true.
+example_profile() { sed -n '/^format = 1$/,/^date = /p' "$TESTS/../docs/profiles.md"; }
+
+test_match_says_what_differs_and_what_to_do() {
+    new_tree
+    distro debian 13 6.12.0
+    gpu 03 8086:9a49 i915
+    expect 0 oclctl profile match --json
+    assert_json '.gpus[0] | .family == "intel-xe-lp" and (.profiles[0] | .id == "rusticl-intel-debian-13" and
+        .stack == "rusticl" and .verdict == "good" and .fits == false and (.needs | length == 2) and
+        .evidence == "distro" and (.source | length > 0))'
+    expect 0 oclctl profile match
+    assert_says 'sudo apt install mesa-opencl-icd' RUSTICL_ENABLE=iris inferred
+}
+
+test_match_answers_for_a_machine_that_one_does_not_have() {
+    new_tree
+    gpu 03 10de:2484 nvidia
+    expect 0 oclctl profile match --gpu 1002:744C --distro Ubuntu:24.04 --kernel 6.8 --json
+    assert_json '(.gpus | length == 1) and (.gpus[0].profiles[0] | .stack == "rocm" and .fits)'
+    expect 0 oclctl profile match --distro linuxmint:22
+    assert_says libnvidia-compute-580 ID_LIKE
+    expect 2 oclctl profile match --gpu radeon
+    expect 2 oclctl profile match --kernel new
+}
+
+test_a_known_bad_machine_is_told_so_first() {
+    new_tree
+    gpu 03 1002:67df amdgpu
+    rusticl
+    package mesa-opencl-icd 22.3.6-1+deb12u1
+    expect 0 oclctl profile match --json
+    assert_json '.gpus[0].profiles[0] | .id == "rusticl-22.3-amd-debian-12" and .verdict == "bad" and .fits'
+    expect 0 oclctl profile match
+    assert_says bookworm-backports
+}
+
+test_pro_20_20_is_recognised_on_a_vega_m() {
+    new_tree
+    distro ubuntu 20.04 5.4.0
+    gpu 03 1002:694c amdgpu
+    driver "$PRO/libamdocl-orca64.so"
+    icd amdocl-orca64.icd "$PRO/libamdocl-orca64.so"
+    package opencl-orca-amdgpu-pro-icd 20.20-1098277
+    expect 0 oclctl profile match --json
+    assert_json '.gpus[0].profiles[0] | .id == "orca-20.20-vega-m" and .fits'
+}
+
+test_an_unknown_gpu_gets_its_vendors_stacks_and_no_guess() {
+    new_tree
+    expect 0 oclctl profile match --gpu 1002:fffe --json
+    assert_json '.gpus[0] | .family == null and ([.profiles[] | select(.verdict == "good")] == [])'
+    expect 0 oclctl profile match --gpu 1002:fffe
+    assert_says 'o profile known' rusticl
+}
+
+test_list_and_show_give_the_evidence() {
+    new_tree
+    expect 0 oclctl profile list
+    assert_says rusticl-gcn1 rocm-gcn1
+    expect 0 oclctl profile show ROCM-gcn1
+    assert_says 'KFD logs the chip as unsupported' https://
+    expect 2 oclctl profile show nonsense
+}
+
+test_a_broken_file_is_reported_and_the_rest_load() {
+    new_tree
+    put /etc/oclctl/profiles/broken.ini '[profile broken]' 'colour = red'
+    put /etc/oclctl/profiles/mine.ini "$(example_profile | sed 's/$/\r/')"
+    expect 0 oclctl profile list
+    assert_says "broken.ini:2: unknown key 'colour'" rusticl-polaris-example
+    expect 0 oclctl profile match --json
+    assert_says "unknown key 'colour'"
+}
+
+test_a_users_file_overrides_etc_by_id() {
+    new_machine
+    put /etc/oclctl/profiles/a.ini "$(example_profile)"
+    put /home/tester/.config/oclctl/profiles/a.ini "$(example_profile | sed 's/^title = .*/title = My own/')"
+    expect 0 login-as tester oclctl profile show rusticl-polaris-example
+    assert_says 'My own'
+    expect 0 as-sudo oclctl profile show rusticl-polaris-example
+    refute_says 'My own'
+}
+
+test_apply_asks_and_then_sets_the_icd_and_its_variable() {
+    new_machine
+    distro debian 13 6.12.0
+    gpu 03 1002:67df amdgpu
+    rusticl needs_env=RUSTICL_ENABLE=radeonsi
+    mv "$VENDORS"/rusticl.icd{,.disabled}
+    remember
+    expect 2 as-sudo oclctl profile apply rusticl-amd-debian-13
+    assert_says --yes
+    assert_unchanged
+    expect 0 as-sudo oclctl profile apply rusticl-amd-debian-13 --yes --json
+    assert_json '.result == "confirmed"'
+    assert_works 'rusticl|'
+    expect 0 as-sudo oclctl undo
+    assert_unchanged
+}
+
+test_apply_prints_what_it_cannot_do_itself() {
+    new_tree
+    distro debian 13 6.12.0
+    gpu 03 1002:67df amdgpu
+    remember
+    expect 1 oclctl profile apply rusticl-amd-debian-13 --yes
+    assert_says 'sudo apt install mesa-opencl-icd'
+    expect 2 oclctl profile apply rocm-gcn1 --yes
+    assert_unchanged
+}
+
+test_a_saved_profile_sets_up_a_twin() {
+    new_machine
+    mesa_and_pro
+    expect 0 as-sudo oclctl use pro
+    expect 0 as-sudo oclctl env set GPU_MAX_HEAP_SIZE=100
+    expect 0 as-sudo oclctl profile save twin
+    expect 0 oclctl profile match --json
+    assert_json '.gpus[].profiles[0] | .id == "twin" and .evidence == "local" and .fits'
+    mv /etc/oclctl/profiles/twin.ini .
+    expect 0 as-sudo oclctl undo
+    expect 0 as-sudo oclctl undo
+    assert_works 'RX 580' 'RTX 3070'
+    expect 0 as-sudo oclctl profile apply ./twin.ini --yes
+    assert_works Ellesmere 'RTX 3070'
+    assert_file /etc/environment GPU_MAX_HEAP_SIZE=100
+}
+
+test_save_needs_a_kernel_that_passed_and_a_plain_id() {
+    new_machine
+    gpu 03 1002:744c amdgpu
+    rocm fault=wrong-result
+    expect 1 oclctl profile save mine
+    rocm
+    expect 2 oclctl profile save ../mine
+    assert_absent /etc/oclctl
+    expect 0 login-as tester oclctl profile save mine
+    assert_exists /home/tester/.config/oclctl/profiles/mine.ini
+}
