@@ -1,0 +1,16 @@
+/* ld.so.cache: every string lies inside the file, and a lookup finds each entry. */
+#include "fuzz.h"
+
+static bool is_inside(const char *text, const char *data, size_t size)
+{
+    return text >= data && text + strlen(text) <= data + size;
+}
+
+void fuzz_one(const char *data, size_t size)
+{
+    struct list cache = ldcache_parse(data, size);
+    FOR_EACH (const struct cached_library, library, cache) {
+        HOLDS(is_inside(library->name, data, size) && is_inside(library->path, data, size));
+        HOLDS(list_has(ldcache_lookup(cache, library->name), library));
+    }
+}
