@@ -47,3 +47,43 @@ const char *trust_directory_problem(const struct tree *tree, const char *directo
             list_add(&paths, path_join(directory, name));
     return first_problem(tree, paths);
 }
+
+/* Drivers run in "/", so that is where a relative path starts. */
+static const char *name_problem(const struct machine *machine, const char *name)
+{
+    if (!name || !strchr(name, '/'))
+        return trust_library_problem(machine, library_find(machine, name));
+    return trust_library_problem(machine, path_tidy(path_join("/", name)));
+}
+
+const char *trust_named_problem(const struct machine *machine, const char *variable)
+{
+    FOR_EACH (const char, name, text_split(assignment_get(machine->variables, variable), ":")) {
+        const char *problem = name_problem(machine, name);
+        if (problem)
+            return problem;
+    }
+    return NULL;
+}
+
+static const char *icd_file_problem(const struct machine *machine, const char *path)
+{
+    struct file_state file = tree_file(&machine->tree, path);
+    return text_or(trust_path_problem(&machine->tree, path),
+                   name_problem(machine, text_before(text_or(file.data, ""), "\n")));
+}
+
+const char *trust_vendors_problem(const struct machine *machine)
+{
+    const char *vendors = machine->loader.vendors, *problem = trust_path_problem(&machine->tree, vendors);
+    /* ocl-icd also takes one .icd file, or one library, in place of the directory. */
+    if (!tree_is_directory(&machine->tree, vendors) && !text_ends(vendors, ".icd"))
+        return text_or(problem, name_problem(machine, vendors));
+    if (!tree_is_directory(&machine->tree, vendors))
+        return icd_file_problem(machine,
+                                strchr(vendors, '/') ? vendors : path_join(VENDORS_DIRECTORY, vendors));
+    FOR_EACH (const char, name, tree_names(&machine->tree, vendors))
+        if (!problem && text_ends(name, ".icd"))
+            problem = icd_file_problem(machine, path_join(vendors, name));
+    return problem;
+}

@@ -1,5 +1,6 @@
 #include "machine/view.h"
 
+#include "machine/trust.h"
 #include "util/files.h"
 #include "util/mem.h"
 
@@ -61,12 +62,25 @@ struct list view_shell(const struct view *view)
     return view->fresh_login ? (struct list){0} : list_from((const void *const *)environ);
 }
 
+/* `su` can leave these as the user's. Drivers would write root's files there, and load compiled kernels. */
+static struct list without_foreign_homes(const struct machine *machine)
+{
+    static const char *const homes[] = {"HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"};
+    struct list variables = machine->variables;
+    FOR_EACH_ROW (name, homes) {
+        const char *home = assignment_get(variables, *name);
+        if (home && trust_path_problem(&machine->tree, home))
+            assignment_set(&variables, *name, NULL);
+    }
+    return variables;
+}
+
 struct list view_environment(const struct view *view, const struct machine *machine)
 {
     struct list environment =
         LIST_OF(LOGIN_PATH, text_format("HOME=%s", view->home), text_format("USER=%s", view->user),
                 text_format("LOGNAME=%s", view->user));
-    assignment_merge(&environment, machine->variables);
+    assignment_merge(&environment, view->uid == 0 ? without_foreign_homes(machine) : machine->variables);
     return environment;
 }
 

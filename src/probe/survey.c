@@ -21,19 +21,35 @@ static struct probe_result *foregone(enum outcome outcome, const char *detail)
     return result;
 }
 
-const char *probe_withholds(const struct prober *prober, const struct machine *machine, const char *library)
+static bool must_be_wary(const struct prober *prober)
 {
-    const char *problem =
-        prober->view.uid == 0 && !prober->allow_unsafe ? trust_library_problem(machine, library) : NULL;
+    return prober->view.uid == 0 && !prober->allow_unsafe;
+}
+
+static const char *refusal(const char *problem)
+{
     return problem ? text_format("not loaded as root, because %s (use --user NAME, or --allow-unsafe-path)",
                                  problem)
                    : NULL;
 }
 
-static struct probe_result *withheld(const struct prober *prober, const struct machine *machine,
-                                     const char *library)
+const char *probe_withholds(const struct prober *prober, const struct machine *machine, const char *library)
 {
-    const char *reason = probe_withholds(prober, machine, library);
+    return must_be_wary(prober) ? refusal(trust_library_problem(machine, library)) : NULL;
+}
+
+/* The loader, and all that it opens without being told. */
+static const char *loader_problem(const struct machine *machine, const char *loader, bool private_vendors)
+{
+    const char *problem =
+        text_or(trust_library_problem(machine, loader), trust_named_problem(machine, "OPENCL_LAYERS"));
+    if (problem || private_vendors)
+        return problem;
+    return text_or(trust_named_problem(machine, "OCL_ICD_FILENAMES"), trust_vendors_problem(machine));
+}
+
+static struct probe_result *withheld(const char *reason)
+{
     struct probe_result *result = reason ? foregone(OUTCOME_LOAD_FAILED, reason) : NULL;
     if (result)
         result->withheld = true;
@@ -77,7 +93,7 @@ static struct probe_result *left_out(const struct prober *prober, const struct m
             (icd->resolved ? list_has_text(library_dependencies(machine, icd->resolved).missing, move->name)
                            : text_equal(icd->library, move->name)))
             return foregone(OUTCOME_LOAD_FAILED, text_format("%s would no longer be found", move->name));
-    return withheld(prober, machine, icd->resolved);
+    return withheld(probe_withholds(prober, machine, icd->resolved));
 }
 
 /* An old SDK's loader cannot be given a private directory. Another one on this machine may. */
@@ -118,8 +134,10 @@ static struct job *new_job(const struct prober *prober, const struct machine *ma
         list_extend(&job->argv,
                     LIST_OF(list_first(job->stage.entries), loader.kind == LOADER_OCL_ICD ? "lazy" : "now"));
     job->key = job_key(prober, job);
-    job->result = loader.path ? withheld(prober, machine, loader.path)
-                              : foregone(OUTCOME_LOAD_FAILED, LOADER_NAME " is not installed");
+    if (!loader.path)
+        job->result = foregone(OUTCOME_LOAD_FAILED, LOADER_NAME " is not installed");
+    else if (must_be_wary(prober))
+        job->result = withheld(refusal(loader_problem(machine, loader.path, icds != NULL)));
     if (job->result)
         job->result->loader_failed = true;
     return job;
@@ -151,15 +169,16 @@ static struct job *set_job(const struct prober *prober, const struct machine *ma
         return new_job(prober, machine, NULL, NULL);
     struct list loaded = {0};
     struct probe_result *hang = NULL;
-    bool on_disk = as_programs && vendors_are_as_on_disk(machine);
+    bool on_disk = as_programs && vendors_are_as_on_disk(machine) &&
+                   !(must_be_wary(prober) && loader_problem(machine, NULL, false));
     FOR_EACH (const struct icd, icd, icds) {
         const struct probe_result *absence = left_out(prober, machine, icd);
-        on_disk &= !absence || !absence->withheld;
         hang = hang ? hang : known_hang(prober, machine, icd);
         list_add(&loaded, absence ? NULL : icd);
     }
     struct job *job = new_job(prober, machine, on_disk ? NULL : &loaded, NULL);
-    if (as_programs && !on_disk && machine->loader.kind == LOADER_KHRONOS) {
+    if (as_programs && !on_disk && machine->loader.kind == LOADER_KHRONOS &&
+        !(must_be_wary(prober) && trust_named_problem(machine, "OCL_ICD_FILENAMES"))) {
         struct list named = text_split(assignment_get(machine->variables, "OCL_ICD_FILENAMES"), ":");
         list_extend(&job->stage.entries, named);
         job->key = job_key(prober, job);
