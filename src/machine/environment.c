@@ -28,11 +28,29 @@ const char *environment_parse_line(const char *line)
                : NULL;
 }
 
+/* A final backslash continues a line, past any blank lines and comments. */
+static struct list joined_lines(const char *text)
+{
+    struct list lines = {0}, pieces = {0};
+    FOR_EACH (const char, line, text_lines(text)) {
+        char first = line[strspn(line, " \t\n")];
+        if (!first || first == '#')
+            continue;
+        bool continued = text_ends(text_trim(line), "\\") && !strpbrk(line, "#\r");
+        list_add(&pieces, continued ? mem_copy(line, (size_t)(strrchr(line, '\\') - line)) : line);
+        if (!continued) {
+            list_add(&lines, text_join(pieces, ""));
+            pieces = (struct list){0};
+        }
+    }
+    return lines;
+}
+
 struct list environment_read(const struct tree *tree)
 {
     struct list assignments = {0};
     struct file_state file = tree_file(tree, ENVIRONMENT_FILE);
-    FOR_EACH (const char, line, text_lines(text_or(file.data, "")))
+    FOR_EACH (const char, line, joined_lines(text_or(file.data, "")))
         list_add(&assignments, environment_parse_line(line));
     return assignments;
 }

@@ -4,6 +4,7 @@
 #include "util/tree.h"
 
 #define ENVIRONMENT_FILE "/etc/environment"
+enum { VARIABLES_MAX = 1000 };
 
 /* "NAME=value", or NULL for a line that sets nothing. A stray CR stays in the value, as it does at login. */
 const char *environment_parse_line(const char *line);

@@ -15,7 +15,7 @@ static const char *meant_library(const char *data)
     FOR_EACH (const char, line,
               text_split(text_starts(data, TEXT_BOM) ? data + strlen(TEXT_BOM) : data, "\r\n"))
         if (*line != '#')
-            return text_has_control(line) ? NULL : line;
+            return text_has_control(line) || strstr(line, TEXT_BOM) ? NULL : line;
     return NULL;
 }
 
@@ -90,19 +90,15 @@ struct list icd_off_places(const char *file)
                    text_format("%s/disabled/%s", VENDORS_DIRECTORY, file));
 }
 
-static bool entry_exists(const struct tree *tree, const char *path)
-{
-    return tree_entry(tree, path).kind != FILE_ABSENT;
-}
-
 static struct icd *read_icd(const struct machine *machine, const char *file)
 {
     struct icd *icd = NEW(struct icd);
     icd->file = file;
     FOR_EACH (const char, place, icd_off_places(file))
-        if (entry_exists(&machine->tree, place))
+        if (tree_has_entry(&machine->tree, place))
             list_add(&icd->off_paths, place);
-    icd->enabled = !icd->off_paths.count || entry_exists(&machine->tree, path_join(VENDORS_DIRECTORY, file));
+    icd->enabled =
+        !icd->off_paths.count || tree_has_entry(&machine->tree, path_join(VENDORS_DIRECTORY, file));
     icd->path = icd->enabled ? path_join(VENDORS_DIRECTORY, file) : list_first(icd->off_paths);
     read_content(machine, icd);
     icd->resolved = library_find(machine, icd->library);

@@ -85,6 +85,9 @@ bool ldconfig_run(const struct tree *tree, struct list arguments, const char **o
     const char *program = process_find("ldconfig", "/usr/sbin:/sbin:/usr/bin:/bin");
     if (!program)
         return fail(error, ERROR_SYSTEM, "cannot find ldconfig, which library paths need");
+    const char *problem = ldconf_problem(tree);
+    if (problem)
+        return fail(error, ERROR_CONFLICT, "cannot run ldconfig safely: %s", problem);
     struct list argv = tree->root ? LIST_OF(program, "-r", tree->root) : LIST_OF(program);
     list_extend(&argv, arguments);
     return process_run(argv, output, error);
@@ -121,7 +124,7 @@ bool ldcache_predict(const struct tree *tree, struct list paths, struct list *ca
             list_add_new_text(&directories, path->directory);
     list_extend(&directories, ldconf_builtin_directories());
     list_extend(&arguments, directories);
-    const char *listing;
+    const char *listing = NULL;
     if (!ldconfig_run(tree, arguments, &listing, error))
         return false;
     *cache = parse_listing(listing, directories);

@@ -4,14 +4,14 @@
 #include "util/mem.h"
 #include "util/text.h"
 
+#include <errno.h>
 #include <string.h>
-
-enum { CONF_FILES_MAX = 1000 };
 
 struct reader {
     const struct tree *tree;
-    struct list files; /* those read so far, which ends an include loop */
+    struct list begun, finished; /* files */
     struct list paths;
+    const char *problem;
 };
 
 const char *ldconf_parse_line(const char *line, bool *enabled)
@@ -36,13 +36,32 @@ static struct list included_files(const struct tree *tree, const char *file, con
     return files;
 }
 
+/* A link to /dev/null is a common way to mask a file. */
+static const char *content_of(struct reader *reader, const char *file)
+{
+    struct file_state state = tree_file(reader->tree, file);
+    if (state.kind == FILE_OPAQUE && state.error != EACCES && !text_equal(file, "/dev/null"))
+        reader->problem = text_format("%s is %s", file, state.error ? "too large" : "not a regular file");
+    return text_or(state.data, "");
+}
+
+static bool may_begin(struct reader *reader, const char *file)
+{
+    bool begun = list_has_text(reader->begun, file), too_many = reader->begun.count >= LDCONF_FILES_MAX;
+    if (begun && !list_has_text(reader->finished, file))
+        reader->problem = text_format("%s is part of a loop of include lines", file);
+    else if (!begun && too_many)
+        reader->problem = text_format("%s includes more than %d files", LDCONF_FILE, LDCONF_FILES_MAX);
+    return !begun && !too_many;
+}
+
 static void read_file(struct reader *reader, const char *file)
 {
     const char *resolved = tree_resolve(reader->tree, file);
-    if (!resolved || list_has_text(reader->files, resolved) || reader->files.count >= CONF_FILES_MAX)
+    if (!resolved || !may_begin(reader, resolved))
         return;
-    list_add(&reader->files, resolved);
-    FOR_EACH (const char, line, text_lines(text_or(tree_file(reader->tree, file).data, ""))) {
+    list_add(&reader->begun, resolved);
+    FOR_EACH (const char, line, text_lines(content_of(reader, resolved))) {
         struct library_path path = {.file = file, .line = line};
         path.directory = ldconf_parse_line(line, &path.enabled);
         if (path.directory)
@@ -50,6 +69,7 @@ static void read_file(struct reader *reader, const char *file)
         FOR_EACH (const char, included, included_files(reader->tree, file, line))
             read_file(reader, included);
     }
+    list_add(&reader->finished, resolved);
 }
 
 struct list ldconf_read(const struct tree *tree)
@@ -57,6 +77,13 @@ struct list ldconf_read(const struct tree *tree)
     struct reader reader = {.tree = tree};
     read_file(&reader, LDCONF_FILE);
     return reader.paths;
+}
+
+const char *ldconf_problem(const struct tree *tree)
+{
+    struct reader reader = {.tree = tree};
+    read_file(&reader, LDCONF_FILE);
+    return reader.problem;
 }
 
 struct list ldconf_builtin_directories(void)

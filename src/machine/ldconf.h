@@ -8,6 +8,7 @@
 #define LDCONF_OURS "/etc/ld.so.conf.d/zz-oclctl.conf"
 /* Marks the lines that oclctl has turned off. */
 #define LDCONF_OFF "#oclctl-off# "
+enum { LIBRARY_PATHS_MAX = 1000, LDCONF_FILES_MAX = 1000 };
 
 struct library_path {
     const char *directory;
@@ -16,6 +17,9 @@ struct library_path {
 };
 
 struct list ldconf_read(const struct tree *tree);
+/* Why ldconfig could hang on these files, or would see more in them than ldconf_read does. NULL if neither.
+ */
+const char *ldconf_problem(const struct tree *tree);
 /* The directory on one line, on or off. NULL for any other line. */
 const char *ldconf_parse_line(const char *line, bool *enabled);
 /* Those that ld.so searches without being told. */

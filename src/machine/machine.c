@@ -3,6 +3,23 @@
 #include "machine/environment.h"
 #include "util/mem.h"
 
+static bool within_limits(const struct machine *machine, struct error *error)
+{
+    const struct {
+        size_t count, most;
+        const char *place, *things;
+    } limits[] = {
+        {machine->icds.count, ICDS_MAX, VENDORS_DIRECTORY, ".icd files"},
+        {machine->paths.count, LIBRARY_PATHS_MAX, LDCONF_FILE, "library directories"},
+        {machine->login.count, VARIABLES_MAX, ENVIRONMENT_FILE, "variables"},
+    };
+    FOR_EACH_ROW (limit, limits)
+        if (limit->count > limit->most)
+            return fail(error, ERROR_SYSTEM, "%s holds more than %zu %s", limit->place, limit->most,
+                        limit->things);
+    return true;
+}
+
 struct machine *machine_read(const struct catalog *catalog, const char *root, struct list shell,
                              struct error *error)
 {
@@ -12,10 +29,7 @@ struct machine *machine_read(const struct catalog *catalog, const char *root, st
     machine->gpus = gpus_read(&machine->tree, catalog);
     machine->cache = ldcache_read(&machine->tree);
     machine_refresh(machine);
-    if (machine->icds.count <= ICDS_MAX)
-        return machine;
-    fail(error, ERROR_SYSTEM, "%s holds more than %d .icd files", VENDORS_DIRECTORY, ICDS_MAX);
-    return NULL;
+    return within_limits(machine, error) ? machine : NULL;
 }
 
 void machine_refresh(struct machine *machine)

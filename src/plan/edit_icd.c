@@ -10,15 +10,10 @@ static const char *on_path(const struct step *step)
     return path_join(VENDORS_DIRECTORY, step->subject);
 }
 
-static bool is_there(const struct tree *tree, const char *path)
-{
-    return tree_entry(tree, path).kind != FILE_ABSENT;
-}
-
 static const char *off_path(const struct tree *tree, const char *file)
 {
     FOR_EACH (const char, place, icd_off_places(file))
-        if (is_there(tree, place))
+        if (tree_has_entry(tree, place))
             return place;
     return NULL;
 }
@@ -40,21 +35,22 @@ static bool move(struct tree *tree, const char *from, const char *to, struct err
 bool edit_enable(const struct step *step, struct tree *tree, struct error *error)
 {
     const char *off = off_path(tree, step->subject);
-    return !off || is_there(tree, on_path(step)) || move(tree, off, on_path(step), error);
+    return !off || tree_has_entry(tree, on_path(step)) || move(tree, off, on_path(step), error);
 }
 
 /* If an upgrade has brought the file back, the newer one replaces the old copy, which stays in the journal.
  */
 bool edit_disable(const struct step *step, struct tree *tree, struct error *error)
 {
-    return !is_there(tree, on_path(step)) ||
+    return !tree_has_entry(tree, on_path(step)) ||
            move(tree, on_path(step), list_first(icd_off_places(step->subject)), error);
 }
 
 bool edit_write(const struct step *step, struct tree *tree, struct error *error)
 {
-    const char *path =
-        is_there(tree, on_path(step)) ? on_path(step) : text_or(off_path(tree, step->subject), on_path(step));
+    const char *path = tree_has_entry(tree, on_path(step))
+                           ? on_path(step)
+                           : text_or(off_path(tree, step->subject), on_path(step));
     if (tree_entry(tree, path).kind == FILE_LINK && !tree_exists(tree, path))
         tree_put(tree, path, (struct file_state){0});
     return textfile_put(tree, path, text_format("%s\n", step->value), error) != NULL;
@@ -70,8 +66,9 @@ static void add_mode(struct tree *tree, const char *path, mode_t bits)
 
 bool edit_readable(const struct step *step, struct tree *tree, struct error *error)
 {
-    const char *path =
-        is_there(tree, on_path(step)) ? on_path(step) : text_or(off_path(tree, step->subject), on_path(step));
+    const char *path = tree_has_entry(tree, on_path(step))
+                           ? on_path(step)
+                           : text_or(off_path(tree, step->subject), on_path(step));
     /* A link could lead to anything that is private for a reason. */
     if (!strstr(path_name(text_or(tree_resolve(tree, path), "")), ".icd"))
         return fail(error, ERROR_CONFLICT,

@@ -20,8 +20,8 @@ static bool is_on(const struct step *step, const struct tree *tree)
 
 static const char *uncommented(const char *line)
 {
-    line += strspn(line, " \t");
-    return text_starts(line, LDCONF_OFF) ? line + strlen(LDCONF_OFF) : line + strspn(line, "# \t");
+    line += strspn(line, TEXT_BLANKS);
+    return text_starts(line, LDCONF_OFF) ? line + strlen(LDCONF_OFF) : line + strspn(line, "#" TEXT_BLANKS);
 }
 
 bool edit_path_add(const struct step *step, struct tree *tree, struct error *error)
@@ -84,7 +84,7 @@ static bool mentions(const char *line, const char *name)
     return text_equal(text_starts(line, "export ") ? text_trim(line + strlen("export ")) : line, name);
 }
 
-bool edit_variable(const struct step *step, struct tree *tree, struct error *error)
+static bool swap_variable(const struct step *step, struct tree *tree, struct error *error)
 {
     struct file_state file = tree_file(tree, ENVIRONMENT_FILE);
     const char *wanted = step->value ? text_format("%s=%s\n", step->subject, step->value) : NULL;
@@ -100,4 +100,26 @@ bool edit_variable(const struct step *step, struct tree *tree, struct error *err
         wanted = NULL;
     }
     return !wanted || textfile_swap(tree, ENVIRONMENT_FILE, NULL, wanted, error);
+}
+
+static const char *other_variables(const struct tree *tree, const char *name)
+{
+    struct list assignments = environment_read(tree);
+    assignment_set(&assignments, name, NULL);
+    return text_join(assignments, "\n");
+}
+
+/* Every login depends on this file, so the edit is read back as pam_env would read it. */
+bool edit_variable(const struct step *step, struct tree *tree, struct error *error)
+{
+    const char *others = other_variables(tree, step->subject);
+    if (!swap_variable(step, tree, error))
+        return false;
+    const char *value = assignment_get(environment_read(tree), step->subject);
+    return ((step->value ? text_equal(value, step->value) : !value) &&
+            text_equal(other_variables(tree, step->subject), others)) ||
+           fail(
+               error, ERROR_CONFLICT,
+               "cannot change %s alone in %s: look for a line there that ends in a backslash or is malformed",
+               step->subject, ENVIRONMENT_FILE);
 }

@@ -58,7 +58,9 @@ static const char *swapped(const char *text, const char *before, const char *aft
     struct list lines = text_lines(text);
     for (size_t i = lines.count; i-- > 0;) {
         if (text_equal(lines.items[i], before)) {
-            lines.items[i] = text_copy(after ? after : "");
+            /* What was once the file's last line may have no line end. */
+            bool runs_on = after && !text_ends(after, "\n") && i + 1 < lines.count;
+            lines.items[i] = text_format("%s%s", text_or(after, ""), runs_on ? "\n" : "");
             return text_join(lines, "");
         }
     }

@@ -16,7 +16,8 @@ const char *outcome_name(enum outcome outcome)
 
 static struct failure failure_in(const json_t *message, const char *step)
 {
-    struct failure failure = {OUTCOME_FAILED, step, text_or(doc_text(message, "error"), NULL),
+    struct failure failure = {OUTCOME_FAILED, text_or(step, "load"),
+                              text_or(doc_text(message, "error"), NULL),
                               text_or(doc_text(message, "detail"), NULL)};
     for (enum outcome outcome = 0; outcome < OUTCOMES; outcome++)
         if (doc_is(message, "outcome", outcome_names[outcome]))
@@ -41,7 +42,7 @@ static void take_platform(struct probe_result *result, json_t *message)
 static void take_device(struct probe_result *result, json_t *message)
 {
     struct device device = {doc_text(message, "name"), doc_text(message, "library"), .facts = message,
-                            .state = {OUTCOME_CRASHED, "devices"}};
+                            .state = {.outcome = OUTCOME_CRASHED, .step = "devices"}};
     if (result->devices.count < PROBE_DEVICES_MAX)
         list_add(&result->devices, mem_copy(&device, sizeof(device)));
 }

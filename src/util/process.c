@@ -29,9 +29,11 @@ static const char *take_text(int fd)
 
 static _Noreturn void become(struct list argv, pid_t parent, int out, int err)
 {
-    /* Ctrl-C must not cut it short, and it must not outlive our lock. */
+    /* Ctrl-C must not cut it short, and it must neither outlive our lock nor hold it for ever. */
     setsid();
+    interrupt_reset();
     process_tie_to_parent(parent, SIGKILL);
+    alarm(PROCESS_SECONDS_MAX);
     dup2(out, STDOUT_FILENO);
     dup2(err, STDERR_FILENO);
     execve(list_first(argv), (char **)argv.items,

@@ -6,6 +6,8 @@
 #include <poll.h>
 #include <sys/types.h>
 
+enum { PROCESS_SECONDS_MAX = 300 };
+
 /* Runs argv[0] to its end, with stdout in `output`. Fails with its stderr if it does not exit 0. */
 bool process_run(struct list argv, const char **output, struct error *error);
 /* The first executable called `name` in a colon list, or NULL. */

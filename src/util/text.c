@@ -3,6 +3,7 @@
 #include "util/mem.h"
 
 #include <fnmatch.h>
+#include <search.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -200,8 +201,29 @@ void assignment_set(struct list *assignments, const char *name, const char *valu
     *assignments = kept;
 }
 
+static int compare_names(const void *a, const void *b)
+{
+    size_t length = strcspn(a, "="), other = strcspn(b, "=");
+    return length == other ? memcmp(a, b, length) : length < other ? -1 : 1;
+}
+
+static void leave_to_pool(void *assignment)
+{
+    (void)assignment;
+}
+
 void assignment_merge(struct list *assignments, struct list more)
 {
-    FOR_EACH (const char, assignment, more)
-        assignment_set(assignments, text_before(assignment, "="), text_after(assignment, "="));
+    struct list all = list_copy(*assignments), latest = {0};
+    void *seen = NULL;
+    list_extend(&all, more);
+    FOR_EACH (const char, assignment, list_reversed(all)) {
+        if (tfind(assignment, &seen, compare_names))
+            continue;
+        tsearch(assignment, &seen, compare_names);
+        if (strchr(assignment, '='))
+            list_add(&latest, assignment);
+    }
+    tdestroy(seen, leave_to_pool);
+    *assignments = list_reversed(latest);
 }

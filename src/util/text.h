@@ -44,4 +44,5 @@ bool text_has_control(const char *text);
 const char *assignment_get(struct list assignments, const char *name);
 /* A NULL value removes the name. Leaves lent copies of the list alone. */
 void assignment_set(struct list *assignments, const char *name, const char *value);
+/* Leaves each name once. A bare name in `more` removes it. */
 void assignment_merge(struct list *assignments, struct list more);

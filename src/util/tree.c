@@ -134,6 +134,11 @@ bool tree_exists(const struct tree *tree, const char *path)
     return tree_stat(tree, path).kind != FILE_ABSENT;
 }
 
+bool tree_has_entry(const struct tree *tree, const char *path)
+{
+    return state_of(tree, tree_resolve_parent(tree, path), false).kind != FILE_ABSENT;
+}
+
 bool tree_is_directory(const struct tree *tree, const char *path)
 {
     return tree_stat(tree, path).kind == FILE_DIRECTORY;
@@ -166,13 +171,15 @@ static struct list glob_one_level(const struct tree *tree, struct list directori
 {
     struct list found = {0};
     FOR_EACH (const char, directory, directories) {
+        if (found.count >= DIRECTORY_ENTRIES_MAX)
+            break;
         if (!strpbrk(part, "*?[")) {
             if (tree_exists(tree, path_join(directory, part)))
                 list_add(&found, path_join(directory, part));
             continue;
         }
         FOR_EACH (const char, name, tree_names(tree, directory))
-            if (fnmatch(part, name, FNM_PERIOD) == 0 && found.count < DIRECTORY_ENTRIES_MAX)
+            if (fnmatch(part, name, FNM_PERIOD) == 0)
                 list_add(&found, path_join(directory, name));
     }
     return found;

@@ -1,0 +1,85 @@
+/* Edits to other people's text files, at the edges that fuzzing found. */
+#include "unit.h"
+
+#include "machine/environment.h"
+#include "plan/step.h"
+#include "plan/textfile.h"
+#include "util/files.h"
+
+#include <stdlib.h>
+
+static struct tree tree_with(const char *path, const char *text)
+{
+    char *root = mkdtemp(path_join(text_or(getenv("SCRATCH"), "/tmp"), "tree.XXXXXX"));
+    assert_non_null(root);
+    assert_int_equal(mkdir(path_join(root, "etc"), 0755), 0);
+    assert_true(file_put(path_join(root, path), text, strlen(text), 0644));
+    return (struct tree){.root = root};
+}
+
+static bool edits(struct tree *tree, enum step_kind kind, const char *subject, const char *value)
+{
+    struct error error;
+    return step_edit(step_new(kind, subject, value), tree, &error);
+}
+
+TEST(undo_does_not_run_an_unended_line_into_a_later_one)
+{
+    struct tree tree = tree_with(ENVIRONMENT_FILE, "LP_CL=0");
+    assert_true(edits(&tree, STEP_SET, "LP_CL", "1"));
+    struct file_state now = tree_file(&tree, ENVIRONMENT_FILE), restored;
+    now.data = "LP_CL=1\nLATER=1\n";
+    now.size = strlen(now.data);
+    assert_true(edit_reversed(list_first(tree.edits), &now, &restored));
+    assert_string_equal(restored.data, "LP_CL=0\nLATER=1\n");
+}
+
+TEST(a_backslash_continues_a_variable)
+{
+    struct tree tree = tree_with(ENVIRONMENT_FILE, "A=1\\ \n# why\n\nB=2\nC=3 \\ # no\nD=4\\\n");
+    assert_joined(environment_read(&tree), "A=1B=2|C=3 \\ ");
+}
+
+TEST(an_edit_that_would_change_another_variable_is_refused)
+{
+    FOR_EACH (const char, text, LIST_OF("PATH=/bin:\\\n", "LP_CL=0\\\nA=1\n", "A=\\\nLP_CL=0\nB=1\n")) {
+        struct tree tree = tree_with(ENVIRONMENT_FILE, text);
+        assert_that(!edits(&tree, STEP_SET, "LP_CL", "1"), "'%s' was edited", text);
+    }
+}
+
+TEST(a_directory_is_turned_on_whatever_blanks_surround_its_comment)
+{
+    struct tree tree = tree_with(LDCONF_FILE, "\f#\r/opt/a\n");
+    assert_true(edits(&tree, STEP_PATH_ADD, "/opt/a", NULL));
+    assert_string_equal(tree_file(&tree, LDCONF_FILE).data, "/opt/a\n");
+}
+
+TEST(only_a_true_loop_of_includes_is_a_problem)
+{
+    struct tree tree = tree_with(LDCONF_FILE, "include a a\n");
+    assert_true(file_put(path_join(tree.root, "etc/a"), "/opt/a\n", 7, 0644));
+    assert_null(ldconf_problem(&tree));
+    tree = tree_with(LDCONF_FILE, "/opt/a\ninclude *.conf\n");
+    assert_contains(ldconf_problem(&tree), "loop");
+    assert_int_equal(ldconf_read(&tree).count, 1);
+}
+
+TEST(a_repaired_icd_file_never_keeps_a_byte_order_mark)
+{
+    const char *twice = TEXT_BOM TEXT_BOM "libx.so\n";
+    assert_null(icd_parse(twice, strlen(twice)).library);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(undo_does_not_run_an_unended_line_into_a_later_one),
+        cmocka_unit_test(a_backslash_continues_a_variable),
+        cmocka_unit_test(an_edit_that_would_change_another_variable_is_refused),
+        cmocka_unit_test(a_directory_is_turned_on_whatever_blanks_surround_its_comment),
+        cmocka_unit_test(only_a_true_loop_of_includes_is_a_problem),
+        cmocka_unit_test(a_repaired_icd_file_never_keeps_a_byte_order_mark),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
