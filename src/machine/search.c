@@ -184,3 +184,13 @@ const char *driver_icd_name(const struct machine *machine, const struct found_dr
         name = text_format("%s-%d.icd", stem, number);
     return name;
 }
+
+/* An ICD whose own library is not found may still be about this one. */
+bool driver_is_registered(const struct machine *machine, const struct found_driver *driver)
+{
+    FOR_EACH (const struct icd, icd, machine->icds)
+        if (text_equal(icd->real, driver->real) ||
+            (!icd->real && icd->library && text_starts(path_name(driver->real), path_name(icd->library))))
+            return true;
+    return false;
+}

@@ -29,3 +29,4 @@ struct found_driver *driver_at(const struct machine *machine, const char *path);
 const struct icd *icd_leading_to(const struct machine *machine, const char *real);
 /* A name for its .icd file that is not taken. */
 const char *driver_icd_name(const struct machine *machine, const struct found_driver *driver);
+bool driver_is_registered(const struct machine *machine, const struct found_driver *driver);

@@ -9,7 +9,7 @@ enum { ITEMS = 4096, LOG_KEPT = 4000, LOG_SIZE_MAX = 16 << 20 };
 
 /* OpenCL C 1.1 and integers only, so that every device must give the same bits. It reads what the host wrote,
  * so a buffer left over from an earlier run cannot pass. */
-static const char source[] = "kernel void mix(global uint *data) {\n"
+static const char source[] = "kernel void scramble(global uint *data) {\n"
                              "    uint i = get_global_id(0), x = data[i] * 2654435761u + i;\n"
                              "    data[i] = x ^ (x >> 15);\n"
                              "}\n";
@@ -68,7 +68,7 @@ static cl_int build(struct trial *trial)
     if (error)
         trial->log = build_log(trial);
     else
-        trial->kernel = trial->cl->clCreateKernel(trial->program, "mix", &error);
+        trial->kernel = trial->cl->clCreateKernel(trial->program, "scramble", &error);
     return error;
 }
 

@@ -204,9 +204,13 @@ void prober_run(struct prober *prober, struct list jobs)
     list_extend(&prober->known, fresh);
 }
 
-void prober_forget(struct prober *prober)
+void prober_forget(struct prober *prober, bool everything)
 {
-    prober->known = (struct list){0};
+    struct list still_true = {0};
+    FOR_EACH (const struct job, job, prober->known)
+        if (!everything && job->file && !job->machine->real)
+            list_add(&still_true, job);
+    prober->known = still_true;
 }
 
 bool prober_ok(const struct prober *prober, struct error *error)

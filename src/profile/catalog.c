@@ -119,3 +119,9 @@ bool catalog_is_list_variable(const struct catalog *catalog, const char *name)
             return true;
     return false;
 }
+
+bool catalog_variable_matters(const struct catalog *catalog, const char *name)
+{
+    return catalog_knows_variable(catalog, name) ||
+           list_has_text(LIST_OF("LD_LIBRARY_PATH", "LD_PRELOAD"), name);
+}

@@ -20,3 +20,5 @@ const struct record *catalog_system(const struct catalog *catalog);
 /* Whether drivers or loaders read this variable, so that oclctl may set it. */
 bool catalog_knows_variable(const struct catalog *catalog, const char *name);
 bool catalog_is_list_variable(const struct catalog *catalog, const char *name);
+/* Those, and ld.so's own. */
+bool catalog_variable_matters(const struct catalog *catalog, const char *name);

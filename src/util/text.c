@@ -5,7 +5,9 @@
 #include <fnmatch.h>
 #include <search.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
 
 char *text_vformat(const char *format, va_list arguments)
 {
@@ -226,4 +228,12 @@ void assignment_merge(struct list *assignments, struct list more)
     }
     tdestroy(seen, leave_to_pool);
     *assignments = list_reversed(latest);
+}
+
+int text_width(const char *text)
+{
+    size_t length = strlen(text);
+    wchar_t *wide = mem_alloc(sizeof(wchar_t) * (length + 1));
+    int width = mbstowcs(wide, text, length + 1) == (size_t)-1 ? -1 : wcswidth(wide, length);
+    return width < 0 ? (int)length : width;
 }

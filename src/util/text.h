@@ -28,6 +28,8 @@ char *text_join(struct list pieces, const char *separator);
 char *text_join_some(struct list pieces, size_t most);
 /* Breaks at blanks into lines of at most `width` bytes. A longer word gets a line to itself. */
 struct list text_wrap(const char *text, size_t width);
+/* In terminal columns, by the locale. */
+int text_width(const char *text);
 const char *text_or(const char *text, const char *otherwise);
 const char *text_plural(size_t count);
 

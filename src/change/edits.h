@@ -1,0 +1,17 @@
+/* Carries out a list of struct file_edit on disk. Each file goes from one whole state to the next. */
+#pragma once
+
+#include "util/error.h"
+#include "util/tree.h"
+
+/* A hard link to the file as it is. With it, a rollback needs no free space. */
+const char *backup_path(const char *host_path);
+bool backup_make(const char *host_path, struct error *error);
+
+/* Fails if a file is no longer as the plan saw it. */
+bool edits_check(const struct tree *tree, struct list edits, struct error *error);
+bool edits_back_up(const struct tree *tree, struct list edits, struct error *error);
+/* Stops at the first failure. Directories are removed only by edits_tidy. */
+bool edits_write(const struct tree *tree, struct list edits, struct error *error);
+/* Removes backups, temporaries, and the directories that are to go, if they are empty. */
+void edits_tidy(const struct tree *tree, struct list edits);

@@ -1,0 +1,253 @@
+#include "change/engine.h"
+
+#include "change/journal.h"
+#include "change/lock.h"
+#include "change/remarks.h"
+#include "change/transaction.h"
+#include "machine/library.h"
+#include "plan/verdict.h"
+#include "util/mem.h"
+#include "util/process.h"
+
+#include <time.h>
+#include <unistd.h>
+
+struct run {
+    const struct change *change;
+    struct error *error;
+    struct tree tree;
+    struct view view; /* the user's own; the prober's also has the groups of the GPUs' nodes */
+    int lock;
+    struct error cannot_write; /* reported only if there is something to write */
+    struct proposal proposal;
+    const struct machine *machine, *predicted;
+    struct list steps; /* those of the plan that do something */
+    const struct survey *before, *after;
+    struct list objections, warnings;
+    const char *result;
+    long long entry;
+};
+
+static json_t *steps_of(const struct run *run)
+{
+    return run->proposal.undoes ? run->proposal.undone_steps : steps_to_json(run->steps);
+}
+
+static json_t *describe(const struct run *run)
+{
+    struct list notes = list_copy(run->proposal.plan.notes), advice = list_copy(run->proposal.advice);
+    struct list warnings = list_copy(run->warnings);
+    if (run->entry)
+        remarks_on_steps(run->machine, run->steps, &notes, &advice);
+    if (run->after)
+        remarks_on_nodes(run->after, &run->view, &advice);
+    if (run->after && !run->error->kind)
+        list_add(&warnings, remarks_on_test(run->after));
+    json_t *document = json_object();
+    doc_set_flag(document, "changed", run->entry || text_equal(run->result, "rollback-failed"));
+    doc_set_text(document, "result", run->result);
+    doc_set_text(document, "verdict", remarks_on_result(run->result, run->proposal.undoes != 0));
+    doc_set(document, "entry", run->entry ? json_integer(run->entry) : NULL);
+    doc_set(document, "names", run->proposal.plan.names);
+    doc_set(document, "steps", steps_of(run));
+    doc_set(document, "libraries", run->predicted ? remarks_moves(run->predicted) : json_array());
+    doc_set(document, "view", run->change->prober ? view_to_json(&run->view) : NULL);
+    doc_set(document, "test", run->after ? survey_to_json(run->after, &run->view) : NULL);
+    doc_set(document, "objections", doc_strings(run->objections));
+    doc_set(document, "notes", doc_strings(notes));
+    doc_set(document, "warnings", doc_strings(warnings));
+    doc_set(document, "advice", advice_to_json(advice));
+    json_object_update(document, run->proposal.extra);
+    return document;
+}
+
+static bool lock_and_recover(struct run *run)
+{
+    const struct change *change = run->change;
+    if (!change->dry_run)
+        run->lock = lock_take(&run->tree, change->progress, &run->cannot_write);
+    if (run->lock >= 0)
+        return transaction_recover(&run->tree, change->force, &run->proposal.plan.notes, run->error);
+    /* What is on disk may be half of another change, and no ground for saying that there is nothing to do. */
+    if (run->cannot_write.kind == ERROR_LOCKED ||
+        (run->cannot_write.kind && tree_exists(&run->tree, JOURNAL_PENDING)))
+        *run->error = run->cannot_write;
+    return !run->error->kind;
+}
+
+static bool make_plan(struct run *run)
+{
+    const struct change *change = run->change;
+    run->machine = machine_read(change->catalog, change->root, (struct list){0}, run->error);
+    if (!run->machine)
+        return false;
+    if (change->prober)
+        change->prober->view = view_with_node_groups(&run->view, run->machine);
+    if (!change->plan(change->plan_context, run->machine, &run->proposal, run->error) ||
+        (change->prober && !prober_ok(change->prober, run->error)))
+        return false;
+    run->predicted = run->proposal.undoes
+                         ? run->proposal.restored
+                         : predict(run->machine, run->proposal.plan.steps, &run->steps, run->error);
+    return run->predicted != NULL;
+}
+
+static bool check_allowed(struct run *run)
+{
+    const char *unsafe = run->change->allow_unsafe ? NULL : prediction_unsafe(run->predicted, run->steps);
+    if (unsafe)
+        return fail(run->error, ERROR_UNSAFE,
+                    "%s, so every account that uses OpenCL could be made to run that user's code. "
+                    "Use --allow-unsafe-path if that is what you want",
+                    unsafe);
+    struct list names = {0};
+    FOR_EACH (const struct library_move, move, prediction_takeovers(run->predicted, run->steps))
+        list_add(&names, move->name);
+    if (names.count && !run->change->force)
+        return fail(
+            run->error, ERROR_CHECK,
+            "the directory would take over %s for every program. Use --force if that is what you want",
+            text_join_some(names, 6));
+    *run->error = run->cannot_write;
+    return !run->error->kind;
+}
+
+/* These are the ways out of trouble, so no test can stand in their way. */
+static bool is_always_kept(const struct run *run)
+{
+    return run->proposal.undoes || plan_only_turns_off(&run->proposal.plan);
+}
+
+static bool test(struct run *run, const struct machine *machine)
+{
+    struct prober *prober = run->change->prober;
+    const struct survey *survey = survey_machine(prober, machine);
+    run->after = prober->error.kind ? NULL : survey;
+    if (prober->error.kind == ERROR_SYSTEM && is_always_kept(run)) {
+        list_add(&run->warnings, text_format("The result could not be tested: %s.", prober->error.message));
+        return true;
+    }
+    if (!prober_ok(prober, run->error))
+        return false;
+    if (!is_always_kept(run))
+        run->objections = verdict_objections(&run->proposal.plan, run->before, run->after);
+    return !run->objections.count || run->change->force ||
+           fail(run->error, ERROR_CHECK, "the test kernel does not confirm this change: %s",
+                text_join_some(run->objections, 3));
+}
+
+static bool rehearse(struct run *run)
+{
+    const struct change *change = run->change;
+    if (!change->prober || (is_always_kept(run) && !change->dry_run))
+        return true;
+    progress_stage(change->progress, "Testing the present set-up");
+    run->before = is_always_kept(run) ? NULL : survey_machine(change->prober, run->machine);
+    progress_stage(change->progress, "Rehearsing the change");
+    return test(run, run->predicted);
+}
+
+static bool confirm(struct run *run)
+{
+    const struct change *change = run->change;
+    if (!change->prober)
+        return true;
+    progress_stage(change->progress, "Confirming with the test kernel");
+    prober_forget(change->prober, run->predicted->rebuilds_cache);
+    const struct machine *now = machine_read(change->catalog, NULL, (struct list){0}, run->error);
+    return now && test(run, now);
+}
+
+static const char *kept_as(const struct run *run)
+{
+    if (!run->change->prober || run->change->prober->error.kind)
+        return "untested";
+    return run->objections.count ? "forced" : "confirmed";
+}
+
+static struct entry new_entry(const struct run *run)
+{
+    char *now = mem_alloc(32);
+    struct tm parts;
+    strftime(now, 32, "%FT%TZ", gmtime_r(&(time_t){time(NULL)}, &parts));
+    return (struct entry){.undoes = run->proposal.undoes,
+                          .time = now,
+                          .user = run->view.user,
+                          .command = run->change->command,
+                          .result = kept_as(run),
+                          .steps = steps_of(run),
+                          .edits = run->predicted->tree.edits,
+                          .rebuilds_cache = run->predicted->rebuilds_cache};
+}
+
+static bool check_not_interrupted(struct error *error)
+{
+    return !interrupted() || fail(error, ERROR_INTERRUPTED, "interrupted");
+}
+
+static void write_and_confirm(struct run *run)
+{
+    struct transaction transaction = {&run->tree, .entry = new_entry(run)};
+    struct error setback = {0};
+    progress_stage(run->change->progress, "Writing the change");
+    if (transaction_write(&transaction, run->error) && confirm(run) && check_not_interrupted(run->error) &&
+        transaction_commit(&transaction, kept_as(run), run->error)) {
+        run->result = kept_as(run);
+        run->entry = transaction.entry.id;
+        return;
+    }
+    progress_stage(run->change->progress, "Rolling back");
+    if (transaction_roll_back(&transaction, &setback)) {
+        run->result = transaction.journaled ? "rolled-back" : "refused";
+    } else {
+        run->result = "rollback-failed";
+        fail(run->error, ERROR_ROLLBACK, "%s; then %s", run->error->message, setback.message);
+    }
+    if (run->change->prober)
+        prober_forget(run->change->prober, true);
+}
+
+/* With nothing to write, `use` must still not claim a driver that does not work. */
+static void conclude_unchanged(struct run *run)
+{
+    run->result = "unchanged";
+    run->steps = (struct list){0};
+    if (!run->change->prober || !run->proposal.plan.chosen.count)
+        return;
+    run->before = run->after = survey_machine(run->change->prober, run->machine);
+    if (prober_ok(run->change->prober, run->error))
+        FOR_EACH (const char, objection, verdict_objections(&run->proposal.plan, run->before, run->after))
+            list_add(&run->warnings, text_format("As it stands, %s.", objection));
+}
+
+static void go_through(struct run *run)
+{
+    const struct change *change = run->change;
+    if (!lock_and_recover(run) || !make_plan(run))
+        return;
+    if (!run->proposal.undoes && !prediction_changes_anything(run->predicted)) {
+        conclude_unchanged(run);
+        return;
+    }
+    if (!check_allowed(run) || !rehearse(run))
+        return;
+    if (change->dry_run)
+        run->result = "dry-run";
+    else if ((!change->approve || change->approve(change->approve_context, describe(run), run->error)) &&
+             check_not_interrupted(run->error))
+        write_and_confirm(run);
+}
+
+json_t *change_make(const struct change *change, const struct view *view, struct error *error)
+{
+    struct run run = {change, error, {.root = change->root}, *view, .lock = -1, .result = "refused"};
+    run.view.fresh_login = true;
+    go_through(&run);
+    if (error->kind == ERROR_ROLLBACK)
+        run.result = "rollback-failed";
+    if (run.lock >= 0)
+        close(run.lock);
+    if (change->prober)
+        change->prober->view = *view;
+    return describe(&run);
+}

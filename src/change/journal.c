@@ -1,0 +1,123 @@
+#include "change/journal.h"
+
+#include "change/store.h"
+#include "util/files.h"
+#include "util/mem.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { ENTRY_SIZE_MAX = 64 << 20, ID_DIGITS_MAX = 15 };
+
+const char *journal_path(long long id)
+{
+    return text_format("%s/%06lld.json", JOURNAL_DIRECTORY, id);
+}
+
+bool journal_read(const struct tree *tree, const char *path, struct entry *entry, struct error *error)
+{
+    size_t size;
+    const char *text = file_read(tree_host(tree, path), ENTRY_SIZE_MAX, &size);
+    if (!text && errno == EACCES)
+        return fail_system(error, "read", path);
+    const char *problem = text ? entry_decode(text, size, entry) : strerror(errno);
+    return !problem || fail(error, ERROR_JOURNAL, "cannot read the journal entry %s: %s", path, problem);
+}
+
+static long long id_of(const char *name)
+{
+    const char *digits = text_before(name, ".");
+    bool is_entry = text_made_of(digits, "0123456789") && strlen(digits) <= ID_DIGITS_MAX &&
+                    text_equal(name + strlen(digits), ".json");
+    return is_entry ? strtoll(digits, NULL, 10) : 0;
+}
+
+static int newest_first(const void *a, const void *b)
+{
+    size_t a_length = strlen(a), b_length = strlen(b);
+    return a_length == b_length ? strcmp(b, a) : a_length < b_length ? 1 : -1;
+}
+
+static struct list entry_names(const struct tree *tree)
+{
+    struct list names = {0};
+    FOR_EACH (const char, name, directory_names(tree_host(tree, JOURNAL_DIRECTORY)))
+        if (id_of(name))
+            list_add(&names, name);
+    list_sort(names, newest_first);
+    return names;
+}
+
+long long journal_last_id(const struct tree *tree)
+{
+    return id_of(text_or(list_first(entry_names(tree)), ""));
+}
+
+static json_t *read_summary(const struct tree *tree, const char *name)
+{
+    struct pool *scratch = pool_new(), *outer = pool_use(scratch);
+    struct entry entry;
+    struct error error;
+    bool readable = journal_read(tree, path_join(JOURNAL_DIRECTORY, name), &entry, &error);
+    pool_use(outer);
+    json_t *summary = readable ? entry_summary(&entry) : json_object();
+    doc_set_number(summary, "id", id_of(name));
+    if (!readable)
+        doc_set_text(summary, "problem", error.message);
+    pool_free(scratch);
+    return summary;
+}
+
+struct list journal_summaries(const struct tree *tree)
+{
+    struct list summaries = {0};
+    json_t *undone = json_object();
+    FOR_EACH (const char, name, entry_names(tree)) {
+        json_t *summary = read_summary(tree, name);
+        doc_set_flag(summary, "undone", doc_flag(undone, text_format("%lld", id_of(name))));
+        if (doc_number(summary, "undoes"))
+            doc_set_flag(undone, text_format("%lld", doc_number(summary, "undoes")), true);
+        list_add(&summaries, summary);
+    }
+    return summaries;
+}
+
+bool journal_write_pending(const struct tree *tree, const struct entry *entry, struct error *error)
+{
+    return store_text(tree_host_entry(tree, JOURNAL_PENDING), entry_encode(entry),
+                      entry_is_private(entry) ? 0600 : 0644, error);
+}
+
+/* Once the name has changed there is no way back, so a failed sync is not reported as a failed step. */
+static bool rename_pending(const struct tree *tree, const char *to, struct error *error)
+{
+    struct error ignored;
+    const char *pending = tree_host_entry(tree, JOURNAL_PENDING);
+    if (to ? rename(pending, tree_host_entry(tree, to)) < 0 : unlink(pending) < 0 && errno != ENOENT)
+        return fail_system(error, to ? "rename" : "remove", pending);
+    store_sync_parent(pending, &ignored);
+    return true;
+}
+
+bool journal_commit(const struct tree *tree, const struct entry *entry, struct error *error)
+{
+    return rename_pending(tree, journal_path(entry->id), error);
+}
+
+bool journal_drop_pending(const struct tree *tree, struct error *error)
+{
+    return rename_pending(tree, NULL, error);
+}
+
+const char *journal_set_pending_aside(const struct tree *tree, struct error *error)
+{
+    const char *path;
+    int number = 1;
+    do
+        path = text_format("%s/damaged-%d.json", JOURNAL_DIRECTORY, number++);
+    while (tree_entry(tree, path).kind != FILE_ABSENT);
+    return rename_pending(tree, path, error) ? path : NULL;
+}

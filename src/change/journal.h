@@ -1,0 +1,22 @@
+/* The journal's directory: one file for each change, and one for a change that is under way. */
+#pragma once
+
+#include "change/entry.h"
+
+#define JOURNAL_DIRECTORY "/var/lib/oclctl"
+#define JOURNAL_PENDING JOURNAL_DIRECTORY "/pending.json"
+
+const char *journal_path(long long id);
+bool journal_read(const struct tree *tree, const char *path, struct entry *entry, struct error *error);
+/* 0 when there is none. */
+long long journal_last_id(const struct tree *tree);
+/* Every entry's summary, newest first, with `undone`. One that cannot be read has only `id` and `problem`. */
+struct list journal_summaries(const struct tree *tree);
+
+/* These need the lock. */
+bool journal_write_pending(const struct tree *tree, const struct entry *entry, struct error *error);
+/* The one rename that makes a change final. */
+bool journal_commit(const struct tree *tree, const struct entry *entry, struct error *error);
+bool journal_drop_pending(const struct tree *tree, struct error *error);
+/* Keeps a pending entry that cannot be read under another name, which it returns. */
+const char *journal_set_pending_aside(const struct tree *tree, struct error *error);

@@ -1,0 +1,16 @@
+/* What a user should know about a change, beyond its verdict. */
+#pragma once
+
+#include "probe/survey.h"
+
+/* The libraries that would move, appear or vanish. */
+json_t *remarks_moves(const struct machine *predicted);
+void remarks_on_steps(const struct machine *before, struct list steps, struct list *notes,
+                      struct list *advice);
+/* NULL when the test passed. */
+const char *remarks_on_test(const struct survey *survey);
+/* The groups that `view` lacks for the GPUs that the survey reached, or for all of them if it reached none.
+ */
+void remarks_on_nodes(const struct survey *survey, const struct view *view, struct list *advice);
+/* The result of a change, as a sentence. */
+const char *remarks_on_result(const char *result, bool is_undo);

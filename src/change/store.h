@@ -1,0 +1,17 @@
+/* Durable writes of single files, by their paths on this host. */
+#pragma once
+
+#include "util/error.h"
+#include "util/tree.h"
+
+/* Makes `directory` (as the tree sees it) and its parents, with mode 0755 whatever the umask. */
+bool store_directories(const struct tree *tree, const char *directory, struct error *error);
+/* Puts a regular file or a link in place with one rename. It takes over the extended attributes of what it
+ * replaces. */
+bool store_replace(const char *path, const struct file_state *state, struct error *error);
+bool store_text(const char *path, const char *text, mode_t mode, struct error *error);
+bool store_sync_parent(const char *path, struct error *error);
+/* A hidden name beside `path` that neither a loader nor ldconfig reads. */
+const char *store_sibling(const char *path, const char *suffix);
+/* Removes what a store_replace that was cut short has left. */
+void store_tidy(const char *path);

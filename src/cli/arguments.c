@@ -1,0 +1,110 @@
+#include "cli/arguments.h"
+
+#include "util/mem.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+
+#define AT(field) offsetof(struct invocation, field)
+enum { FIRST_LONG_OPTION = 256, NOT_AN_OPTION = 1, TIMEOUT_MAX = 86400 };
+
+const struct option_row option_rows[] = {
+    {"json", 0, NULL, AT(json), true, "Print one JSON object"},
+    {"dry-run", 'n', NULL, AT(options.dry_run), true, "Rehearse a change, and write nothing"},
+    {"yes", 'y', NULL, AT(options.yes), true, "Do not ask before 'fix' or 'profile apply'"},
+    {"force", 0, NULL, AT(options.force), true, "Keep a change that the test kernel does not confirm"},
+    {"allow-unsafe-path", 0, NULL, AT(options.allow_unsafe), true,
+     "Accept a library that a user other than root can change"},
+    {"timeout", 0, "SECONDS", AT(timeout), true, "Give each driver this long (default 20)"},
+    {"user", 0, "NAME", AT(options.user), true, "Test as a fresh login of this account"},
+    {"root", 0, "DIR", AT(options.root), true, "Work on the system in DIR, and load no driver"},
+    {"help", 'h', NULL, AT(help), true, "Show this help, or a command's"},
+    {"version", 'V', NULL, AT(version), true, "Show the version"},
+    {"only", 0, NULL, AT(options.only), false, "Turn every other ICD off"},
+    {"name", 0, "NAME", AT(options.name), false, "Name the new .icd file"},
+    {"gpu", 0, "VENDOR:DEVICE", AT(options.gpu), false, "Ask about this GPU, by its PCI id"},
+    {"distro", 0, "ID:VERSION", AT(options.distro), false, "Ask about this distro"},
+    {"kernel", 0, "VERSION", AT(options.kernel), false, "Ask about this kernel"},
+    {0},
+};
+
+static void take_option(struct invocation *invocation, const struct option_row *row)
+{
+    void *field = (char *)invocation + row->offset;
+    if (row->value)
+        *(const char **)field = optarg;
+    else
+        *(bool *)field = true;
+    if (!row->common)
+        list_add(&invocation->specific, row->name);
+}
+
+static void fail_option(const char *typed, int code, struct error *error)
+{
+    struct list known = {0};
+    for (const struct option_row *row = option_rows; row->name; row++)
+        list_add(&known, text_format("--%s", row->name));
+    if (code == ':')
+        fail(error, ERROR_USAGE, "%s needs a value", typed);
+    else
+        fail(error, ERROR_USAGE, "there is no option '%s'.%s", typed,
+             suggestion(text_before(typed, "="), known));
+}
+
+static void settle_values(struct invocation *invocation, struct error *error)
+{
+    struct options *options = &invocation->options;
+    char *end;
+    if (invocation->timeout) {
+        options->timeout = strtod(invocation->timeout, &end);
+        if (*end || !(options->timeout > 0 && options->timeout <= TIMEOUT_MAX))
+            fail(error, ERROR_USAGE, "--timeout takes seconds, above 0 and up to %d, not '%s'", TIMEOUT_MAX,
+                 invocation->timeout);
+    }
+    if (options->root) {
+        char *real = realpath(options->root, NULL);
+        if (real)
+            options->root = text_copy(real);
+        else
+            fail(error, ERROR_USAGE, "--root '%s' is not a directory", options->root);
+        free(real);
+    }
+}
+
+struct invocation arguments_parse(int argc, char **argv, struct error *error)
+{
+    struct invocation invocation = {0};
+    struct option table[COUNT_OF(option_rows)] = {0};
+    const char *letters = "-:";
+    for (int i = 0; option_rows[i].name; i++) {
+        const struct option_row *row = &option_rows[i];
+        table[i] = (struct option){row->name, row->value ? required_argument : no_argument, NULL,
+                                   row->letter ? row->letter : FIRST_LONG_OPTION + i};
+        letters = text_format("%s%.1s", letters, &row->letter);
+    }
+    int at = 1;
+    for (int code; (code = getopt_long(argc, argv, letters, table, NULL)) != -1; at = optind) {
+        if (code == NOT_AN_OPTION)
+            list_add(&invocation.words, optarg);
+        if (code == '?' || code == ':')
+            fail_option(argv[at], code, error);
+        for (int i = 0; table[i].name; i++)
+            if (table[i].val == code)
+                take_option(&invocation, &option_rows[i]);
+    }
+    for (; at < argc; at++)
+        list_add(&invocation.words, argv[at]);
+    settle_values(&invocation, error);
+    return invocation;
+}
+
+bool arguments_check(const struct command *command, const struct invocation *invocation,
+                     struct list arguments, struct error *error)
+{
+    FOR_EACH (const char, name, invocation->specific)
+        if (!list_has_text(text_split(command->options, " "), name))
+            return fail(error, ERROR_USAGE, "'%s' does not take --%s", command->name, name);
+    return (arguments.count >= command->least && arguments.count <= command->most) ||
+           fail(error, ERROR_USAGE, "usage: %s",
+                text_trim(text_format("oclctl %s %s", command->name, command->synopsis)));
+}

@@ -1,0 +1,30 @@
+/* The option table, and the command line read by it. */
+#pragma once
+
+#include "cli/commands.h"
+
+struct invocation {
+    struct options options;
+    bool json, help, version;
+    const char *timeout;
+    struct list words;    /* what is not an option. A "--" is kept, with all that follows it. */
+    struct list specific; /* the names of the options given that only some commands take */
+};
+
+struct option_row {
+    const char *name;
+    char letter;
+    const char *value; /* its name in the help; NULL for a switch */
+    size_t offset;     /* of its bool or string in struct invocation */
+    bool common;
+    const char *summary;
+};
+
+/* Ends in a row with no name. */
+extern const struct option_row option_rows[];
+
+/* Goes on after an error, so that --json counts wherever it stands. */
+struct invocation arguments_parse(int argc, char **argv, struct error *error);
+/* Whether the command takes these options and this many arguments. */
+bool arguments_check(const struct command *command, const struct invocation *invocation,
+                     struct list arguments, struct error *error);

@@ -1,0 +1,25 @@
+/* The command table. */
+#pragma once
+
+#include "cli/show.h"
+#include "ops/ops.h"
+
+enum { MANY = 1 << 16 };
+
+struct command {
+    const char *name; /* one word or two */
+    const char *synopsis;
+    size_t least, most; /* arguments */
+    operation *operate;
+    presenter *show;
+    const char *options; /* those beyond the common ones, separated by blanks */
+    const char *summary, *example;
+};
+
+/* Ends in a command with no name. */
+extern const struct command commands[];
+
+/* Takes the command's words off the front of `words`. NULL after an error. */
+const struct command *command_take(struct list *words, struct error *error);
+/* The word of `known` that `typed` most likely meant, as a phrase to add to a message, or "". */
+const char *suggestion(const char *typed, struct list known);

@@ -1,0 +1,21 @@
+/* Text for people. Whatever a line holds is made safe for the terminal. */
+#pragma once
+
+#include "util/doc.h"
+
+/* Wraps at the terminal's width, keeping the indent. Without a terminal or COLUMNS, lines stay whole. */
+PRINTF_LIKE(2) void out_line(int indent, const char *format, ...);
+/* Never wrapped, so that it can be copied. */
+void out_command(int indent, const char *command);
+/* A blank line, unless nothing has been printed yet. */
+void out_gap(void);
+void out_heading(const char *text);
+/* Each row is a struct list of cells. The last column wraps. */
+void out_table(int indent, struct list rows);
+void out_add_row(struct list *rows, struct list cells);
+void out_json(const json_t *document);
+
+/* These go to stderr. */
+PRINTF_LIKE(1) void out_complain(const char *format, ...);
+/* A line that the next output replaces. Shown only on a terminal. */
+void out_progress(const char *text);

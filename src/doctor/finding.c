@@ -1,0 +1,95 @@
+#include "doctor/finding.h"
+
+#include "plan/step.h"
+
+static const char *const names[FINDING_IDS] = {
+    [LOADER_MISSING] = "loader-missing",
+    [LOADER_DEV_LINK_MISSING] = "loader-dev-link-missing",
+    [WRONG_LOADER] = "wrong-loader",
+    [VENDOR_DIR_MISMATCH] = "vendor-dir-mismatch",
+    [LOADER_ENV_OVERRIDE] = "loader-env-override",
+    [SHELL_ONLY] = "shell-only",
+    [ICD_NOT_REGISTERED] = "icd-not-registered",
+    [ICD_MALFORMED] = "icd-malformed",
+    [ICD_UNREADABLE] = "icd-unreadable",
+    [ICD_DANGLING] = "icd-dangling",
+    [ICD_LIB_NOT_ON_PATH] = "icd-lib-not-on-path",
+    [ICD_DUPLICATE] = "icd-duplicate",
+    [ICD_CAME_BACK] = "icd-came-back",
+    [ICD_DEPENDENCY_MISSING] = "icd-dependency-missing",
+    [LIBRARY_VERSION_CLASH] = "library-version-clash",
+    [ICD_LOAD_FAILS] = "icd-load-fails",
+    [ICD_CRASHES] = "icd-crashes",
+    [ICD_HANGS] = "icd-hangs",
+    [ICD_CONFLICT] = "icd-conflict",
+    [NO_RUNTIME_INSTALLED] = "no-runtime-installed",
+    [DEVICE_NEEDS_OPT_IN] = "device-needs-opt-in",
+    [RUNTIME_DROPPED_GPU] = "runtime-dropped-gpu",
+    [RUNTIME_TOO_OLD] = "runtime-too-old",
+    [OBSOLETE_RUNTIME] = "obsolete-runtime",
+    [EMPTY_PLATFORM] = "empty-platform",
+    [GPU_NOT_SERVED] = "gpu-not-served",
+    [CACHE_UNWRITABLE] = "cache-unwritable",
+    [WSL_NO_NATIVE_RUNTIME] = "wsl-no-native-runtime",
+    [KERNEL_MODULE_NOT_LOADED] = "kernel-module-not-loaded",
+    [WRONG_KERNEL_DRIVER] = "wrong-kernel-driver",
+    [KERNEL_USERSPACE_MISMATCH] = "kernel-userspace-mismatch",
+    [GPU_POWERED_OFF] = "gpu-powered-off",
+    [PCIE_FEATURE_MISSING] = "pcie-feature-missing",
+    [NODE_PERMISSION] = "node-permission",
+    [NODE_MISSING] = "node-missing",
+    [QUEUE_CREATION_FAILS] = "queue-creation-fails",
+    [BUILD_FAILS] = "build-fails",
+    [KERNEL_FAILS] = "kernel-fails",
+    [WRONG_RESULT] = "wrong-result",
+    [KNOWN_BAD_COMBINATION] = "known-bad-combination",
+};
+
+const char *finding_name(enum finding_id id)
+{
+    return names[id];
+}
+
+enum finding_id finding_named(const char *name)
+{
+    enum finding_id id = 0;
+    while (id < FINDING_IDS && !text_equal(names[id], name))
+        id++;
+    return id;
+}
+
+void finding_add_evidence(struct finding *finding, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    list_add_new_text(&finding->evidence, text_vformat(format, arguments));
+    va_end(arguments);
+}
+
+static const char *remedy_of(const struct finding *finding, const json_t *advice)
+{
+    const json_t *first = json_array_get(advice, 0);
+    if (finding->remedy)
+        return finding->remedy;
+    if (finding->steps.count)
+        return text_format("%s.", steps_text(finding->steps));
+    if (doc_has(first, "command"))
+        return text_format("%s: %s", doc_text(first, "text"), doc_text(first, "command"));
+    return first ? text_format("%s.", doc_text(first, "text")) : "No remedy is known.";
+}
+
+json_t *finding_to_json(const struct finding *finding)
+{
+    static const char *const severities[SEVERITIES] = {"error", "warning", "note"};
+    json_t *object = json_object(), *advice = advice_to_json(finding->advice);
+    doc_set_text(object, "id", names[finding->id]);
+    doc_set_text(object, "severity", severities[finding->severity]);
+    doc_set_text(object, "subject", finding->subject);
+    doc_set_text(object, "message", finding->message);
+    doc_set(object, "evidence", doc_strings(finding->evidence));
+    doc_set_text(object, "remedy", remedy_of(finding, advice));
+    doc_set_flag(object, "fixable", finding->fixable);
+    doc_set(object, "steps", steps_to_json(finding->steps));
+    doc_set(object, "advice", advice);
+    return object;
+}

@@ -1,0 +1,105 @@
+/* Drivers that work alone, and not in one process. */
+#include "doctor/rules.h"
+
+static struct list working_alone(const struct exam *exam, struct list icds)
+{
+    struct list devices = {0};
+    FOR_EACH (const struct icd, icd, icds)
+        list_extend(&devices, result_working(exam_result(exam, icd)));
+    return devices;
+}
+
+static bool falls_short(const struct exam *exam, struct list icds, const struct probe_result *together)
+{
+    return result_is_failure(together) ||
+           devices_except(working_alone(exam, icds), result_working(together)).count;
+}
+
+static const struct probe_result *run_together(const struct exam *exam, struct list icds)
+{
+    return probe_set(exam->repairer->prober, exam->machine, icds);
+}
+
+static bool clash(const struct exam *exam, struct list icds)
+{
+    return icds.count > 1 && falls_short(exam, icds, run_together(exam, icds));
+}
+
+static struct list smallest_clash(const struct exam *exam, struct list icds)
+{
+    FOR_EACH (const struct icd, icd, list_copy(icds))
+        if (clash(exam, list_without(icds, icd)))
+            icds = list_without(icds, icd);
+    return icds;
+}
+
+static long profile_rank(const struct exam *exam, const struct icd *icd, const struct gpu *gpu)
+{
+    long rank = 0;
+    FOR_EACH (const struct match, match, installed_matches(exam->host, gpu)) {
+        if (match->stack == icd->stack && profile_is_good(match->profile))
+            return rank;
+        rank++;
+    }
+    return rank + (record_get(icd->stack, "status") != NULL);
+}
+
+/* What turning it off would cost: GPUs left unserved, then devices, then the profiles' opinion of it. */
+static long worth(const struct exam *exam, const struct icd *icd, struct list healthy)
+{
+    enum { PER_DEVICE = 10000, PER_GPU = 100 * PER_DEVICE, PER_LAST_DRIVER = 100 * PER_GPU };
+    struct list own = working_alone(exam, LIST_OF(icd)),
+                others = working_alone(exam, list_without(healthy, icd));
+    long total = 0;
+    FOR_EACH (const struct device, device, own)
+        total += !device->gpu ? PER_DEVICE : devices_serve(others, device->gpu) ? PER_GPU : PER_LAST_DRIVER;
+    const struct device *first = list_first(own);
+    return first ? total - profile_rank(exam, icd, first->gpu) : 0;
+}
+
+static const struct icd *least_worth(const struct exam *exam, struct list icds, struct list healthy)
+{
+    const struct icd *least = NULL;
+    FOR_EACH (const struct icd, icd, icds)
+        if (!least || worth(exam, icd, healthy) < worth(exam, least, healthy))
+            least = icd;
+    return least;
+}
+
+static void report_clash(struct exam *exam, struct list icds, struct list healthy,
+                         const struct probe_result *together)
+{
+    const char *files = text_join_some(icd_files(icds), 8),
+               *printed = list_last(text_split(together->output, "\n"));
+    struct finding *finding = exam_report(exam, ICD_CONFLICT, SEVERITY_ERROR, files,
+                                          "%s each work alone, but not in one process.", files);
+    if (result_is_failure(together))
+        finding_add_evidence(finding, "Together the test %s", result_summary(together));
+    else
+        finding_add_evidence(
+            finding, "Together they lose %s",
+            device_names(devices_except(working_alone(exam, icds), result_working(together))));
+    if (printed)
+        finding_add_evidence(finding, "They printed: %.200s", printed);
+    const struct icd *victim = least_worth(exam, icds, healthy);
+    if (victim && exam_offer(exam, finding, LIST_OF(step_new(STEP_DISABLE, victim->file, NULL))))
+        advise(
+            &finding->advice, ADVICE_OTHER,
+            text_format("Optional: 'oclctl run %s -- COMMAND' still gives it to one program", victim->file),
+            NULL);
+    list_extend(&exam->explained, icds);
+}
+
+void rule_conflict(struct exam *exam)
+{
+    struct list healthy = {0};
+    if (!exam->survey || survey_passes(exam->survey))
+        return;
+    FOR_EACH (const struct icd_result, alone, exam->survey->alone)
+        if (!result_is_failure(alone->result))
+            list_add(&healthy, alone->icd);
+    if (!clash(exam, healthy))
+        return;
+    struct list smallest = smallest_clash(exam, healthy);
+    report_clash(exam, smallest, healthy, run_together(exam, smallest));
+}

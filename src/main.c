@@ -1,0 +1,23 @@
+#include "cli/cli.h"
+#include "probe/child.h"
+
+#include <fcntl.h>
+#include <locale.h>
+#include <unistd.h>
+
+/* If one were closed, the next file opened would take its place, and messages would be written into it. */
+static void occupy_standard_descriptors(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", O_RDONLY);
+}
+
+int main(int argc, char **argv)
+{
+    if (text_equal(argv[0], PROBE_NAME))
+        return probe_child_main(argc, argv);
+    occupy_standard_descriptors();
+    setlocale(LC_CTYPE, "");
+    return cli_main(argc, argv, NULL);
+}

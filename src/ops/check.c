@@ -1,0 +1,143 @@
+/* `test`, `doctor` and `fix`. */
+#include "doctor/doctor.h"
+#include "ops/ops.h"
+
+/* Each round takes one remedy, and each ICD may need several. */
+enum { ROUNDS_MAX = 200 };
+
+static void warn_of_roots_view(struct session *session, const struct machine *machine)
+{
+    struct list closed = {0};
+    FOR_EACH (const struct gpu, gpu, machine->gpus)
+        FOR_EACH (const char, node, gpu->nodes)
+            if ((tree_stat(&machine->tree, node).mode & S_IRWXO & ~(mode_t)S_IXOTH) != (S_IROTH | S_IWOTH))
+                list_add_new_text(&closed, node);
+    if (closed.count && session->view.uid == 0 && !session->options.root)
+        list_add(&session->warnings,
+                 text_format(
+                     "This is root's view. Other users may not be able to open %s: check with --user NAME.",
+                     text_join_some(closed, 3)));
+}
+
+json_t *op_test(struct session *session, struct list arguments)
+{
+    const struct machine *machine = session_may_probe(session, "a test") ? session_machine(session) : NULL;
+    json_t *names = NULL;
+    struct list icds = machine ? session_icds(session, machine, arguments, &names) : (struct list){0};
+    if (session->error.kind || !machine)
+        return NULL;
+    progress_stage(&session->progress, "Running the test kernel");
+    const struct survey *survey =
+        icds.count ? survey_some(&session->prober, machine, icds) : survey_machine(&session->prober, machine);
+    if (!prober_ok(&session->prober, &session->error))
+        return NULL;
+    warn_of_roots_view(session, machine);
+    session->check_failed = !survey_passes(survey);
+    json_t *document = survey_to_json(survey, &session->view);
+    doc_set(document, "names", names);
+    return document;
+}
+
+static const struct exam *examine_now(struct session *session)
+{
+    const struct machine *machine = session_machine(session);
+    if (!machine)
+        return NULL;
+    progress_stage(&session->progress, "Looking for causes");
+    const struct exam *exam = doctor_examine(&session->repairer, &session->view, machine);
+    if (!prober_ok(&session->prober, &session->error))
+        return NULL;
+    warn_of_roots_view(session, machine);
+    session->check_failed = exam_count(exam, SEVERITY_ERROR) > 0;
+    return exam;
+}
+
+json_t *op_doctor(struct session *session, struct list arguments)
+{
+    (void)arguments;
+    const struct exam *exam = examine_now(session);
+    return exam ? exam_to_json(exam) : NULL;
+}
+
+struct fixing {
+    struct session *session;
+    struct list wanted; /* "ID" or "ID:SUBJECT"; none means every error */
+    const struct exam *first, *last;
+    json_t *fixed;
+};
+
+static bool is_wanted(const struct fixing *fixing, const struct finding *finding)
+{
+    const char *id = finding_name(finding->id);
+    if (fixing->wanted.count)
+        return list_has_text(fixing->wanted, id) ||
+               list_has_text(fixing->wanted, text_format("%s:%s", id, finding->subject));
+    /* Once one GPU has been mended, the next counts only as a warning. It was an error when we began. */
+    return finding->severity == SEVERITY_ERROR || (finding->gpu && !devices_have_gpu(fixing->first->working));
+}
+
+static const struct finding *next_to_fix(const struct fixing *fixing, struct list taken)
+{
+    FOR_EACH (const struct finding, finding, fixing->last->findings)
+        if (finding->fixable && is_wanted(fixing, finding) &&
+            !list_has_text(taken, steps_text(finding->steps)))
+            return finding;
+    return NULL;
+}
+
+/* One fault hides another, so it looks again after each remedy, on the machine as it would then be. */
+static bool plan_fix(void *context, const struct machine *machine, struct proposal *proposal,
+                     struct error *error)
+{
+    struct fixing *fixing = context;
+    struct session *session = fixing->session;
+    struct list taken = {0};
+    machine =
+        machine_with_shell(machine, session->options.root ? (struct list){0} : view_shell(&session->view));
+    progress_stage(&session->progress, "Looking for causes");
+    fixing->first = fixing->last = doctor_examine(&session->repairer, &session->view, machine);
+    for (const struct finding *finding; taken.count < ROUNDS_MAX && (finding = next_to_fix(fixing, taken));) {
+        list_add(&taken, steps_text(finding->steps));
+        list_extend(&proposal->plan.steps, finding->steps);
+        json_array_append(fixing->fixed, finding_to_json(finding));
+        const struct machine *mended = predict(fixing->last->machine, finding->steps, NULL, error);
+        if (!mended)
+            return false;
+        fixing->last =
+            doctor_examine(&session->repairer, &session->view, machine_with_shell(mended, machine->shell));
+    }
+    proposal->extra = json_pack("{s:O}", "fixed", fixing->fixed);
+    return true;
+}
+
+json_t *op_fix(struct session *session, struct list arguments)
+{
+    FOR_EACH (const char, wanted, arguments) {
+        if (finding_named(text_before(wanted, ":")) == FINDING_IDS) {
+            fail(&session->error, ERROR_USAGE,
+                 "there is no finding called '%s'. 'oclctl doctor' shows this machine's", wanted);
+            return NULL;
+        }
+    }
+    struct fixing fixing = {session, arguments, .fixed = json_array()};
+    json_t *document = session_change(session, plan_fix, &fixing, true);
+    if (session->error.kind)
+        return document;
+    const struct exam *exam = doc_flag(document, "changed") ? examine_now(session) : fixing.first;
+    if (!exam) {
+        /* The change stands, so the exit status must not say that it does not. */
+        list_add(&session->warnings, text_format("The last look was cut short: %s.", session->error.message));
+        session->error = (struct error){0};
+        exam = fixing.last;
+    }
+    session->check_failed = exam_count(exam, SEVERITY_ERROR) > 0;
+    json_t *diagnosis = exam_to_json(exam);
+    /* A dry run still has every fault. The advice is for those that the plan would leave. */
+    doc_set(document, "advice",
+            doc_get(session->options.dry_run ? exam_to_json(fixing.last) : diagnosis, "advice"));
+    doc_set(document, "summary", doc_get(diagnosis, "summary"));
+    doc_set(document, "findings", doc_get(diagnosis, "findings"));
+    if (!doc_get(document, "test"))
+        doc_set(document, "test", doc_get(diagnosis, "test"));
+    return document;
+}

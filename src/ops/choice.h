@@ -1,0 +1,19 @@
+/* A set of ICDs to be put to use, with the paths and variables that they need. */
+#pragma once
+
+#include "ops/session.h"
+
+struct choice {
+    const struct machine *machine; /* as the steps leave it */
+    struct list files, steps, notes;
+    json_t *names;
+};
+
+/* Of the ICDs that one name means it takes those that can be made to work, or all if none can. */
+bool choice_add_names(struct choice *choice, struct session *session, struct list names);
+/* Takes it whether or not it works. */
+bool choice_add_file(struct choice *choice, struct session *session, const char *file);
+bool choice_add_steps(struct choice *choice, struct list steps, struct error *error);
+/* Turns the rivals off too, and makes all that the plan. `before` is the machine as it is. */
+void choice_propose(struct choice *choice, struct session *session, const struct machine *before,
+                    struct plan *plan);

@@ -1,0 +1,221 @@
+/* The commands whose arguments map straight to steps. */
+#include "machine/binary.h"
+#include "machine/library.h"
+#include "ops/ops.h"
+#include "profile/validate.h"
+#include "util/files.h"
+#include "util/mem.h"
+
+#include <string.h>
+
+struct editing {
+    struct session *session;
+    struct list requests; /* "ACTION=ARGUMENT" */
+    const struct machine *machine;
+    struct plan *plan;
+    struct error *error;
+};
+
+static bool check(struct editing *editing, const char *problem)
+{
+    return !problem || fail(editing->error, ERROR_USAGE, "%s", problem);
+}
+
+static bool add_step(struct editing *editing, enum step_kind kind, const char *subject, const char *value)
+{
+    list_add(&editing->plan->steps, step_new(kind, subject, value));
+    return true;
+}
+
+static bool switch_icds(struct editing *editing, enum step_kind kind, const char *name)
+{
+    struct list icds = session_icds(editing->session, editing->machine, LIST_OF(name), &editing->plan->names);
+    FOR_EACH (const struct icd, icd, icds)
+        add_step(editing, kind, icd->file, NULL);
+    return icds.count;
+}
+
+static bool add_directory(struct editing *editing, enum step_kind kind, const char *directory)
+{
+    return check(editing, directory_problem(directory)) &&
+           check(editing, tree_is_directory(&editing->machine->tree, directory)
+                              ? NULL
+                              : text_format("%s is not a directory", directory)) &&
+           add_step(editing, kind, path_tidy(directory), NULL);
+}
+
+static bool switch_directory(struct editing *editing, enum step_kind kind, const char *directory)
+{
+    const struct machine *machine = editing->machine;
+    if (!check(editing, directory_problem(directory)))
+        return false;
+    /* Taking away what is not there is only wrong if it looks like a slip of the fingers. */
+    bool is_known = ldconf_listings(&machine->tree, machine->paths, path_tidy(directory)).count ||
+                    (kind != STEP_PATH_ADD && tree_is_directory(&machine->tree, directory));
+    return check(editing,
+                 is_known ? NULL
+                          : text_format("%s is not listed: see 'oclctl path list', or use 'oclctl path add'",
+                                        directory)) &&
+           add_step(editing, kind, path_tidy(directory), NULL);
+}
+
+static bool set_variable(struct editing *editing, enum step_kind kind, const char *assignment)
+{
+    return check(editing, assignment_problem(editing->machine->catalog, assignment)) &&
+           add_step(editing, kind, text_before(assignment, "="), text_after(assignment, "="));
+}
+
+static bool unset_variable(struct editing *editing, enum step_kind kind, const char *name)
+{
+    return check(editing, strchr(name, '=')
+                              ? text_format("'%s' is not a variable's name", name)
+                              : assignment_problem(editing->machine->catalog, text_format("%s=1", name))) &&
+           add_step(editing, kind, name, NULL);
+}
+
+static const char *library_problem(const struct machine *machine, const char *library, const char *found)
+{
+    const char *flaw =
+        text_has_control(library) ? "has a control character" : icd_parse(library, strlen(library)).flaw;
+    if (flaw)
+        return text_format("an .icd file cannot hold '%s': it %s", library, flaw);
+    if (!found)
+        return strchr(library, '/') ? text_format("%s does not exist", library)
+                                    : text_format("ld.so does not find %s: give its full path", library);
+    struct binary binary = binary_read(&machine->tree, found, true);
+    if (binary.problem)
+        return text_format("%s %s", found, binary.problem);
+    return binary.is_driver
+               ? NULL
+               : text_format("%s is not an OpenCL driver%s", found, binary.is_loader ? ", but a loader" : "");
+}
+
+static const char *chosen_name(const struct editing *editing)
+{
+    const char *name = editing->session->options.name;
+    return !name || text_ends(name, ".icd") ? name : text_format("%s.icd", name);
+}
+
+static bool add_library(struct editing *editing, enum step_kind kind, const char *library)
+{
+    const struct machine *machine = editing->machine;
+    const char *file = chosen_name(editing);
+    if (strchr(library, '/') && !machine->tree.root)
+        library = path_absolute(library);
+    const char *found = library_find(machine, library);
+    if (!check(editing, file ? icd_name_problem(file) : NULL) ||
+        !check(editing, library_problem(machine, library, found)))
+        return false;
+    const struct found_driver *driver = driver_at(machine, found);
+    const struct icd *same = driver ? icd_leading_to(machine, driver->real) : NULL;
+    if (same && !same->rejected && (same->enabled || !file || text_equal(file, same->file))) {
+        list_add(&editing->plan->notes, text_format("%s already names this library.", same->file));
+        return add_step(editing, STEP_ENABLE, same->file, NULL);
+    }
+    if (!driver || icd_by_file(machine->icds, file))
+        return check(editing, text_format("%s exists already: choose another name with --name",
+                                          text_or(file, library)));
+    return add_step(editing, kind, file ? file : driver_icd_name(machine, driver), library);
+}
+
+static const struct action {
+    const char *name;
+    enum step_kind kind;
+    bool (*take)(struct editing *, enum step_kind, const char *argument);
+} actions[] = {
+    {"enable", STEP_ENABLE, switch_icds},
+    {"disable", STEP_DISABLE, switch_icds},
+    {"add", STEP_WRITE, add_library},
+    {"path-add", STEP_PATH_ADD, add_directory},
+    {"path-enable", STEP_PATH_ADD, switch_directory},
+    {"path-disable", STEP_PATH_DISABLE, switch_directory},
+    {"path-remove", STEP_PATH_REMOVE, switch_directory},
+    {"env-set", STEP_SET, set_variable},
+    {"env-unset", STEP_UNSET, unset_variable},
+};
+
+static bool take_request(struct editing *editing, const char *request)
+{
+    struct list names = {0};
+    FOR_EACH_ROW (action, actions) {
+        if (text_starts(request, text_format("%s=", action->name)))
+            return action->take(editing, action->kind, text_after(request, "="));
+        list_add(&names, action->name);
+    }
+    return check(editing, text_format("'%s' is not ACTION=ARGUMENT. The actions are %s", request,
+                                      text_join(names, ", ")));
+}
+
+static bool plan_edits(void *context, const struct machine *machine, struct proposal *proposal,
+                       struct error *error)
+{
+    struct editing *editing = context;
+    editing->plan = &proposal->plan;
+    editing->error = error;
+    FOR_EACH (const char, request, editing->requests) {
+        /* Each sees what those before it do: two new files must not get one name. */
+        editing->machine =
+            proposal->plan.steps.count ? predict(machine, proposal->plan.steps, NULL, error) : machine;
+        if (!editing->machine || !take_request(editing, request))
+            return false;
+    }
+    return true;
+}
+
+json_t *op_apply(struct session *session, struct list arguments)
+{
+    return session_change(session, plan_edits, &(struct editing){session, .requests = arguments}, false);
+}
+
+static json_t *apply_to_each(struct session *session, const char *action, struct list arguments)
+{
+    struct list requests = {0};
+    FOR_EACH (const char, argument, arguments)
+        list_add(&requests, text_format("%s=%s", action, argument));
+    return op_apply(session, requests);
+}
+
+json_t *op_enable(struct session *session, struct list arguments)
+{
+    return apply_to_each(session, "enable", arguments);
+}
+
+json_t *op_disable(struct session *session, struct list arguments)
+{
+    return apply_to_each(session, "disable", arguments);
+}
+
+json_t *op_add(struct session *session, struct list arguments)
+{
+    return apply_to_each(session, "add", arguments);
+}
+
+json_t *op_path_add(struct session *session, struct list arguments)
+{
+    return apply_to_each(session, "path-add", arguments);
+}
+
+json_t *op_path_enable(struct session *session, struct list arguments)
+{
+    return apply_to_each(session, "path-enable", arguments);
+}
+
+json_t *op_path_disable(struct session *session, struct list arguments)
+{
+    return apply_to_each(session, "path-disable", arguments);
+}
+
+json_t *op_path_remove(struct session *session, struct list arguments)
+{
+    return apply_to_each(session, "path-remove", arguments);
+}
+
+json_t *op_env_set(struct session *session, struct list arguments)
+{
+    return apply_to_each(session, "env-set", arguments);
+}
+
+json_t *op_env_unset(struct session *session, struct list arguments)
+{
+    return apply_to_each(session, "env-unset", arguments);
+}

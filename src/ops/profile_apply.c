@@ -1,0 +1,146 @@
+/* `profile apply`. */
+#include "machine/installed.h"
+#include "machine/userprofiles.h"
+#include "ops/choice.h"
+#include "ops/ops.h"
+#include "ops/profiles.h"
+#include "profile/stack.h"
+#include "util/files.h"
+
+#include <string.h>
+
+struct applying {
+    struct session *session;
+    const struct record *profile;
+    struct choice choice;
+    struct list files;
+    struct error *error;
+};
+
+static const struct record *profile_in_file(struct session *session, const char *path)
+{
+    session->catalog = user_catalog_load(session->options.root, path);
+    struct list found = {0};
+    FOR_EACH (const struct profile_problem, problem, session->catalog->problems)
+        if (text_equal(problem->file, path)) {
+            fail(&session->error, ERROR_USAGE, "%s cannot be used: %s", path, problem->cause);
+            return NULL;
+        }
+    FOR_EACH (const struct record, profile, session->catalog->records[RECORD_PROFILE])
+        if (!profile->builtin && text_equal(profile->file, path))
+            list_add(&found, profile);
+    if (found.count != 1)
+        fail(&session->error, ERROR_USAGE, "%s holds %zu profiles, and must hold one", path, found.count);
+    return found.count == 1 ? list_first(found) : NULL;
+}
+
+static const struct match *match_here(const struct machine *machine, const struct record *profile, bool force)
+{
+    const struct match_host *host = installed_host(machine);
+    FOR_EACH (const struct gpu, gpu, machine->gpus)
+        if (profile_covers(profile, &gpu->model))
+            FOR_EACH (const struct match, match, installed_matches(host, gpu))
+                if (match->profile == profile)
+                    return match;
+    static const struct match_gpu cpu = {.model = &cpu_model};
+    return force || profile_covers(profile, &cpu_model) ? match_profile(host, &cpu, profile) : NULL;
+}
+
+static bool take_listed_icd(struct applying *applying, const char *line)
+{
+    const struct machine *machine = applying->choice.machine;
+    const char *file = text_before(line, " "), *library = text_trim(text_after(line, " "));
+    const struct icd *icd = icd_by_file(machine->icds, file);
+    list_add(&applying->files, file);
+    return (icd && !icd->rejected && text_equal(icd->library, library)) ||
+           choice_add_steps(&applying->choice, LIST_OF(step_new(STEP_WRITE, file, library)), applying->error);
+}
+
+static bool take_stacks_icd(struct applying *applying, const struct record *stack)
+{
+    const struct machine *machine = applying->choice.machine;
+    const struct icd *best = NULL;
+    FOR_EACH (const struct icd, icd, machine->icds)
+        if (icd->stack == stack && (!best || (icd->resolved && (icd->enabled || !best->resolved))))
+            best = icd;
+    if (best) {
+        list_add(&applying->files, best->file);
+        return true;
+    }
+    FOR_EACH (const struct found_driver, driver,
+              search_all_drivers(&applying->session->repairer.search, machine))
+        if (driver->stack == stack)
+            return take_listed_icd(applying,
+                                   text_format("%s %s", driver_icd_name(machine, driver), driver->library));
+    return fail(applying->error, ERROR_CHECK, "%s is not installed, and oclctl does not install packages",
+                stack_name(stack));
+}
+
+static bool take_settings(struct applying *applying, const struct match *match)
+{
+    struct choice *choice = &applying->choice;
+    FOR_EACH (const char, directory, record_items(applying->profile, "directory")) {
+        if (!tree_is_directory(&choice->machine->tree, directory))
+            return fail(applying->error, ERROR_CHECK, "the profile needs the directory %s, which is not here",
+                        directory);
+        if (!choice_add_steps(choice, LIST_OF(step_new(STEP_PATH_ADD, path_tidy(directory), NULL)),
+                              applying->error))
+            return false;
+    }
+    FOR_EACH (const char, assignment, situation_words(&match->situation, applying->profile, "variable"))
+        if (!choice_add_steps(choice, LIST_OF(step_assign(choice->machine, assignment)), applying->error))
+            return false;
+    return true;
+}
+
+static bool take_icds(struct applying *applying, const struct match *match)
+{
+    struct list listed = record_values(applying->profile, "icd");
+    if (!listed.count && !take_stacks_icd(applying, match->stack))
+        return false;
+    FOR_EACH (const char, line, listed)
+        if (!take_listed_icd(applying, line))
+            return false;
+    FOR_EACH (const char, file, applying->files)
+        if (!choice_add_file(&applying->choice, applying->session, file))
+            return false;
+    return true;
+}
+
+static bool plan_profile(void *context, const struct machine *machine, struct proposal *proposal,
+                         struct error *error)
+{
+    struct applying *applying = context;
+    const struct record *profile = applying->profile;
+    const struct match *match = match_here(machine, profile, applying->session->options.force);
+    if (!match)
+        return fail(error, ERROR_USAGE,
+                    "%s is not for any GPU in this machine; --force applies it all the same", profile->id);
+    FOR_EACH (const struct advice, advice, match->steps)
+        list_add(&proposal->advice, advice->kind == ADVICE_FINISH ? NULL : advice);
+    if (!profile->builtin)
+        list_add(&proposal->plan.notes, text_format("The profile comes from %s.", profile->file));
+    applying->choice.machine = machine;
+    applying->error = error;
+    if (!take_settings(applying, match) || !take_icds(applying, match))
+        return false;
+    choice_propose(&applying->choice, applying->session, machine, &proposal->plan);
+    return true;
+}
+
+json_t *op_profile_apply(struct session *session, struct list arguments)
+{
+    const char *name = list_first(arguments);
+    bool is_file = strchr(name, '/') || text_ends(text_lower(name), ".ini");
+    const struct record *profile = is_file ? profile_in_file(session, name) : profile_named(session, name);
+    if (profile && !profile_is_good(profile))
+        fail(&session->error, ERROR_USAGE, "%s is known to be bad. The way out: %s", profile->id,
+             record_get(profile, "way_out"));
+    if (!profile || session->error.kind)
+        return NULL;
+    /* Root does not read a user's own profiles by id, so the sudo command must name the file. */
+    for (size_t i = 1; i < session->words.count && !profile->builtin && !session->options.root; i++)
+        if (session->words.items[i] == name)
+            session->words.items[i] = text_copy(profile->file);
+    return session_change(session, plan_profile, &(struct applying){session, .profile = profile}, true);
+}

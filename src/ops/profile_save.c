@@ -1,0 +1,154 @@
+/* `profile save`. */
+#include "change/store.h"
+#include "machine/installed.h"
+#include "machine/library.h"
+#include "machine/userprofiles.h"
+#include "ops/ops.h"
+#include "profile/stack.h"
+#include "profile/validate.h"
+#include "util/files.h"
+#include "util/mem.h"
+
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+struct draft {
+    const struct survey *survey;
+    struct list working; /* struct icd_result, with one that serves a GPU first */
+    struct list lines;
+};
+
+static void put(struct draft *draft, const char *key, const char *value)
+{
+    if (value && *value)
+        list_add_new_text(&draft->lines, text_format("%s = %s\n", key, value));
+}
+
+static struct list working_icds(const struct survey *survey)
+{
+    struct list on_gpus = {0}, others = {0};
+    FOR_EACH (const struct icd_result, alone, survey->alone) {
+        const struct device *device = list_first(result_working(alone->result));
+        if (device)
+            list_add(device->gpu ? &on_gpus : &others, alone);
+    }
+    list_extend(&on_gpus, others);
+    return on_gpus;
+}
+
+static void put_set_up(struct draft *draft)
+{
+    const struct machine *machine = draft->survey->machine;
+    FOR_EACH (const struct icd_result, alone, draft->working) {
+        put(draft, "icd", text_format("%s %s", alone->icd->file, alone->icd->library));
+        FOR_EACH (const char, library, library_dependencies(machine, alone->icd->resolved).found)
+            FOR_EACH (const struct library_path, path, machine->paths)
+                if (path->enabled && text_equal(path->directory, path_parent(library)) &&
+                    !ldconf_is_system(&machine->tree, path->directory))
+                    put(draft, "directory", path->directory);
+    }
+    FOR_EACH (const char, assignment, machine->login)
+        if (!assignment_problem(machine->catalog, assignment))
+            put(draft, "variable", assignment);
+}
+
+static void put_machine(struct draft *draft, const struct icd *lead)
+{
+    const struct machine *machine = draft->survey->machine;
+    FOR_EACH (const struct device, device, survey_working(draft->survey))
+        put(draft, "gpus", device->gpu ? device->gpu->model.pci_id : "cpu");
+    put(draft, "distro", distro_text(machine->os.distro.id, machine->os.distro.version));
+    put(draft, "kernel_tested", machine->os.kernel_version);
+    put(draft, "version_tested", installed_version(machine, lead->stack, lead->real));
+}
+
+static const char *draft_profile(const struct survey *survey, const char *id)
+{
+    struct draft draft = {survey, working_icds(survey),
+                          LIST_OF(text_format("format = %d\n\n[profile %s]\n", PROFILE_FORMAT, id))};
+    const struct icd *lead = ((const struct icd_result *)list_first(draft.working))->icd;
+    const struct distro *distro = &survey->machine->os.distro;
+    char today[sizeof("2026-12-31")];
+    struct tm parts;
+    strftime(today, sizeof(today), "%F", gmtime_r(&(time_t){time(NULL)}, &parts));
+    put(&draft, "title",
+        text_format("%s on %s, as saved", lead->stack ? stack_name(lead->stack) : lead->file,
+                    distro_text(distro->id, distro->version)));
+    put(&draft, "verdict", "good");
+    put(&draft, "stack", lead->stack ? lead->stack->id : text_format("%s-driver", id));
+    put_machine(&draft, lead);
+    put_set_up(&draft);
+    put(&draft, "evidence", "local");
+    put(&draft, "shown", "ran");
+    put(&draft, "source", "the test kernel of oclctl " OCLCTL_VERSION);
+    put(&draft, "date", today);
+    if (!lead->stack)
+        list_add(&draft.lines,
+                 text_format("\n[stack %s-driver]\nname = %s\nlibraries = %s\nsource = oclctl profile save\n",
+                             id, lead->file, path_name(lead->library)));
+    return text_join(draft.lines, "");
+}
+
+/* A path may be too long for a line, or hold something that the format gives a meaning to. */
+static bool check_reads_back(const char *text, const struct survey *survey, const char *id,
+                             struct error *error)
+{
+    const struct catalog *catalog =
+        catalog_load(LIST_OF(&(struct profile_file){id, text, strlen(text), false}));
+    const struct profile_problem *problem = list_first(catalog->problems);
+    if (problem)
+        return fail(error, ERROR_USAGE, "a profile cannot hold this set-up: %s", problem->cause);
+    struct list saved = record_values(catalog_find(catalog, RECORD_PROFILE, id), "icd");
+    FOR_EACH (const struct icd_result, alone, working_icds(survey))
+        if (strchr(alone->icd->file, ' ') ||
+            !list_has_text(saved, text_format("%s %s", alone->icd->file, alone->icd->library)))
+            return fail(error, ERROR_USAGE, "a profile cannot hold the name or the library of %s",
+                        alone->icd->file);
+    return true;
+}
+
+static const struct survey *passing_survey(struct session *session)
+{
+    const struct machine *machine = machine_read(session->catalog, NULL, (struct list){0}, &session->error);
+    if (!machine)
+        return NULL;
+    progress_stage(&session->progress, "Running the test kernel");
+    const struct survey *survey = survey_machine(&session->prober, machine);
+    if (prober_ok(&session->prober, &session->error) &&
+        (!survey_passes(survey) || !working_icds(survey).count))
+        fail(&session->error, ERROR_CHECK,
+             "the test kernel does not pass in a fresh login, so there is nothing good to save. See 'oclctl "
+             "doctor'");
+    return session->error.kind ? NULL : survey;
+}
+
+json_t *op_profile_save(struct session *session, struct list arguments)
+{
+    const struct tree host = {0};
+    const char *id = text_lower(list_first(arguments)),
+               *directory = geteuid() == 0 ? SYSTEM_PROFILES : user_profile_directory();
+    const char *path = text_format("%s/%s.ini", directory, id);
+    if (!profile_id_valid(id))
+        fail(&session->error, ERROR_USAGE, "'%s' is not a profile id: use letters, digits, '.', '-' and '_'",
+             id);
+    else if ((catalog_find(session->catalog, RECORD_PROFILE, id) || tree_exists(&host, path)) &&
+             !session->options.force)
+        fail(&session->error, ERROR_USAGE, "there is a profile called %s already; --force replaces it", id);
+    const struct survey *survey = !session->error.kind && session_may_probe(session, "saving a profile")
+                                      ? passing_survey(session)
+                                      : NULL;
+    const char *text = survey ? draft_profile(survey, id) : NULL;
+    if (!text || !check_reads_back(text, survey, id, &session->error))
+        return NULL;
+    if (!session->options.dry_run && !(store_directories(&host, directory, &session->error) &&
+                                       store_text(path, text, 0644, &session->error)))
+        return NULL;
+    json_t *document = json_object();
+    doc_set_text(document, "id", id);
+    doc_set_text(document, "file", path);
+    doc_set_flag(document, "changed", !session->options.dry_run);
+    doc_set(document, "view", view_to_json(&session->view));
+    doc_set_text(document, "text", text);
+    return document;
+}

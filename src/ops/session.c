@@ -1,0 +1,124 @@
+#include "ops/session.h"
+
+#include "change/journal.h"
+#include "machine/userprofiles.h"
+#include "util/escape.h"
+#include "util/files.h"
+
+#include <unistd.h>
+
+static bool open_session(struct session *session)
+{
+    const struct options *options = &session->options;
+    if (options->root && !tree_is_directory(&(struct tree){0}, options->root))
+        return fail(&session->error, ERROR_USAGE, "--root %s is not a directory", options->root);
+    if (!view_choose(options->user, &session->view, &session->error))
+        return false;
+    session->catalog = user_catalog_load(options->root, NULL);
+    session->prober =
+        (struct prober){session->view, options->timeout > 0 ? options->timeout : DEFAULT_TIMEOUT_SECONDS,
+                        options->allow_unsafe, .progress = &session->progress};
+    session->repairer.prober = options->root ? NULL : &session->prober;
+    return true;
+}
+
+static void add_standing_warnings(const struct session *session, json_t *warnings)
+{
+    FOR_EACH (const struct profile_problem, problem, session->catalog->problems)
+        json_array_append(
+            warnings,
+            doc_string(text_format("Skipped %s%s: %s", problem->file,
+                                   problem->line ? text_format(":%d", problem->line) : "", problem->cause)));
+    if (!session->error.kind && tree_exists(&(struct tree){.root = session->options.root}, JOURNAL_PENDING))
+        json_array_append(
+            warnings, doc_string("A change is under way, or was interrupted. If it was interrupted, the next "
+                                 "changing command rolls it back; 'sudo oclctl fix' is one."));
+}
+
+json_t *session_run(struct session *session, operation *operate, struct list arguments)
+{
+    json_t *result = open_session(session) ? operate(session, arguments) : NULL;
+    json_t *document = json_pack("{s:i}", "schema", JSON_SCHEMA);
+    scratch_remove(&session->prober.scratch);
+    json_object_update(document, result);
+    json_t *warnings = json_is_array(doc_get(document, "warnings")) ? doc_get(document, "warnings")
+                                                                    : doc_new_array(document, "warnings");
+    json_array_extend(warnings, doc_strings(session->warnings));
+    if (session->catalog)
+        add_standing_warnings(session, warnings);
+    if (session->error.kind)
+        doc_set(document, "error", doc_from_error(&session->error));
+    return document;
+}
+
+enum exit_status session_status(const struct session *session)
+{
+    return session->error.kind     ? error_status(&session->error)
+           : session->check_failed ? EXIT_CHECK_FAILED
+                                   : EXIT_DONE;
+}
+
+const struct machine *session_machine(struct session *session)
+{
+    const char *root = session->options.root;
+    return machine_read(session->catalog, root, root ? (struct list){0} : view_shell(&session->view),
+                        &session->error);
+}
+
+bool session_may_probe(struct session *session, const char *what)
+{
+    return !session->options.root || fail(&session->error, ERROR_USAGE,
+                                          "no driver is loaded under --root, so %s is not possible", what);
+}
+
+static bool approve(void *context, json_t *plan, struct error *error)
+{
+    const struct session *session = context;
+    if (!session->ask)
+        return fail(error, ERROR_USAGE, "there is no terminal to ask on: add --yes to go ahead");
+    return session->ask(plan) || fail(error, ERROR_INTERRUPTED, "cancelled");
+}
+
+json_t *session_change(struct session *session, planner *plan, void *context, bool asks)
+{
+    const struct options *options = &session->options;
+    struct list command = LIST_OF("oclctl");
+    list_extend(&command, list_tail(session->words, 1));
+    struct change change = {session->catalog,
+                            options->root,
+                            escape_command(command),
+                            session->repairer.prober,
+                            &session->progress,
+                            options->dry_run,
+                            options->force,
+                            options->allow_unsafe,
+                            plan,
+                            context,
+                            asks && !options->yes ? approve : NULL,
+                            session};
+    json_t *document = change_make(&change, &session->view, &session->error);
+    if (session->error.kind == ERROR_PERMISSION && geteuid() != 0) {
+        const char *sudo = text_format("sudo %s", escape_command(session->words));
+        doc_set_text(document, "sudo", sudo);
+        fail(&session->error, ERROR_PERMISSION, "%s. Run: %s", session->error.message, sudo);
+    }
+    return document;
+}
+
+struct list session_icds(struct session *session, const struct machine *machine, struct list arguments,
+                         json_t **names)
+{
+    struct list icds = {0};
+    FOR_EACH (const char, name, arguments) {
+        struct list named = icds_named(machine->icds, name, &session->error);
+        if (!named.count)
+            return named;
+        FOR_EACH (const struct icd, icd, named)
+            list_add(&icds, list_has(icds, icd) ? NULL : icd);
+        if (names) {
+            *names = *names ? *names : json_object();
+            doc_set(*names, escape_invalid(name), doc_strings(icd_files(named)));
+        }
+    }
+    return icds;
+}

@@ -1,0 +1,48 @@
+/* One operation, from its options to the document that it returns. */
+#pragma once
+
+#include "change/engine.h"
+#include "doctor/repair.h"
+
+enum { JSON_SCHEMA = 1 };
+
+struct options {
+    bool dry_run, yes, force, allow_unsafe, only;
+    double timeout;
+    const char *user, *root, *name;
+    const char *gpu, *distro, *kernel;
+};
+
+struct session {
+    struct options options;
+    struct list words; /* the command line that asks for this, the program's name first */
+    struct progress progress;
+    bool (*ask)(json_t *plan); /* NULL when nobody is there to answer */
+
+    /* session_run sets the rest. */
+    const struct catalog *catalog;
+    struct view view;
+    struct prober prober;
+    struct repairer repairer; /* its prober is NULL under --root */
+    struct error error;
+    bool check_failed;
+    struct list warnings;
+    int program_status; /* for `run`: as waitpid gave it */
+};
+
+/* May return NULL after setting the session's error. */
+typedef json_t *operation(struct session *session, struct list arguments);
+
+/* The document always has `schema` and `warnings`, and `error` if there was one. */
+json_t *session_run(struct session *session, operation *operate, struct list arguments);
+enum exit_status session_status(const struct session *session);
+
+/* As the view sees it. NULL after an error. */
+const struct machine *session_machine(struct session *session);
+/* Fails under --root. `what` names the thing that cannot be done without drivers. */
+bool session_may_probe(struct session *session, const char *what);
+/* Hands a planner to the engine. With `asks`, it needs --yes or the user's word. */
+json_t *session_change(struct session *session, planner *plan, void *context, bool asks);
+/* The ICDs that the names mean. `names`, if given, gets the files for each. Empty after an error. */
+struct list session_icds(struct session *session, const struct machine *machine, struct list arguments,
+                         json_t **names);

@@ -1,0 +1,96 @@
+/* `history` and `undo`. */
+#include "change/journal.h"
+#include "ops/ops.h"
+#include "plan/textfile.h"
+
+json_t *op_history(struct session *session, struct list arguments)
+{
+    (void)arguments;
+    json_t *document = json_object(), *entries = doc_new_array(document, "entries");
+    FOR_EACH (json_t, summary, journal_summaries(&(struct tree){.root = session->options.root}))
+        json_array_append(entries, summary);
+    return document;
+}
+
+/* False after an error. `entry` keeps its id of 0 when there is nothing to undo. */
+static bool find_last_change(const struct tree *tree, bool force, struct entry *entry, struct plan *plan,
+                             struct error *error)
+{
+    FOR_EACH (const json_t, summary, journal_summaries(tree)) {
+        const char *path = journal_path(doc_number(summary, "id"));
+        if (doc_flag(summary, "undone") || doc_number(summary, "undoes"))
+            continue;
+        if (journal_read(tree, path, entry, error)) {
+            entry->id = doc_number(summary, "id");
+            return true;
+        }
+        if (error->kind == ERROR_PERMISSION)
+            return false;
+        if (!force)
+            return fail(error, error->kind, "%s. --force passes over it to the entry before", error->message);
+        list_add(&plan->notes, text_format("Passed over: %s.", error->message));
+        *error = (struct error){0};
+        *entry = (struct entry){0};
+    }
+    list_add(&plan->notes, "There is nothing to undo.");
+    return true;
+}
+
+static bool reverse(struct tree *tree, const struct file_edit *edit, bool force, struct error *error)
+{
+    struct file_state now = tree_entry(tree, edit->path), restored;
+    bool cannot_be_kept = now.kind == FILE_OPAQUE || now.kind == FILE_DIRECTORY;
+    if (!edit_reversed(edit, &now, &restored)) {
+        /* A directory that we made, and that has been put to other uses. */
+        if (now.kind == FILE_DIRECTORY && edit->after.kind == FILE_DIRECTORY)
+            return true;
+        if (cannot_be_kept)
+            return fail(error, now.error ? ERROR_PERMISSION : ERROR_CONFLICT,
+                        "%s has changed since, and the journal cannot keep a copy of it", edit->path);
+        if (!force)
+            return fail(error, ERROR_CONFLICT,
+                        "%s has changed since, perhaps through a package upgrade. --force puts the old one "
+                        "back, and keeps this one in the journal",
+                        edit->path);
+    }
+    tree_put(tree, edit->path, restored);
+    return true;
+}
+
+static json_t *undoing(const struct entry *entry)
+{
+    json_t *steps = json_array();
+    for (size_t i = json_array_size(entry->steps); i-- > 0;) {
+        const json_t *step = json_array_get(entry->steps, i);
+        json_t *item = doc_new_item(steps);
+        doc_set_text(item, "action", "undo");
+        doc_set_text(item, "subject", doc_text(step, "subject"));
+        doc_set_text(item, "value", NULL);
+        doc_set_text(item, "text", text_format("Take back: %s", doc_text(step, "text")));
+    }
+    return steps;
+}
+
+static bool plan_undo(void *context, const struct machine *machine, struct proposal *proposal,
+                      struct error *error)
+{
+    bool force = ((const struct session *)context)->options.force;
+    struct entry entry = {0};
+    if (!find_last_change(&machine->tree, force, &entry, &proposal->plan, error) || !entry.id)
+        return !error->kind;
+    struct machine *restored = predict_begin(machine);
+    FOR_EACH (const struct file_edit, edit, list_reversed(entry.edits))
+        if (!reverse(&restored->tree, edit, force, error))
+            return false;
+    proposal->restored = restored;
+    proposal->undoes = entry.id;
+    proposal->undone_steps = undoing(&entry);
+    proposal->extra = json_pack("{s:I}", "undoes", (json_int_t)entry.id);
+    return predict_finish(restored, entry.rebuilds_cache, error);
+}
+
+json_t *op_undo(struct session *session, struct list arguments)
+{
+    (void)arguments;
+    return session_change(session, plan_undo, session, false);
+}
