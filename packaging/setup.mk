@@ -2,12 +2,15 @@
 # missing when this one starts.
 PARALLEL_MAKE_FLAGS = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: run test
+.PHONY: run demo test
 
 run:
 	@packaging/install-deps build
 	@$(MAKE) $(PARALLEL_MAKE_FLAGS) all
 	@$(BUILD)/oclctl $(ARGS)
+
+demo:
+	@$(MAKE) --no-print-directory run ARGS='--from tests/fixtures/sample.json'
 
 test:
 	@packaging/install-deps build test

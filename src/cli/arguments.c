@@ -18,6 +18,7 @@ const struct option_row option_rows[] = {
     {"timeout", 0, "SECONDS", AT(timeout), true, "Give each driver this long (default 20)"},
     {"user", 0, "NAME", AT(options.user), true, "Test as a fresh login of this account"},
     {"root", 0, "DIR", AT(options.root), true, "Work on the system in DIR, and load no driver"},
+    {"from", 0, "FILE", AT(options.from), true, "Read this report instead of this machine"},
     {"help", 'h', NULL, AT(help), true, "Show this help, or a command's"},
     {"version", 'V', NULL, AT(version), true, "Show the version"},
     {"only", 0, NULL, AT(options.only), false, "Turn every other ICD off"},
@@ -25,6 +26,7 @@ const struct option_row option_rows[] = {
     {"gpu", 0, "VENDOR:DEVICE", AT(options.gpu), false, "Ask about this GPU, by its PCI id"},
     {"distro", 0, "ID:VERSION", AT(options.distro), false, "Ask about this distro"},
     {"kernel", 0, "VERSION", AT(options.kernel), false, "Ask about this kernel"},
+    {"markdown", 0, NULL, AT(markdown), false, "Print a short form, for a forum or a bug tracker"},
     {0},
 };
 
@@ -61,6 +63,8 @@ static void settle_values(struct invocation *invocation, struct error *error)
             fail(error, ERROR_USAGE, "--timeout takes seconds, above 0 and up to %d, not '%s'", TIMEOUT_MAX,
                  invocation->timeout);
     }
+    if (invocation->json && invocation->markdown)
+        fail(error, ERROR_USAGE, "--json does not go with --markdown");
     if (options->root) {
         char *real = realpath(options->root, NULL);
         if (real)

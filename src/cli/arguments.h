@@ -5,7 +5,7 @@
 
 struct invocation {
     struct options options;
-    bool json, help, version;
+    bool json, markdown, help, version;
     const char *timeout;
     struct list words;    /* what is not an option. A "--" is kept, with all that follows it. */
     struct list specific; /* the names of the options given that only some commands take */

@@ -37,17 +37,19 @@ static void show_progress(json_t *event, void *context)
         out_progress(text_format("%s...", *stage));
 }
 
-static void present(json_t *document, const struct command *command, bool as_json)
+static void present(json_t *document, presenter *show, bool as_json)
 {
     const json_t *error = doc_get(document, "error");
     /* After `run`, stdout is the program's alone. */
-    if (as_json && (command->show || error)) {
+    if (as_json && (show || error)) {
         out_json(document);
         return;
     }
-    doc_set_flag(document, "plan_shown", plan_shown);
-    if (command->show && (!error || doc_has(document, "result")))
-        command->show(document);
+    if (plan_shown)
+        doc_set_flag(document, "plan_shown", true);
+    show_origin(document);
+    if (show && (!error || doc_has(document, "result")))
+        show(document);
     FOR_EACH (const char, warning, doc_texts(document, "warnings"))
         out_complain("%s", warning);
     if (error)
@@ -98,7 +100,7 @@ static int run_command(const struct invocation *invocation, struct list words)
     struct session session = {
         invocation->options, words, {show_progress, &stage}, .ask = can_ask ? ask : NULL};
     json_t *document = session_run(&session, command->operate, arguments);
-    present(document, command, invocation->json);
+    present(document, invocation->markdown ? show_markdown : command->show, invocation->json);
     /* A change that was made stays made, whether or not anyone hears of it. */
     if (!flush_output() && !doc_flag(document, "changed") && !session_status(&session))
         return EXIT_CANNOT_ACT;

@@ -56,6 +56,8 @@ const struct command commands[] = {
      "List the changes made, newest first", "history"},
     {"undo", "", 0, 0, op_undo, show_change, "",
      "Take back the last change", "undo --dry-run"},
+    {"report", "", 0, 0, op_report, out_json, "markdown",
+     "Print all that is seen and tested, without names, to share", "report >machine.json"},
     {0},
 };
 // clang-format on

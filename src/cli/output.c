@@ -11,7 +11,7 @@
 
 enum { COLUMNS_MAX = 8, UNLIMITED = 1 << 20, NARROWEST = 20, GAP = 2 };
 
-static bool has_printed;
+static bool wants_gap;
 static int progress_shown;
 
 static int width_of(FILE *stream)
@@ -42,7 +42,7 @@ static void print_wrapped(FILE *stream, int column, int hang, const char *text)
 static void begin_line(int indent)
 {
     out_progress(NULL);
-    has_printed = true;
+    wants_gap = true;
     printf("%*s", indent, "");
 }
 
@@ -63,8 +63,9 @@ void out_command(int indent, const char *command)
 
 void out_gap(void)
 {
-    if (has_printed)
+    if (wants_gap)
         out_command(0, "");
+    wants_gap = false;
 }
 
 void out_heading(const char *text)

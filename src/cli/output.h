@@ -7,7 +7,7 @@
 PRINTF_LIKE(2) void out_line(int indent, const char *format, ...);
 /* Never wrapped, so that it can be copied. */
 void out_command(int indent, const char *command);
-/* A blank line, unless nothing has been printed yet. */
+/* A blank line, unless it would be the first line or follow another. */
 void out_gap(void);
 void out_heading(const char *text);
 /* Each row is a struct list of cells. The last column wraps. */

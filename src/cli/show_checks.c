@@ -14,7 +14,7 @@ void show_names(const json_t *document)
     }
 }
 
-static const char *result_text(const json_t *result)
+const char *result_text(const json_t *result)
 {
     struct list devices = {0};
     if (!doc_is(result, "outcome", "passed"))
@@ -27,7 +27,7 @@ static const char *result_text(const json_t *result)
                        (double)doc_number(result, "milliseconds") / 1000);
 }
 
-static const char *together_text(const json_t *together)
+const char *together_text(const json_t *together)
 {
     size_t count = doc_count(together, "devices");
     if (!doc_is(together, "outcome", "passed") && !doc_is(together, "outcome", "no-devices"))

@@ -23,15 +23,19 @@ static void show_gpu(const json_t *gpu)
         out_line(4, "no profile known");
 }
 
+const char *stack_text(const json_t *icd)
+{
+    return text_trim(text_format("%s %s", text_or(doc_text(icd, "stack_name"), "unknown stack"),
+                                 doc_text(icd, "version")));
+}
+
 static void show_icds(const json_t *status)
 {
     struct list rows = {0};
     DOC_EACH (icd, status, "icds") {
-        const char *stack = text_trim(text_format(
-            "%s %s", text_or(doc_text(icd, "stack_name"), "unknown stack"), doc_text(icd, "version")));
         const char *library = text_or(doc_text(icd, "resolved"), doc_text(icd, "library"));
         out_add_row(
-            &rows, LIST_OF(doc_flag(icd, "enabled") ? "on" : "off", doc_text(icd, "file"), stack,
+            &rows, LIST_OF(doc_flag(icd, "enabled") ? "on" : "off", doc_text(icd, "file"), stack_text(icd),
                            doc_has(icd, "problem")
                                ? text_trim(text_format("%s (the file %s)", library, doc_text(icd, "problem")))
                                : library));

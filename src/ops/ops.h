@@ -9,4 +9,5 @@ operation op_enable, op_disable, op_add, op_apply;
 operation op_path_add, op_path_enable, op_path_disable, op_path_remove, op_env_set, op_env_unset;
 operation op_use, op_run;
 operation op_history, op_undo;
+operation op_report;
 operation op_profile_list, op_profile_show, op_profile_match, op_profile_apply, op_profile_save;

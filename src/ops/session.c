@@ -2,6 +2,8 @@
 
 #include "change/journal.h"
 #include "machine/userprofiles.h"
+#include "ops/report.h"
+#include "ops/scrub.h"
 #include "util/escape.h"
 #include "util/files.h"
 
@@ -29,15 +31,24 @@ static void add_standing_warnings(const struct session *session, json_t *warning
             warnings,
             doc_string(text_format("Skipped %s%s: %s", problem->file,
                                    problem->line ? text_format(":%d", problem->line) : "", problem->cause)));
-    if (!session->error.kind && tree_exists(&(struct tree){.root = session->options.root}, JOURNAL_PENDING))
+    if (!session->error.kind && !session->options.from &&
+        tree_exists(&(struct tree){.root = session->options.root}, JOURNAL_PENDING))
         json_array_append(
             warnings, doc_string("A change is under way, or was interrupted. If it was interrupted, the next "
                                  "changing command rolls it back; 'sudo oclctl fix' is one."));
 }
 
+static json_t *answer(struct session *session, operation *operate, struct list arguments)
+{
+    if (!session->options.from)
+        return open_session(session) ? operate(session, arguments) : NULL;
+    session->catalog = user_catalog_load(NULL, NULL);
+    return report_replay(session, operate, arguments);
+}
+
 json_t *session_run(struct session *session, operation *operate, struct list arguments)
 {
-    json_t *result = open_session(session) ? operate(session, arguments) : NULL;
+    json_t *result = answer(session, operate, arguments);
     json_t *document = json_pack("{s:i}", "schema", JSON_SCHEMA);
     scratch_remove(&session->prober.scratch);
     json_object_update(document, result);
@@ -48,6 +59,8 @@ json_t *session_run(struct session *session, operation *operate, struct list arg
         add_standing_warnings(session, warnings);
     if (session->error.kind)
         doc_set(document, "error", doc_from_error(&session->error));
+    if (session->scrubber)
+        scrub(session->scrubber, document);
     return document;
 }
 

@@ -10,6 +10,7 @@ struct options {
     bool dry_run, yes, force, allow_unsafe, only;
     double timeout;
     const char *user, *root, *name;
+    const char *from; /* a report to read instead of this machine */
     const char *gpu, *distro, *kernel;
 };
 
@@ -27,13 +28,15 @@ struct session {
     struct error error;
     bool check_failed;
     struct list warnings;
-    int program_status; /* for `run`: as waitpid gave it */
+    const struct scrubber *scrubber; /* set by an operation whose document is meant for strangers */
+    int program_status;              /* for `run`: as waitpid gave it */
 };
 
 /* May return NULL after setting the session's error. */
 typedef json_t *operation(struct session *session, struct list arguments);
 
-/* The document always has `schema` and `warnings`, and `error` if there was one. */
+/* The document always has `schema` and `warnings`, and `error` if there was one. With --from, one that
+ * has no error has `report`: {file, time, version, sample}. */
 json_t *session_run(struct session *session, operation *operate, struct list arguments);
 enum exit_status session_status(const struct session *session);
 

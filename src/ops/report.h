@@ -1,0 +1,11 @@
+/* A machine as one document, and operations answered from such a file. */
+#pragma once
+
+#include "ops/session.h"
+
+#define REPORT_KIND "oclctl-report"
+/* Goes up only when a reader of the last format would misread the new one. */
+enum { REPORT_FORMAT = 1 };
+
+/* What `operate` gave on the machine of the report that --from names. Loads and runs nothing. */
+json_t *report_replay(struct session *session, operation *operate, struct list arguments);

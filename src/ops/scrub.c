@@ -1,0 +1,197 @@
+#include "ops/scrub.h"
+
+#include "doctor/finding.h"
+#include "util/files.h"
+#include "util/mem.h"
+
+#include <pwd.h>
+#include <regex.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { FIRST_PERSON_UID = 1000, NOBODY_UID = 65534 };
+
+struct secret {
+    const char *text, *stand_in;
+    /* A host called "debian" or a user called "test": as a bare word it tells nothing, and replacing it would
+     * spoil ids and package names. */
+    bool is_common;
+};
+
+struct scrubber {
+    const char *vocabulary;
+    struct list secrets; /* the longest first, so that a home goes before the name in it */
+};
+
+/* What reports say that the catalog and the findings' ids may not. */
+static const char own_words[] =
+    "root user admin test tested localhost linux gnu amd64 arm64 aarch64 generic cloud server usr local lib "
+    "lib64 opt etc var tmp dev sys home cache render video sudo oclctl login shell cpu gpu accelerator load "
+    "platform devices context queue build run verify passed failed crashed timed-out no-devices load-failed "
+    "error warning note good bad active suspended on off may will can khronos ocl-icd unknown";
+
+/* Group 1 stays, and the rest of the match goes. */
+static const struct {
+    const char *pattern, *stand_in;
+} shapes[] = {
+    {"()[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", "UUID"},
+    {"(\\b(GPU|MIG)-)[0-9a-f]{8}[0-9a-f-]*", "UUID"},
+    {"()\\b[0-9a-f]{32}\\b", "UUID"},
+    {"((serial[ _-]?(number|no\\.?)?|\\bs/n|unique[ _]id) *[:=#] *)[[:alnum:]_-]+", "SERIAL"},
+    {"(\\bserial (number )?)[[:alpha:]-]*[0-9][[:alnum:]-]*", "SERIAL"},
+    {"(/(home|Users|media)/)[[:alnum:]_]([[:alnum:]_.@-]*[[:alnum:]_])?", SCRUBBED_USER},
+};
+
+static bool is_word_byte(char byte)
+{
+    return byte && strchr("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789", byte);
+}
+
+/* The next `word` in `text`, from `from` on, that is not part of a longer one. */
+static const char *find_word(const char *text, const char *from, const char *word)
+{
+    for (const char *at = from; (at = strstr(at, word)); at++)
+        if ((at == text || !is_word_byte(at[-1])) && !is_word_byte(at[strlen(word)]))
+            return at;
+    return NULL;
+}
+
+static const char *vocabulary_of(const struct catalog *catalog)
+{
+    struct list words = LIST_OF(own_words);
+    for (enum finding_id id = 0; id < FINDING_IDS; id++)
+        list_add(&words, finding_name(id));
+    FOR_EACH_ROW (records, catalog->records) {
+        FOR_EACH (const struct record, record, *records) {
+            if (!record->builtin)
+                continue;
+            list_add(&words, record->id);
+            /* Sources are addresses, with the names of strangers in them. */
+            FOR_EACH (const struct record_entry, entry, record->entries)
+                list_add(&words, text_equal(entry->key, "source") ? NULL : entry->value);
+        }
+    }
+    return text_join(words, " ");
+}
+
+static void add_secret(struct scrubber *scrubber, const char *text, const char *stand_in)
+{
+    if (!text || !*text)
+        return;
+    struct secret *secret = NEW(struct secret);
+    bool is_common = *text != '/' && (text_made_of(text, "0123456789") ||
+                                      find_word(scrubber->vocabulary, scrubber->vocabulary, text));
+    *secret = (struct secret){text_copy(text), stand_in, is_common};
+    list_add(&scrubber->secrets, secret);
+}
+
+static void add_account(struct scrubber *scrubber, const char *name, const char *home)
+{
+    add_secret(scrubber, name, SCRUBBED_USER);
+    home = path_tidy(text_or(home, "/"));
+    /* A home such as / or /opt holds the system's files, not a person's. */
+    if (text_equal(home, "/root"))
+        add_secret(scrubber, home, "~root");
+    else if (*home == '/' && *path_name(home) && !find_word(scrubber->vocabulary, scrubber->vocabulary, home))
+        add_secret(scrubber, home, "/home/" SCRUBBED_USER);
+}
+
+static void add_host(struct scrubber *scrubber, const char *name)
+{
+    if (!name)
+        return;
+    add_secret(scrubber, name, "HOST");
+    add_secret(scrubber, text_before(name, "."), "HOST");
+}
+
+/* The file, not getpwent: a directory service may list thousands, slowly. */
+static void add_names_of(struct scrubber *scrubber, const struct tree *tree)
+{
+    add_host(scrubber, tree_text(tree, "/etc/hostname"));
+    add_host(scrubber, tree_text(tree, "/proc/sys/kernel/hostname"));
+    const char *accounts = tree_text(tree, "/etc/passwd");
+    FILE *stream = accounts ? fmemopen(text_copy(accounts), strlen(accounts), "r") : NULL;
+    if (!stream)
+        return;
+    for (const struct passwd *account; (account = fgetpwent(stream));)
+        if (account->pw_uid == 0 || (account->pw_uid >= FIRST_PERSON_UID && account->pw_uid != NOBODY_UID))
+            add_account(scrubber, account->pw_name, account->pw_dir);
+    fclose(stream);
+}
+
+static int longest_first(const void *a, const void *b)
+{
+    return (int)strlen(((const struct secret *)b)->text) - (int)strlen(((const struct secret *)a)->text);
+}
+
+const struct scrubber *scrubber_new(const struct catalog *catalog, const struct view *view, const char *root)
+{
+    struct scrubber *scrubber = NEW(struct scrubber);
+    scrubber->vocabulary = vocabulary_of(catalog);
+    add_account(scrubber, view->user, view->home);
+    add_account(scrubber, getenv("SUDO_USER"), getenv("HOME"));
+    add_names_of(scrubber, &(struct tree){0});
+    if (root)
+        add_names_of(scrubber, &(struct tree){.root = root});
+    list_sort(scrubber->secrets, longest_first);
+    return scrubber;
+}
+
+static const char *without_secret(const char *text, const struct secret *secret)
+{
+    struct list pieces = {0};
+    const char *rest = text;
+    size_t length = strlen(secret->text);
+    for (const char *at = text; (at = find_word(text, at, secret->text)); at += length) {
+        bool is_in_address = (at > text && at[-1] == '@') || at[length] == '@';
+        if (secret->is_common && !is_in_address)
+            continue;
+        list_extend(&pieces, LIST_OF(mem_copy(rest, (size_t)(at - rest)), secret->stand_in));
+        rest = at + length;
+    }
+    return pieces.count ? text_format("%s%s", text_join(pieces, ""), rest) : text;
+}
+
+static const char *without_shape(const char *text, const regex_t *shape, const char *stand_in)
+{
+    struct list pieces = {0};
+    for (regmatch_t groups[2]; regexec(shape, text, COUNT_OF(groups), groups, 0) == 0;
+         text += groups[0].rm_eo)
+        list_extend(&pieces, LIST_OF(mem_copy(text, (size_t)groups[1].rm_eo), stand_in));
+    return pieces.count ? text_format("%s%s", text_join(pieces, ""), text) : text;
+}
+
+static struct list strings_in(json_t *document)
+{
+    struct list values = LIST_OF(document), strings = {0};
+    for (size_t next = 0; next < values.count; next++) {
+        json_t *value = values.items[next], *member;
+        const char *key;
+        list_add(&strings, json_is_string(value) ? value : NULL);
+        for (size_t i = 0; i < json_array_size(value); i++)
+            list_add(&values, json_array_get(value, i));
+        json_object_foreach (value, key, member)
+            list_add(&values, member);
+    }
+    return strings;
+}
+
+void scrub(const struct scrubber *scrubber, json_t *document)
+{
+    struct list strings = strings_in(document);
+    FOR_EACH (const struct secret, secret, scrubber->secrets)
+        FOR_EACH (json_t, string, strings)
+            if (strstr(json_string_value(string), secret->text))
+                json_string_set_nocheck(string, without_secret(json_string_value(string), secret));
+    FOR_EACH_ROW (row, shapes) {
+        regex_t shape;
+        /* Only a lack of memory can fail here, and a report must not go out half scrubbed. */
+        if (regcomp(&shape, row->pattern, REG_EXTENDED | REG_ICASE) != 0)
+            abort();
+        FOR_EACH (json_t, string, strings)
+            json_string_set_nocheck(string, without_shape(json_string_value(string), &shape, row->stand_in));
+        regfree(&shape);
+    }
+}

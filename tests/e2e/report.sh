@@ -1,0 +1,166 @@
+# `report` and --from.
+# shellcheck shell=bash
+
+sample() { echo "$TESTS/fixtures/sample.json"; }
+
+# from FILE ARGUMENT...: without the --root that a tree adds.
+from() { "$BUILD/oclctl" --from "$@"; }
+
+# edited FILTER: the sample, changed, as edited.json.
+edited() { jq "$1" "$(sample)" >edited.json; }
+
+test_a_report_shows_another_what_its_maker_saw() {
+    new_machine
+    mesa_and_pro
+    rusticl fault=wrong-result
+    put /etc/environment RUSTICL_ENABLE=radeonsi
+    remember
+    expect 0 as-sudo oclctl report
+    assert_unchanged
+    echo "$stdout" >report.json
+    local command seen plain='del(.report, (.. | .milliseconds?, .view?))'
+    for command in 0:status '0:path list' '0:env list' 1:test 1:doctor '0:profile match'; do
+        # shellcheck disable=SC2086 # some commands are two words
+        expect "${command%:*}" as-sudo oclctl ${command#*:} --json
+        seen=$(json -S "$plain")
+        # shellcheck disable=SC2086
+        expect "${command%:*}" from report.json ${command#*:} --json
+        diff <(json -S "$plain") - <<<"$seen"
+        assert_json '.report | .file == "report.json" and .sample == false and (.time | fromdate > 0)'
+    done
+    expect 0 from report.json status
+    assert_says 'Another machine' report.json
+}
+
+test_reading_a_report_loads_and_opens_nothing_that_it_names() {
+    new_machine
+    needs strace
+    rocm log=/tmp/loads
+    oclctl report >report.json
+    rm /tmp/loads
+    local command
+    for command in status test doctor; do
+        expect 0 env ASAN_OPTIONS=detect_leaks=0 strace -f -o trace oclctl --from report.json $command
+        assert_equal "$(grep -c 'execve(' trace)" 1
+        expect 1 grep -E '^[0-9]+ +[a-z0-9]+\((AT_FDCWD, )?"(/opt|/etc/OpenCL|/sys/bus)' trace
+    done
+    assert_absent /tmp/loads
+}
+
+test_a_report_names_no_host_person_home_or_serial_number() {
+    new_machine
+    echo 'zelda:x:4400:4400::/srv/people/z1:/bin/sh' >>/etc/passwd
+    pretend /proc/sys/kernel/hostname wopr-7.norad.example
+    gpu 03 1002:744c amdgpu
+    chmod 600 /dev/kfd
+    icd a.icd /home/tester/lib/liba.so
+    icd b.icd /srv/people/z1/libb.so
+    icd c.icd /data/zelda/libc1.so
+    icd d.icd /home/stranger/libd.so
+    icd e.icd /root/libe.so
+    rocm fault=no-compiler build_log='on wopr-7: Serial Number: 1324021045678 card GPU-8d1f2c3b4a596877'
+    put /etc/environment CUDA_VISIBLE_DEVICES=GPU-8932f937-d72c-4106-c12f-20bd9faed9f6
+    put /home/tester/.config/oclctl/profiles/broken.ini nonsense
+    local form
+    for form in --markdown --json; do
+        expect 0 login-as tester oclctl report $form
+        refute_says tester zelda stranger people /root wopr norad 1324021045678 8d1f2c3b 8932f937
+        assert_says /home/USER/lib/liba.so /data/USER/libc1.so /home/USER/.config 'closed to USER'
+    done
+    assert_says 'on HOST: Serial Number: SERIAL card GPU-UUID'
+}
+
+test_a_host_or_user_named_like_a_package_spoils_nothing() {
+    new_tree
+    gpu 03 10de:2484 nvidia
+    nvidia
+    expect 0 oclctl report
+    local name plain
+    plain=$(json 'del(.time)')
+    for name in debian nvidia test root gpu error; do
+        put /etc/hostname $name
+        put /etc/passwd "$name:x:1000:1000::/home/$name:/bin/sh"
+        expect 0 oclctl report
+        assert_equal "$(json 'del(.time)')" "$plain"
+    done
+    icd own.icd /home/error/error@error/libown.so
+    expect 0 oclctl report
+    refute_says /error @error
+}
+
+test_the_short_form_stays_inside_its_fence() {
+    new_tree
+    gpu 03 1002:67df amdgpu
+    icd $'x\n```\n.icd' libgone.so
+    expect 0 oclctl report --markdown
+    assert_says 1002:67df 'Debian 12' libgone.so
+    assert_equal "$(grep -c '^ *```' <<<"$stdout")" 2
+    expect 2 oclctl report --markdown --json
+}
+
+# The sample is frozen, so this fails if reports that people have already posted stop being read.
+test_format_1_is_read_and_a_sample_is_labelled() {
+    expect 0 from "$(sample)"
+    assert_says 'A sample' 1002:67df rusticl.icd
+    expect 0 from "$(sample)" test
+    assert_says 'A sample' 'passed on GeForce RTX 3070'
+    expect 0 from "$(sample)" doctor --json
+    assert_json '.report.sample and any(.findings[]; .id == "device-needs-opt-in" and .fixable)'
+    expect 0 from "$(sample)" profile show rusticl-gcn1
+    expect 0 from "$(sample)" profile list
+    assert_says rusticl-gcn1
+}
+
+test_a_report_can_only_be_read() {
+    local request
+    for request in 'fix --yes' 'enable pro' 'use pro' 'env set A=b' 'profile save x' history undo report \
+        'run nvidia -- touch ran' 'test nvidia' 'status --root /' 'doctor --user root' \
+        'profile match --gpu 1002:67df' 'profile match --distro arch' 'profile match --kernel 6.8'; do
+        # shellcheck disable=SC2086 # a request is several words
+        expect 2 from "$(sample)" --json $request
+        assert_json '.error.message | contains("--from")'
+    done
+    assert_absent ran
+}
+
+test_a_file_that_is_no_good_report_gets_a_clear_error() {
+    refused() { expect 2 from "$1" status && assert_says "$@"; }
+    refused missing.json 'No such file'
+    mkfifo fifo
+    refused fifo 'not a regular file'
+    truncate -s 5M large
+    refused large 'larger than 4 MiB'
+    head -c 500 "$(sample)" >short
+    refused short 'is not the JSON' line
+    printf '[%.0s' {1..5000} >deep
+    refused deep 'is not the JSON'
+    from "$(sample)" status --json >status.json
+    refused status.json 'is not a report'
+    edited '.format = 2'
+    refused edited.json 'format 2' newer
+    edited '.status.icds = 7'
+    refused edited.json damaged status.icds
+}
+
+test_odd_values_in_a_report_are_harmless() {
+    local filter command
+    for filter in '(.status, .doctor, .profile_match) |= ((.. | strings) += "\u001b[2J%n")' \
+        '(.status, .doctor, .profile_match) |= ((.. | scalars) = [{}])' \
+        '.status += {schema: 9, error: {message: "forged"}, later_key: 1}'; do
+        edited "$filter"
+        for command in status test doctor 'profile match'; do
+            # shellcheck disable=SC2086 # one command is two words
+            expect '0|1' from edited.json $command
+            refute_says $'\e' forged
+        done
+    done
+}
+
+test_a_report_made_under_root_has_no_test() {
+    new_tree
+    pocl
+    oclctl report >report.json
+    expect 0 from report.json doctor
+    expect 2 from report.json test
+    assert_says 'holds no test'
+}
