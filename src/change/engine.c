@@ -154,8 +154,7 @@ static bool confirm(struct run *run)
         return true;
     progress_stage(change->progress, "Confirming with the test kernel");
     prober_forget(change->prober, run->predicted->rebuilds_cache);
-    const struct machine *now = machine_read(change->catalog, NULL, (struct list){0}, run->error);
-    return now && test(run, now);
+    return test(run, machine_reread(run->machine));
 }
 
 static const char *kept_as(const struct run *run)

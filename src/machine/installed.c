@@ -38,10 +38,11 @@ static const char *pacman_version(const struct tree *tree, const char *package)
     return folder ? without_epoch(path_name(folder) + strlen(package) + 1) : NULL;
 }
 
-static const char *packaged_version(const struct machine *machine, const struct record *stack)
+static const char *packaged_version(const struct machine *machine, const struct record *stack,
+                                    const char *key)
 {
     struct situation situation = machine_situation(machine, NULL, NULL);
-    FOR_EACH (const char, package, situation_words(&situation, stack, "package")) {
+    FOR_EACH (const char, package, situation_words(&situation, stack, key)) {
         const char *version =
             text_or(dpkg_version(&machine->tree, package), pacman_version(&machine->tree, package));
         if (version)
@@ -60,7 +61,11 @@ const char *installed_version(const struct machine *machine, const struct record
     if (version && strchr(version, '.'))
         return version;
     version = file ? version_prefix(tree_text(&machine->tree, file)) : NULL;
-    return version || !text_starts(real, "/usr/lib") ? version : packaged_version(machine, stack);
+    if (!version && text_starts(real, "/usr/lib"))
+        version = packaged_version(machine, stack, "package");
+    if (!version && (text_starts(real, "/usr/lib") || text_starts(real, "/opt/")))
+        version = packaged_version(machine, stack, "vendor_package");
+    return version;
 }
 
 static void add_stack(struct match_host *host, const struct machine *machine, struct installed_stack stack,

@@ -32,6 +32,14 @@ struct machine *machine_read(const struct catalog *catalog, const char *root, st
     return within_limits(machine, error) ? machine : NULL;
 }
 
+struct machine *machine_reread(const struct machine *machine)
+{
+    struct machine *now = machine_copy(machine_real(machine));
+    now->cache = ldcache_read(&now->tree);
+    machine_refresh(now);
+    return now;
+}
+
 void machine_refresh(struct machine *machine)
 {
     machine->login = environment_read(&machine->tree);

@@ -29,6 +29,8 @@ struct machine {
 
 struct machine *machine_read(const struct catalog *catalog, const char *root, struct list shell,
                              struct error *error);
+/* After a change. It keeps the same struct gpu objects, by whose identity devices are compared. */
+struct machine *machine_reread(const struct machine *machine);
 /* Reads again all that depends on `tree`, `cache` and `shell`, in a copy whose owner has changed them. */
 void machine_refresh(struct machine *machine);
 struct machine *machine_copy(const struct machine *machine);

@@ -38,9 +38,8 @@ json_t *op_test(struct session *session, struct list arguments)
     return document;
 }
 
-static const struct exam *examine_now(struct session *session)
+static const struct exam *examine(struct session *session, const struct machine *machine)
 {
-    const struct machine *machine = session_machine(session);
     if (!machine)
         return NULL;
     progress_stage(&session->progress, "Looking for causes");
@@ -55,13 +54,14 @@ static const struct exam *examine_now(struct session *session)
 json_t *op_doctor(struct session *session, struct list arguments)
 {
     (void)arguments;
-    const struct exam *exam = examine_now(session);
+    const struct exam *exam = examine(session, session_machine(session));
     return exam ? exam_to_json(exam) : NULL;
 }
 
 struct fixing {
     struct session *session;
     struct list wanted; /* "ID" or "ID:SUBJECT"; none means every error */
+    const struct machine *machine;
     const struct exam *first, *last;
     json_t *fixed;
 };
@@ -92,7 +92,7 @@ static bool plan_fix(void *context, const struct machine *machine, struct propos
     struct fixing *fixing = context;
     struct session *session = fixing->session;
     struct list taken = {0};
-    machine =
+    fixing->machine = machine =
         machine_with_shell(machine, session->options.root ? (struct list){0} : view_shell(&session->view));
     progress_stage(&session->progress, "Looking for causes");
     fixing->first = fixing->last = doctor_examine(&session->repairer, &session->view, machine);
@@ -123,7 +123,8 @@ json_t *op_fix(struct session *session, struct list arguments)
     json_t *document = session_change(session, plan_fix, &fixing, true);
     if (session->error.kind)
         return document;
-    const struct exam *exam = doc_flag(document, "changed") ? examine_now(session) : fixing.first;
+    const struct exam *exam =
+        doc_flag(document, "changed") ? examine(session, machine_reread(fixing.machine)) : fixing.first;
     if (!exam) {
         /* The change stands, so the exit status must not say that it does not. */
         list_add(&session->warnings, text_format("The last look was cut short: %s.", session->error.message));

@@ -1,4 +1,5 @@
 /* The commands whose arguments map straight to steps. */
+#include "change/remarks.h"
 #include "machine/binary.h"
 #include "machine/library.h"
 #include "ops/ops.h"
@@ -164,7 +165,25 @@ static bool plan_edits(void *context, const struct machine *machine, struct prop
 
 json_t *op_apply(struct session *session, struct list arguments)
 {
-    return session_change(session, plan_edits, &(struct editing){session, .requests = arguments}, false);
+    json_t *document =
+        session_change(session, plan_edits, &(struct editing){session, .requests = arguments}, false);
+    if (doc_count(document, "objections") && session->error.kind &&
+        doc_find(document, "steps", "action", "enable"))
+        json_array_append(
+            doc_get(document, "notes"),
+            doc_string("Unlike turning it on, 'use' also brings the paths and variables that an ICD needs."));
+    return document;
+}
+
+json_t *op_preview(struct session *session, struct list arguments)
+{
+    struct proposal proposal = {0};
+    const struct machine *machine = session_machine(session);
+    if (!machine ||
+        !plan_edits(&(struct editing){session, .requests = arguments}, machine, &proposal, &session->error))
+        return NULL;
+    const struct machine *predicted = predict(machine, proposal.plan.steps, NULL, &session->error);
+    return predicted ? json_pack("{s:O}", "libraries", remarks_moves(predicted)) : NULL;
 }
 
 static json_t *apply_to_each(struct session *session, const char *action, struct list arguments)

@@ -107,7 +107,7 @@ json_t *session_change(struct session *session, planner *plan, void *context, bo
                             options->allow_unsafe,
                             plan,
                             context,
-                            asks && !options->yes ? approve : NULL,
+                            (asks && !options->yes) || session->always_asks ? approve : NULL,
                             session};
     json_t *document = change_make(&change, &session->view, &session->error);
     if (session->error.kind == ERROR_PERMISSION && geteuid() != 0) {

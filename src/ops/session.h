@@ -19,6 +19,7 @@ struct session {
     struct list words; /* the command line that asks for this, the program's name first */
     struct progress progress;
     bool (*ask)(json_t *plan); /* NULL when nobody is there to answer */
+    bool always_asks;          /* also before the changes that would otherwise just act */
 
     /* session_run sets the rest. */
     const struct catalog *catalog;

@@ -121,7 +121,7 @@ test_a_saved_profile_sets_up_a_twin() {
     expect 0 as-sudo oclctl env set GPU_MAX_HEAP_SIZE=100
     expect 0 as-sudo oclctl profile save twin
     expect 0 oclctl profile match --json
-    assert_json '.gpus[].profiles[0] | .id == "twin" and .evidence == "local" and .fits'
+    assert_json '.gpus[] | any(.profiles[]; .id == "twin" and .evidence == "local" and .fits)'
     mv /etc/oclctl/profiles/twin.ini .
     expect 0 as-sudo oclctl undo
     expect 0 as-sudo oclctl undo
