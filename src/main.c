@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 #include "probe/child.h"
+#include "ui/app.h"
 
 #include <fcntl.h>
 #include <locale.h>
@@ -19,5 +20,5 @@ int main(int argc, char **argv)
         return probe_child_main(argc, argv);
     occupy_standard_descriptors();
     setlocale(LC_CTYPE, "");
-    return cli_main(argc, argv, NULL);
+    return cli_main(argc, argv, app_run);
 }

@@ -50,7 +50,7 @@ static json_t *describe(const struct run *run)
     doc_set(document, "entry", run->entry ? json_integer(run->entry) : NULL);
     doc_set(document, "names", run->proposal.plan.names);
     doc_set(document, "steps", steps_of(run));
-    doc_set(document, "libraries", run->predicted ? remarks_moves(run->predicted) : json_array());
+    remarks_add_moves(document, run->predicted ? run->predicted->moves : (struct list){0});
     doc_set(document, "view", run->change->prober ? view_to_json(&run->view) : NULL);
     doc_set(document, "test", run->after ? survey_to_json(run->after, &run->view) : NULL);
     doc_set(document, "objections", doc_strings(run->objections));

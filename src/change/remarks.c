@@ -5,16 +5,28 @@
 #include "util/files.h"
 #include "util/mem.h"
 
-json_t *remarks_moves(const struct machine *predicted)
+enum { NAMES_SHOWN = 8 };
+
+void remarks_add_moves(json_t *document, struct list moves)
 {
-    json_t *moves = json_array();
-    FOR_EACH (const struct library_move, move, predicted->moves) {
-        json_t *item = doc_new_item(moves);
+    json_t *libraries = doc_new_array(document, "libraries");
+    struct list sentences = {0}, gained = {0}, lost = {0};
+    FOR_EACH (const struct library_move, move, moves) {
+        json_t *item = doc_new_item(libraries);
         doc_set_text(item, "name", move->name);
         doc_set_text(item, "from", move->from);
         doc_set_text(item, "to", move->to);
+        if (move->from && move->to)
+            list_add(&sentences, text_format("%s moves from %s to %s", move->name, path_parent(move->from),
+                                             path_parent(move->to)));
+        else
+            list_add(move->to ? &gained : &lost, move->name);
     }
-    return moves;
+    if (gained.count)
+        list_add(&sentences, text_format("Programs gain %s", text_join_some(gained, NAMES_SHOWN)));
+    if (lost.count)
+        list_add(&sentences, text_format("Programs lose %s", text_join_some(lost, NAMES_SHOWN)));
+    doc_set(document, "library_summary", doc_strings(sentences));
 }
 
 void remarks_on_steps(const struct machine *before, struct list steps, struct list *notes,

@@ -3,8 +3,8 @@
 
 #include "probe/survey.h"
 
-/* The libraries that would move, appear or vanish. */
-json_t *remarks_moves(const struct machine *predicted);
+/* Adds the libraries that would move, appear or vanish, one by one and as sentences. */
+void remarks_add_moves(json_t *document, struct list moves);
 void remarks_on_steps(const struct machine *before, struct list steps, struct list *notes,
                       struct list *advice);
 /* NULL when the test passed. */

@@ -123,11 +123,11 @@ int cli_main(int argc, char **argv, screen_opener *open_screen)
     }
     interrupt_catch();
     int status;
-    if (open_screen && !invocation.words.count && !invocation.json && isatty(STDIN_FILENO) &&
-        isatty(STDOUT_FILENO)) {
+    if (!invocation.words.count && !invocation.json && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)) {
         if (open_screen(&invocation.options, argv[0], &status, &error))
             return status;
-        out_complain("%s", error.message);
+        if (error.kind)
+            out_complain("%s", error.message);
     }
     return run_command(&invocation, words);
 }

@@ -1,23 +1,6 @@
 /* Plans, their outcome, and the journal. */
 #include "cli/show.h"
 
-static void show_library_moves(const json_t *document)
-{
-    enum { SHOWN = 8 };
-    struct list added = {0}, lost = {0};
-    DOC_EACH (move, document, "libraries") {
-        if (doc_has(move, "from") && doc_has(move, "to"))
-            out_line(2, "%s moves from %s to %s", doc_text(move, "name"), doc_text(move, "from"),
-                     doc_text(move, "to"));
-        else
-            list_add(doc_has(move, "to") ? &added : &lost, doc_text(move, "name"));
-    }
-    if (added.count)
-        out_line(2, "Programs gain %s", text_join_some(added, SHOWN));
-    if (lost.count)
-        out_line(2, "Programs lose %s", text_join_some(lost, SHOWN));
-}
-
 void show_plan(const json_t *document)
 {
     show_names(document);
@@ -27,7 +10,8 @@ void show_plan(const json_t *document)
         out_heading("Plan:");
     DOC_EACH (step, document, "steps")
         out_line(2, "%s", doc_text(step, "text"));
-    show_library_moves(document);
+    FOR_EACH (const char, sentence, doc_texts(document, "library_summary"))
+        out_line(2, "%s", sentence);
     FOR_EACH (const char, note, doc_texts(document, "notes"))
         out_line(0, "%s", note);
 }

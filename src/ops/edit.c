@@ -183,7 +183,9 @@ json_t *op_preview(struct session *session, struct list arguments)
         !plan_edits(&(struct editing){session, .requests = arguments}, machine, &proposal, &session->error))
         return NULL;
     const struct machine *predicted = predict(machine, proposal.plan.steps, NULL, &session->error);
-    return predicted ? json_pack("{s:O}", "libraries", remarks_moves(predicted)) : NULL;
+    json_t *document = json_object();
+    remarks_add_moves(document, predicted ? predicted->moves : (struct list){0});
+    return document;
 }
 
 static json_t *apply_to_each(struct session *session, const char *action, struct list arguments)

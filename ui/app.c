@@ -1,0 +1,123 @@
+#include "ui/app.h"
+
+#include "cli/show.h"
+#include "ui/change.h"
+#include "ui/frame.h"
+#include "ui/keys.h"
+#include "util/mem.h"
+#include "util/process.h"
+
+#include <curses.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { EMPTY_READS_MAX = 100 };
+
+static void take_mouse(struct ui *ui)
+{
+    MEVENT event;
+    if (getmouse(&event) != OK)
+        return;
+    if (event.bstate & BUTTON1_PRESSED)
+        frame_click(ui, event.y, event.x);
+    else if (event.bstate & (BUTTON4_PRESSED | BUTTON5_PRESSED))
+        keys_dispatch(ui, SPECIAL + (event.bstate & BUTTON4_PRESSED ? KEY_UP : KEY_DOWN));
+}
+
+static bool take_keys(struct ui *ui)
+{
+    bool any = false;
+    wint_t key;
+    for (int kind; !ui->quit && (kind = get_wch(&key)) != ERR; any = true) {
+        if (kind == KEY_CODE_YES && key == KEY_MOUSE)
+            take_mouse(ui);
+        else if (kind != KEY_CODE_YES || key != KEY_RESIZE)
+            keys_dispatch(ui, (int)key + (kind == KEY_CODE_YES ? SPECIAL : 0));
+    }
+    return any;
+}
+
+static struct pollfd news_from(const struct worker *worker)
+{
+    return (struct pollfd){worker->pid ? worker->socket : -1, POLLIN, 0};
+}
+
+/* Sleeps until something happens. False when the terminal is gone, which need not come with a SIGHUP. */
+static bool wait_and_respond(struct ui *ui, int *empty_reads)
+{
+    struct pollfd fds[] = {{STDIN_FILENO, POLLIN, 0}, news_from(&ui->doctor), news_from(&ui->change.worker)};
+    sigset_t none;
+    sigemptyset(&none);
+    ppoll(fds, COUNT_OF(fds), NULL, &none);
+    if (interrupted() || (fds[0].revents & (POLLHUP | POLLERR | POLLNVAL)))
+        return false;
+    if (fds[1].revents)
+        worker_receive(&ui->doctor);
+    if (fds[2].revents) {
+        worker_receive(&ui->change.worker);
+        change_advance(ui);
+    }
+    *empty_reads = take_keys(ui) || !fds[0].revents ? 0 : *empty_reads + 1;
+    return *empty_reads < EMPTY_READS_MAX;
+}
+
+static void run_loop(struct ui *ui)
+{
+    /* They arrive only inside ppoll, so none can slip in between a look at the keys and the sleep. */
+    static const int held_back[] = {SIGWINCH, SIGHUP, SIGINT, SIGTERM};
+    sigset_t signals;
+    sigemptyset(&signals);
+    FOR_EACH_ROW (number, held_back)
+        sigaddset(&signals, *number);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    int empty_reads = 0;
+    for (bool alive = true; alive && !ui->quit;) {
+        struct pool *turn = pool_new(), *outer = pool_use(turn);
+        frame_draw(ui);
+        if (!ui->doctor.pool)
+            ui_start_doctor(ui);
+        alive = wait_and_respond(ui, &empty_reads);
+        pool_use(outer);
+        pool_free(turn);
+        while (waitpid(-1, NULL, WNOHANG) > 0)
+            continue;
+    }
+}
+
+/* For copying, now that the screen is gone. */
+static void print_what_is_left(const struct ui *ui, bool was_applying)
+{
+    const json_t *change = ui->change.worker.document;
+    struct list advice = {0};
+    if (was_applying || doc_is(change, "result", "rollback-failed"))
+        out_line(0, "%s %s", doc_text(change, "verdict"), doc_text(doc_get(change, "error"), "message"));
+    if (ui->change.handed_over)
+        list_add(&advice, json_pack("{s:s, s:O}", "text", "Run as root", "command",
+                                    doc_string(ui->change.handed_over)));
+    DOC_EACH (step, change, "advice")
+        if (!doc_find(ui_diagnosis(ui), "advice", "text", doc_text(step, "text")))
+            list_add(&advice, step);
+    list_extend(&advice, doc_list(ui_diagnosis(ui), "advice"));
+    if (advice.count)
+        out_line(0, "To do by hand, in this order:");
+    show_advice(2, advice);
+}
+
+bool app_run(const struct options *options, const char *program, int *status, struct error *error)
+{
+    struct ui ui = {options, program, .lasting = pool_new()};
+    /* Where the machine cannot be read, `status` says why. */
+    if (doc_get(ui_document(&ui, SOURCE_STATUS), "error") || !terminal_open(error))
+        return false;
+    run_loop(&ui);
+    terminal_close();
+    bool was_applying = ui.change.worker.pid && ui.change.phase == PHASE_APPLYING;
+    worker_finish(&ui.doctor);
+    worker_finish(&ui.change.worker);
+    print_what_is_left(&ui, was_applying);
+    *status = doc_is(ui.change.worker.document, "result", "rollback-failed") ? EXIT_ROLLBACK_FAILED
+              : interrupted()                                                ? 128 + interrupted()
+                                                                             : EXIT_DONE;
+    return true;
+}

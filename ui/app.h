@@ -1,0 +1,6 @@
+/* The full-screen app. */
+#pragma once
+
+#include "cli/cli.h"
+
+screen_opener app_run;

@@ -1,0 +1,107 @@
+#include "ui/change.h"
+
+#include "ops/ops.h"
+#include "ui/sudo.h"
+#include "util/escape.h"
+#include "util/mem.h"
+
+#include <unistd.h>
+
+static bool needs_sudo(const struct ui *ui)
+{
+    return geteuid() != 0 && !ui->options->root && !ui->options->dry_run;
+}
+
+static struct list command_words(const struct ui *ui, const char *command, struct list arguments)
+{
+    const struct options *options = ui->options;
+    struct list words = LIST_OF(ui->program);
+    list_extend(&words, text_split(command, " "));
+    list_add(&words, options->force ? "--force" : NULL);
+    list_add(&words, options->allow_unsafe ? "--allow-unsafe-path" : NULL);
+    list_add(&words, options->timeout > 0 ? text_format("--timeout=%g", options->timeout) : NULL);
+    list_add(&words, text_starts(list_first(arguments), "-") ? "--" : NULL);
+    FOR_EACH (const char, argument, arguments)
+        list_add(&words, text_copy(argument));
+    return words;
+}
+
+void change_begin(struct ui *ui, operation *operate, const char *command, struct list arguments)
+{
+    struct pending_change *change = &ui->change;
+    struct pool *outer = pool_use(ui->lasting);
+    change->words = command_words(ui, command, arguments);
+    pool_use(outer);
+    change->phase = PHASE_PLANNING;
+    change->takes_staged = operate == op_apply;
+    change->handed_over = NULL;
+    struct session session = {*ui->options, list_copy(change->words), .always_asks = true};
+    session.options.dry_run |= needs_sudo(ui);
+    /* Two sets of probes could crowd each other off a GPU. */
+    worker_cancel(&ui->doctor);
+    worker_start(&change->worker, session, operate, arguments);
+    ui_open_page(ui, PAGE_CHANGE);
+    change_advance(ui);
+}
+
+static void conclude(struct ui *ui, bool changed, bool succeeded)
+{
+    ui->change.phase = PHASE_DONE;
+    if (succeeded && ui->change.takes_staged)
+        ui->staged = (struct list){0};
+    if (changed || !ui_diagnosis(ui))
+        ui_reload(ui);
+}
+
+void change_advance(struct ui *ui)
+{
+    struct pending_change *change = &ui->change;
+    const json_t *document = change->worker.document;
+    bool rehearsed = doc_is(document, "result", "dry-run");
+    if (change->phase == PHASE_PLANNING &&
+        (document ? rehearsed && needs_sudo(ui) : change->worker.question != NULL))
+        change->phase = PHASE_ASKING;
+    else if (document && change->phase != PHASE_DONE)
+        conclude(ui, doc_flag(document, "changed"), !doc_get(document, "error") && !rehearsed);
+}
+
+static void hand_over(struct ui *ui)
+{
+    int status;
+    if (!sudo_run(ui->change.words, &status)) {
+        ui->change.handed_over = ui_keep(ui, escape_command(ui->change.words));
+        conclude(ui, false, false);
+        return;
+    }
+    conclude(ui, true, status == EXIT_DONE);
+    ui_open_page(ui, PAGE_NONE);
+    ui_say(ui, "%s",
+           status == EXIT_DONE
+               ? "Done, under sudo."
+               : text_format("Under sudo it ended with status %d. History shows what was kept.", status));
+}
+
+void change_accept(struct ui *ui)
+{
+    if (needs_sudo(ui)) {
+        hand_over(ui);
+        return;
+    }
+    worker_answer(&ui->change.worker, true);
+    ui->change.phase = PHASE_APPLYING;
+}
+
+void change_back_out(struct ui *ui)
+{
+    enum phase phase = ui->change.phase;
+    if (phase == PHASE_APPLYING) {
+        worker_cancel(&ui->change.worker);
+        return;
+    }
+    ui_open_page(ui, PAGE_NONE);
+    if (phase == PHASE_DONE)
+        return;
+    worker_cancel(&ui->change.worker);
+    conclude(ui, false, false);
+    ui_say(ui, "Nothing was written.");
+}

@@ -1,0 +1,13 @@
+/* A change on the screen: its plan, the user's word, its steps, its verdict. */
+#pragma once
+
+#include "ui/screen.h"
+
+/* `command` is its name on the command line, which sudo will need. */
+void change_begin(struct ui *ui, operation *operate, const char *command, struct list arguments);
+/* After news from its worker. */
+void change_advance(struct ui *ui);
+void change_accept(struct ui *ui);
+/* Declines, cancels or closes, whichever fits. */
+void change_back_out(struct ui *ui);
+struct list change_lines(const struct ui *ui);

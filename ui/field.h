@@ -1,0 +1,29 @@
+/* A one-line text field. */
+#pragma once
+
+#include "util/tree.h"
+
+#include <wchar.h>
+
+enum { FIELD_MAX = 1024 };
+
+struct ui;
+
+struct field {
+    const char *prompt; /* NULL while no field is open */
+    wchar_t text[FIELD_MAX + 1];
+    size_t length, cursor;
+    bool completes_directories;
+    void (*on_change)(struct ui *ui, const char *text);
+    bool (*on_enter)(struct ui *ui, const char *text); /* false keeps the field open */
+};
+
+const char *field_text(const struct field *field);
+void field_set_text(struct field *field, const char *text);
+void field_insert(struct field *field, wchar_t character);
+/* Removes the characters from `from` up to `to`, and leaves the cursor there. */
+void field_delete(struct field *field, size_t from, size_t to);
+/* Where the word or path part before the cursor starts. */
+size_t field_word_start(const struct field *field);
+/* Extends the text as far as the directories that start with it agree, and returns their names. */
+struct list field_complete(struct field *field, const struct tree *tree);

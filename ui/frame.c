@@ -1,0 +1,214 @@
+#include "ui/frame.h"
+
+#include "ui/change.h"
+#include "ui/keys.h"
+#include "ui/panes.h"
+
+#include <curses.h>
+#include <unistd.h>
+
+enum { WIDE = 130, ROOMY = 20, DETAILS_LEAST_HEIGHT = 16, SPOTS_MAX = 32, CHECKBOX_END = 8 };
+
+struct layout {
+    struct area headline, list, details, page;
+};
+
+/* Places in the last frame where a click means a key. */
+static struct spot {
+    int y, x, width, key;
+} spots[SPOTS_MAX];
+static size_t spot_count;
+
+static int put_spot(int y, int x, enum tone tone, const char *text, int key)
+{
+    terminal_put(y, x, text_width(text), tone, text);
+    if (spot_count < SPOTS_MAX)
+        spots[spot_count++] = (struct spot){y, x, text_width(text), key};
+    return x + text_width(text);
+}
+
+static struct list headline_of(struct ui *ui)
+{
+    struct list lines = {0};
+    add_line(&lines, 0, TONE_HEADING, "%s", screens[ui->screen]->headline(ui));
+    return lines;
+}
+
+/* When room is short the blank lines go first, then the details. The list goes last. */
+static struct layout lay_out(struct ui *ui)
+{
+    int gap = LINES >= ROOMY, wrapped = (int)pane_wrap(headline_of(ui), COLS - 2).count;
+    struct layout layout = {.headline = {1 + gap, 1,
+                                         LINES < 8     ? 0
+                                         : wrapped > 1 ? 2
+                                                       : 1,
+                                         COLS - 2},
+                            .page = {1 + gap, 1, LINES - 3 - gap, COLS - 2}};
+    int top = layout.headline.y + layout.headline.height + gap, height = LINES - 2 - top;
+    layout.list = (struct area){top, 0, height, COLS - 1};
+    if (COLS >= WIDE) {
+        layout.list.width = COLS * 11 / 20;
+        layout.details = (struct area){top, layout.list.width + 3, height, COLS - layout.list.width - 4};
+    } else if (LINES >= DETAILS_LEAST_HEIGHT) {
+        int rows = (int)screen_rows(ui).count, least = height / 3;
+        int details = height - rows - 2 > least ? height - rows - 2 : least;
+        layout.list.height = height - details - 1;
+        layout.details = (struct area){top + height - details, 1, details, COLS - 2};
+    }
+    return layout;
+}
+
+int frame_list_height(struct ui *ui)
+{
+    return ui->page ? lay_out(ui).page.height - 1 : lay_out(ui).list.height;
+}
+
+static const char *title_of(struct ui *ui)
+{
+    const json_t *report = doc_get(ui_document(ui, SOURCE_STATUS), "report");
+    return !report ? "oclctl" : doc_flag(report, "sample") ? "SAMPLE" : "REPORT";
+}
+
+static void draw_header(struct ui *ui)
+{
+    const json_t *os = doc_get(ui_document(ui, SOURCE_STATUS), "os");
+    const char *system = text_format("%s %s, Linux %s", doc_text(os, "distro"), doc_text(os, "version"),
+                                     doc_text(os, "kernel"));
+    terminal_put(0, 0, COLS, TONE_BAR, text_format(" %s", title_of(ui)));
+    int x = 8;
+    for (enum screen_id id = 0; id < SCREENS; id++) {
+        bool current = id == ui->screen;
+        const char *label = current || COLS >= 78 ? text_format("%u %s", id + 1, screens[id]->title)
+                                                  : text_format("%u", id + 1);
+        x = put_spot(0, x, current ? TONE_HEADING : TONE_BAR, text_format(current ? "[%s]" : " %s ", label),
+                     '1' + (int)id);
+    }
+    if (x + text_width(system) + 2 < COLS)
+        terminal_put(0, COLS - text_width(system) - 1, text_width(system), TONE_BAR, system);
+}
+
+static int hint_width(const struct hint *hint)
+{
+    return text_width(hint->label) + 1 + text_width(hint->text) + 2;
+}
+
+/* The last two, help and quit, are never crowded out. */
+static void draw_footer(struct ui *ui)
+{
+    struct list hints = keys_hints(ui), last = list_tail(hints, hints.count > 2 ? hints.count - 2 : 0);
+    int x = 1, reserved = 0;
+    FOR_EACH (const struct hint, hint, last)
+        reserved += hint_width(hint);
+    terminal_put(LINES - 1, 0, COLS, TONE_BAR, "");
+    FOR_EACH (const struct hint, hint, hints)
+        if (list_has(last, hint) || x + hint_width(hint) + reserved - 2 < COLS)
+            x = 2 +
+                put_spot(LINES - 1, x, TONE_BAR, text_format("%s %s", hint->label, hint->text), hint->key);
+}
+
+static const char *standing_message(struct ui *ui)
+{
+    const json_t *status = ui_document(ui, SOURCE_STATUS), *report = doc_get(status, "report");
+    if (ui->filter)
+        return text_format("Search: %s", ui->filter);
+    if (ui->staged.count)
+        return text_format("%zu change%s staged (*), not written yet.", ui->staged.count,
+                           text_plural(ui->staged.count));
+    if (report)
+        return doc_flag(report, "sample")
+                   ? "A sample, not this machine. Read-only."
+                   : text_format("Another machine, from %s. Read-only.", doc_text(report, "file"));
+    if (doc_count(status, "warnings"))
+        return list_first(doc_texts(status, "warnings"));
+    if (ui->options->root)
+        return text_format("Working on %s. No driver is loaded.", ui->options->root);
+    return geteuid() ? "Not root: changes are rehearsed here, and applied under sudo." : "";
+}
+
+static void draw_field(const struct ui *ui)
+{
+    const struct field *field = &ui->field;
+    int y = LINES - 2, x = 1 + text_width(field->prompt);
+    size_t first = 0;
+    while (first < field->cursor && x + wcswidth(field->text + first, field->cursor - first) >= COLS - 3)
+        first++;
+    if (ui->message)
+        terminal_put(y - 1, 0, COLS, TONE_NOTICE, text_format(" %s", ui->message));
+    terminal_put(y, 1, COLS, TONE_HEADING, field->prompt);
+    terminal_put(y, x, COLS, TONE_PLAIN, text_format("%ls", field->text + first));
+    move(y, x + wcswidth(field->text + first, field->cursor - first));
+}
+
+static struct list page_lines(struct ui *ui)
+{
+    struct list lines = {0};
+    if (ui->page == PAGE_QUIT) {
+        add_line(&lines, 0, TONE_NOTICE, "Quit, and drop these staged changes? Nothing has been written.");
+        FOR_EACH (const char, request, ui->staged)
+            add_line(&lines, 2, TONE_PLAIN, "%s %s", text_before(request, "="), text_after(request, "="));
+        return lines;
+    }
+    return ui->page == PAGE_HELP     ? keys_help()
+           : ui->page == PAGE_CHANGE ? change_lines(ui)
+                                     : screen_details(ui, screen_selection(ui));
+}
+
+static void draw_screen(struct ui *ui, const struct layout *layout)
+{
+    struct list rows = screen_rows(ui);
+    struct cursor *cursor = &ui->cursors[ui->screen];
+    struct area details = layout->details;
+    pane_lines(layout->headline, headline_of(ui), &(int){0}, NULL);
+    pane_rows(layout->list, rows, cursor);
+    if (details.height && details.x > 1)
+        mvvline(details.y, details.x - 2, ACS_VLINE, details.height);
+    else if (details.height)
+        mvhline(details.y - 1, 0, ACS_HLINE, COLS);
+    if (details.height)
+        pane_lines(details, screen_details(ui, screen_selection(ui)), &(int){0}, "(Enter shows more)");
+    int below = (int)rows.count - cursor->top - layout->list.height;
+    const char *more = below > 0 ? text_format(" %d more below ", below) : "";
+    terminal_put(LINES - 2, 1, COLS - 1, ui->message || ui->staged.count ? TONE_NOTICE : TONE_PLAIN,
+                 ui->field.prompt ? "" : text_or(ui->message, standing_message(ui)));
+    terminal_put(layout->list.y + layout->list.height, layout->list.width - text_width(more),
+                 text_width(more), TONE_PLAIN, more);
+}
+
+void frame_draw(struct ui *ui)
+{
+    struct layout layout = lay_out(ui);
+    erase();
+    spot_count = 0;
+    draw_header(ui);
+    if (ui->page)
+        pane_lines(layout.page, page_lines(ui), &ui->page_top, "(Down shows more)");
+    else
+        draw_screen(ui, &layout);
+    draw_footer(ui);
+    if (ui->field.prompt)
+        draw_field(ui);
+    curs_set(ui->field.prompt != NULL);
+    refresh();
+}
+
+void frame_click(struct ui *ui, int y, int x)
+{
+    if (ui->field.prompt && y != LINES - 1)
+        return;
+    for (size_t i = 0; i < spot_count; i++) {
+        if (spots[i].y == y && x >= spots[i].x && x < spots[i].x + spots[i].width) {
+            keys_dispatch(ui, spots[i].key);
+            return;
+        }
+    }
+    struct area list = lay_out(ui).list;
+    const struct cursor *cursor = &ui->cursors[ui->screen];
+    int index = cursor->top + y - list.y;
+    if (ui->page || y < list.y || y >= list.y + list.height || x >= list.width ||
+        index >= (int)screen_rows(ui).count)
+        return;
+    screen_move(ui, index - cursor->index);
+    const struct row *row = screen_selection(ui);
+    if (row && cursor->index == index && x < CHECKBOX_END && text_starts(list_first(row->cells), "["))
+        keys_dispatch(ui, ' ');
+}

@@ -1,0 +1,303 @@
+#include "ui/keys.h"
+
+#include "ui/actions.h"
+#include "ui/change.h"
+#include "ui/frame.h"
+#include "util/mem.h"
+
+#include <curses.h>
+#include <wctype.h>
+
+#define CONTROL(letter) ((letter)&0x1f)
+#define K(name) (SPECIAL + KEY_##name)
+enum { ESCAPE = 27, DELETE = 127, FAR = 1 << 20 };
+enum mode { LIST = 1, PAGE = 2, FIELD = 4 };
+
+static int pressed;
+
+static void move_by(struct ui *ui, int distance)
+{
+    if (ui->page)
+        ui->page_top += distance;
+    else
+        screen_move(ui, distance);
+}
+
+static void do_move(struct ui *ui, const struct row *row)
+{
+    (void)row;
+    int page = frame_list_height(ui) > 1 ? frame_list_height(ui) - 1 : 1;
+    const struct {
+        int key, distance;
+    } motions[] = {{K(UP), -1},       {'k', -1},        {K(DOWN), 1},    {'j', 1},
+                   {K(PPAGE), -page}, {K(NPAGE), page}, {K(HOME), -FAR}, {K(END), FAR}};
+    FOR_EACH_ROW (motion, motions)
+        if (motion->key == pressed)
+            move_by(ui, motion->distance);
+}
+
+static void do_switch(struct ui *ui, const struct row *row)
+{
+    (void)row;
+    unsigned step = pressed == K(BTAB) || pressed == K(LEFT) ? SCREENS - 1 : 1;
+    ui->screen =
+        pressed >= '1' && pressed <= '6' ? (enum screen_id)(pressed - '1') : (ui->screen + step) % SCREENS;
+    ui->filter = NULL;
+}
+
+static bool has_selection(struct ui *ui, const struct row *row)
+{
+    (void)ui;
+    return row;
+}
+
+static void do_open(struct ui *ui, const struct row *row)
+{
+    (void)row;
+    ui_open_page(ui, pressed == '\r' || pressed == K(ENTER) ? PAGE_DETAILS : PAGE_HELP);
+}
+
+static bool is_filtering(struct ui *ui, const struct row *row)
+{
+    (void)row;
+    return ui->filter;
+}
+
+static bool is_testing(struct ui *ui, const struct row *row)
+{
+    (void)row;
+    return ui->doctor.pid && !ui->filter;
+}
+
+static void do_escape(struct ui *ui, const struct row *row)
+{
+    (void)row;
+    if (!ui->filter)
+        worker_cancel(&ui->doctor);
+    ui->filter = NULL;
+}
+
+static void do_quit(struct ui *ui, const struct row *row)
+{
+    (void)row;
+    ui->quit = !ui->staged.count || ui->page == PAGE_QUIT;
+    ui_open_page(ui, PAGE_QUIT);
+}
+
+static bool is_asking(struct ui *ui, const struct row *row)
+{
+    (void)row;
+    return ui->page == PAGE_CHANGE && ui->change.phase == PHASE_ASKING;
+}
+
+static bool is_quitting(struct ui *ui, const struct row *row)
+{
+    (void)row;
+    return ui->page == PAGE_QUIT;
+}
+
+static bool is_question(struct ui *ui, const struct row *row)
+{
+    return is_asking(ui, row) || is_quitting(ui, row);
+}
+
+static bool is_working(struct ui *ui, const struct row *row)
+{
+    return ui->page == PAGE_CHANGE && ui->change.phase != PHASE_DONE && !is_asking(ui, row);
+}
+
+static bool is_reading(struct ui *ui, const struct row *row)
+{
+    return !is_question(ui, row) && !is_working(ui, row);
+}
+
+static void do_accept(struct ui *ui, const struct row *row)
+{
+    (void)row;
+    change_accept(ui);
+}
+
+static void do_back(struct ui *ui, const struct row *row)
+{
+    (void)row;
+    if (ui->page == PAGE_CHANGE)
+        change_back_out(ui);
+    else
+        ui_open_page(ui, PAGE_NONE);
+}
+
+static void do_redraw(struct ui *ui, const struct row *row)
+{
+    (void)ui, (void)row;
+    clearok(curscr, TRUE);
+}
+
+static void do_edit(struct ui *ui, const struct row *row)
+{
+    (void)row;
+    struct field *field = &ui->field;
+    size_t at = field->cursor, left = at ? at - 1 : 0, right = at < field->length ? at + 1 : at;
+    /* A motion is the deletion of nothing, at the new place. */
+    const struct {
+        int key;
+        size_t from, to;
+    } edits[] = {{K(LEFT), left, left},
+                 {K(RIGHT), right, right},
+                 {K(HOME), 0, 0},
+                 {CONTROL('a'), 0, 0},
+                 {K(END), field->length, field->length},
+                 {CONTROL('e'), field->length, field->length},
+                 {K(BACKSPACE), left, at},
+                 {DELETE, left, at},
+                 {CONTROL('h'), left, at},
+                 {K(DC), at, right},
+                 {CONTROL('u'), 0, at},
+                 {CONTROL('k'), at, field->length},
+                 {CONTROL('w'), field_word_start(field), at}};
+    FOR_EACH_ROW (edit, edits)
+        if (edit->key == pressed)
+            field_delete(field, edit->from, edit->to);
+}
+
+static bool can_complete(struct ui *ui, const struct row *row)
+{
+    (void)row;
+    return ui->field.completes_directories;
+}
+
+static void do_complete(struct ui *ui, const struct row *row)
+{
+    (void)row;
+    struct list names = field_complete(&ui->field, &(struct tree){.root = ui->options->root});
+    if (names.count != 1)
+        ui_say(ui, "%s", names.count ? text_join(names, "  ") : "No directory starts like that.");
+}
+
+static void do_close_field(struct ui *ui, const struct row *row)
+{
+    (void)row;
+    struct field *field = &ui->field;
+    if (pressed == ESCAPE)
+        field_set_text(field, "");
+    if (!field->length || !field->on_enter || field->on_enter(ui, field_text(field)))
+        field->prompt = NULL;
+}
+
+/* The first row that has the key, and applies, gets it. Rows with a hint appear in the footer, in this order.
+ */
+// clang-format off
+static const struct binding {
+    enum mode modes;
+    int keys[7];
+    const char *label, *hint, *help;
+    condition *applies;
+    action *run;
+} bindings[] = {
+    {LIST, {'f'}, "f", "fix", "Fix every error that can be fixed", can_fix_all, do_fix_all},
+    {LIST, {'F'}, "F", "fix this", "Fix the selected finding", can_fix_one, do_fix_one},
+    {LIST, {'a'}, "a", "apply", "Review and apply the staged changes, as one", can_apply, do_apply},
+    {LIST, {' '}, "Space", "toggle", "Stage an ICD, directory or variable on or off", can_toggle, do_toggle},
+    {LIST, {'u'}, "u", "use", "Turn an ICD on with what it needs, and its rivals off", can_use, do_use},
+    {LIST, {'u'}, "u", "use profile", "Apply the selected profile", can_apply_profile, do_apply_profile},
+    {LIST, {'g'}, "g", "next GPU", "Profiles: go to the next GPU, or the CPU", can_choose_gpu, do_choose_gpu},
+    {LIST, {'n'}, "n", "directory", "Paths: add a library directory", can_add, do_add_directory},
+    {LIST, {'v'}, "v", "variable", "Paths: set a variable", can_add, do_add_variable},
+    {LIST, {'d', K(DC)}, "d", "remove", "Paths: remove a directory or variable", can_remove, do_remove},
+    {LIST, {ESCAPE}, "Esc", "show all", NULL, is_filtering, do_escape},
+    {LIST, {ESCAPE}, "Esc", "stop test", "Cancel the test, end a search, or go back", is_testing, do_escape},
+    {LIST, {'\r', K(ENTER)}, "Enter", "details", "Show all the details of the selected row", has_selection, do_open},
+    {LIST, {'z'}, "z", "undo", "Take back the last change", can_undo, do_undo},
+    {LIST, {'t', K(F(5))}, "t", "test", "Read the machine and test it again (F5)", can_test, do_test},
+    {LIST, {'/'}, "/", "search", "Search this list; in Profiles, every profile", NULL, do_search},
+    {LIST, {'1', '2', '3', '4', '5', '6'}, "1-6", NULL, "Go to a screen", NULL, do_switch},
+    {LIST, {'\t', K(BTAB), K(LEFT), K(RIGHT)}, "Tab Left Right", NULL, "Go to the next screen, or back", NULL, do_switch},
+    {LIST | PAGE, {K(UP), K(DOWN), 'k', 'j'}, "Up Down k j", NULL, "Move; the mouse's wheel and clicks work too", NULL, do_move},
+    {LIST | PAGE, {K(PPAGE), K(NPAGE), K(HOME), K(END)}, "PgUp PgDn Home End", NULL, "Move further", NULL, do_move},
+    {LIST | PAGE | FIELD, {CONTROL('l')}, "Ctrl-L", NULL, "Draw the screen again", NULL, do_redraw},
+    {LIST, {'?', 'h', K(F(1))}, "?", "help", "Show this help (h, F1)", NULL, do_open},
+    {LIST, {'q', K(F(10))}, "q", "quit", "Quit (F10); it asks if changes are staged", NULL, do_quit},
+
+    {PAGE, {'y'}, "y", "apply", NULL, is_asking, do_accept},
+    {PAGE, {'y'}, "y", "quit and drop them", NULL, is_quitting, do_quit},
+    {PAGE, {'n', ESCAPE, 'q'}, "n", "go back", NULL, is_question, do_back},
+    {PAGE, {ESCAPE, 'q'}, "Esc", "cancel", NULL, is_working, do_back},
+    {PAGE, {'\r', K(ENTER), ESCAPE, 'q', ' ', '?'}, "Enter", "close", NULL, is_reading, do_back},
+
+    {FIELD, {'\t'}, "Tab", "complete", "In a text field: complete a directory's name", can_complete, do_complete},
+    {FIELD, {'\r', K(ENTER)}, "Enter", "done", NULL, NULL, do_close_field},
+    {FIELD, {ESCAPE}, "Esc", "cancel", NULL, NULL, do_close_field},
+    {FIELD, {K(LEFT), K(RIGHT), K(HOME), K(END), CONTROL('a'), CONTROL('e')}, NULL, NULL, NULL, NULL, do_edit},
+    {FIELD, {K(BACKSPACE), DELETE, CONTROL('h'), K(DC)}, NULL, NULL, NULL, NULL, do_edit},
+    {FIELD, {CONTROL('u'), CONTROL('k'), CONTROL('w')}, "Ctrl-U Ctrl-K Ctrl-W", NULL,
+     "In a text field: delete to the start, the end, a word", NULL, do_edit},
+};
+// clang-format on
+
+static enum mode mode_of(const struct ui *ui)
+{
+    return ui->field.prompt ? FIELD : ui->page ? PAGE : LIST;
+}
+
+static bool binds_key(const struct binding *binding, int key)
+{
+    FOR_EACH_ROW (bound, binding->keys)
+        if (key && *bound == key)
+            return true;
+    return false;
+}
+
+static void run_binding(struct ui *ui, int key)
+{
+    const struct row *row = screen_selection(ui);
+    const struct binding *idle = NULL;
+    FOR_EACH_ROW (binding, bindings) {
+        if (!(binding->modes & mode_of(ui)) || !binds_key(binding, key))
+            continue;
+        if (!binding->applies || binding->applies(ui, row)) {
+            binding->run(ui, row);
+            return;
+        }
+        idle = idle ? idle : binding;
+    }
+    if (mode_of(ui) == FIELD && key < SPECIAL && iswprint((wint_t)key))
+        field_insert(&ui->field, (wchar_t)key);
+    else if (mode_of(ui) == LIST && idle && idle->help)
+        ui_say(ui, "%s",
+               ui_is_read_only(ui) ? "A report is read-only."
+                                   : text_format("Nothing to %s here.", idle->hint));
+}
+
+void keys_dispatch(struct ui *ui, int key)
+{
+    bool was_editing = mode_of(ui) == FIELD;
+    ui->message = NULL;
+    pressed = key == '\n' ? '\r' : key;
+    run_binding(ui, pressed);
+    if (was_editing && ui->field.on_change)
+        ui->field.on_change(ui, field_text(&ui->field));
+}
+
+struct list keys_hints(struct ui *ui)
+{
+    const struct row *row = screen_selection(ui);
+    struct list hints = {0};
+    FOR_EACH_ROW (binding, bindings)
+        if (binding->hint && (binding->modes & mode_of(ui)) &&
+            (!binding->applies || binding->applies(ui, row)))
+            list_add(&hints, mem_copy(&(struct hint){binding->label, binding->hint, binding->keys[0]},
+                                      sizeof(struct hint)));
+    return hints;
+}
+
+struct list keys_help(void)
+{
+    struct list lines = {0};
+    add_line(&lines, 0, TONE_PLAIN,
+             "Browsing changes nothing. Every change shows its plan first, and is kept only if a test kernel "
+             "confirms it. An ICD is a file that registers an OpenCL driver.");
+    add_line(&lines, 0, TONE_PLAIN, "%s", "");
+    FOR_EACH_ROW (binding, bindings)
+        if (binding->help)
+            add_line(&lines, 0, TONE_PLAIN, "%-*s %s", COLS < 76 ? 6 : 20, binding->label, binding->help);
+    return lines;
+}

@@ -1,0 +1,102 @@
+#include "ui/panes.h"
+
+enum { MARGIN = 2, GAP = 2, FIRST_COLUMN_LEAST = 26 };
+
+/* Where the middle and the last cell start. */
+struct columns {
+    int middle, last;
+};
+
+static int larger(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+static int smaller(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static int cell_width(const struct row *row, size_t index)
+{
+    return text_width(terminal_safe(row->cells.items[index])) + (index ? 0 : row->indent + MARGIN);
+}
+
+/* The last cell, which tells the state, keeps its room. The first gives way, and then the middle one goes. */
+static struct columns columns_for(struct list rows, size_t cells, int width)
+{
+    int first = 0, middle = 0, last = 0;
+    FOR_EACH (const struct row, row, rows) {
+        if (row->cells.count != cells)
+            continue;
+        first = larger(first, cell_width(row, 0) + GAP);
+        middle = cells > 2 && cell_width(row, 1) ? larger(middle, cell_width(row, 1) + GAP) : middle;
+        last = larger(last, cell_width(row, cells - 1));
+    }
+    int room = width - smaller(last, width / 2);
+    if (room - middle < smaller(first, larger(FIRST_COLUMN_LEAST, width / 2)))
+        middle = 0;
+    first = smaller(first, room - middle);
+    return (struct columns){first, first + middle};
+}
+
+static void draw_row(struct area area, const struct row *row, struct columns columns, bool selected)
+{
+    bool spans = row->cells.count == 1;
+    enum tone plain = selected ? TONE_BAR : TONE_PLAIN, own = selected ? TONE_BAR : row->tone;
+    int start = MARGIN + row->indent;
+    terminal_put(area.y, area.x, area.width, plain, selected ? ">" : "");
+    terminal_put(area.y, area.x + start, (spans ? area.width : columns.middle - GAP) - start,
+                 spans                               ? own
+                 : row->kind == ROW_GPU && !selected ? TONE_HEADING
+                                                     : plain,
+                 list_first(row->cells));
+    if (row->cells.count > 2)
+        terminal_put(area.y, area.x + columns.middle, columns.last - columns.middle - GAP, plain,
+                     row->cells.items[1]);
+    if (!spans)
+        terminal_put(area.y, area.x + columns.last, area.width - columns.last, own, list_last(row->cells));
+}
+
+static void scroll_to_cursor(struct cursor *cursor, int count, int height)
+{
+    /* One row of context, so that a heading shows above its first row. */
+    int context = height > 3 ? 1 : 0;
+    cursor->top = smaller(cursor->top, cursor->index - context);
+    cursor->top = larger(cursor->top, cursor->index + context + 1 - height);
+    cursor->top = larger(0, smaller(cursor->top, count - height));
+}
+
+void pane_rows(struct area area, struct list rows, struct cursor *cursor)
+{
+    struct columns of_two = columns_for(rows, 2, area.width), of_three = columns_for(rows, 3, area.width);
+    scroll_to_cursor(cursor, (int)rows.count, area.height);
+    for (int i = 0; i < area.height && cursor->top + i < (int)rows.count; i++) {
+        const struct row *row = rows.items[cursor->top + i];
+        draw_row((struct area){area.y + i, area.x, 1, area.width}, row,
+                 row->cells.count == 2 ? of_two : of_three, cursor->top + i == cursor->index);
+    }
+}
+
+struct list pane_wrap(struct list lines, int width)
+{
+    struct list wrapped = {0};
+    FOR_EACH (const struct line, line, lines)
+        FOR_EACH (const char, piece, terminal_wrap(line->text, width - line->indent))
+            add_line(&wrapped, line->indent, line->tone, "%s", piece);
+    return wrapped;
+}
+
+void pane_lines(struct area area, struct list lines, int *top, const char *more)
+{
+    lines = pane_wrap(lines, area.width);
+    *top = larger(0, smaller(*top, (int)lines.count - area.height));
+    for (int i = 0; i < area.height && *top + i < (int)lines.count; i++) {
+        const struct line *line = lines.items[*top + i];
+        if (more && i && i == area.height - 1 && *top + area.height < (int)lines.count)
+            terminal_put(area.y + i, area.x, area.width, TONE_PLAIN, more);
+        else
+            terminal_put(area.y + i, area.x + line->indent, area.width - line->indent, line->tone,
+                         line->text);
+    }
+}

@@ -1,0 +1,15 @@
+/* Draws rows and paragraphs into a rectangle. */
+#pragma once
+
+#include "ui/screen.h"
+
+struct area {
+    int y, x, height, width;
+};
+
+/* Scrolls so that the cursor shows. */
+void pane_rows(struct area area, struct list rows, struct cursor *cursor);
+/* Each line of the result fits the width. */
+struct list pane_wrap(struct list lines, int width);
+/* `top` is brought into range. `more`, unless NULL, is shown in the last row if some lines are below it. */
+void pane_lines(struct area area, struct list lines, int *top, const char *more);

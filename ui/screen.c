@@ -1,0 +1,115 @@
+#include "ui/screen.h"
+
+#include "util/mem.h"
+
+#include <string.h>
+
+const struct screen *const screens[SCREENS] = {&overview_screen, &icds_screen,   &paths_screen,
+                                               &profiles_screen, &doctor_screen, &history_screen};
+
+struct row *add_row(struct list *rows, enum row_kind kind, const char *key, const json_t *item,
+                    struct list cells)
+{
+    struct row *row = NEW(struct row);
+    *row = (struct row){kind, key, item, cells, TONE_PLAIN, 0};
+    list_add(rows, row);
+    return row;
+}
+
+void add_heading(struct list *rows, const char *text)
+{
+    if (rows->count)
+        add_row(rows, ROW_TEXT, NULL, NULL, LIST_OF(""));
+    add_row(rows, ROW_TEXT, NULL, NULL, LIST_OF(text))->tone = TONE_HEADING;
+}
+
+void add_remark(struct list *rows, const char *text)
+{
+    add_row(rows, ROW_TEXT, NULL, NULL, LIST_OF(text))->indent = 2;
+}
+
+void add_line(struct list *lines, int indent, enum tone tone, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    struct line line = {indent, tone, text_vformat(format, arguments)};
+    va_end(arguments);
+    list_add(lines, mem_copy(&line, sizeof(line)));
+}
+
+const char *checkbox(bool is_on, bool is_staged)
+{
+    return text_format("[%c]%c", is_on != is_staged ? 'x' : ' ', is_staged ? '*' : ' ');
+}
+
+static struct list filtered(struct list rows, const char *filter)
+{
+    struct list kept = {0};
+    FOR_EACH (const struct row, row, rows) {
+        const char *text = text_format("%s %s %s %s", text_join(row->cells, " "), text_or(row->key, ""),
+                                       text_join(doc_texts(row->item, "gpus"), " "),
+                                       text_join(doc_texts(row->item, "distros"), " "));
+        bool matches = row->kind != ROW_TEXT;
+        FOR_EACH (const char, word, text_split(filter, " "))
+            matches &= strcasestr(text, word) != NULL;
+        list_add(&kept, matches ? row : NULL);
+    }
+    if (!kept.count)
+        add_remark(&kept, "Nothing matches.");
+    return kept;
+}
+
+static const struct row *row_at(struct list rows, int index)
+{
+    return index >= 0 && index < (int)rows.count ? rows.items[index] : NULL;
+}
+
+/* The selectable row at `index` or nearest to it, looking first in `direction`. */
+static int nearest_selectable(struct list rows, int index, int direction)
+{
+    index = index < 0 ? 0 : index >= (int)rows.count ? (int)rows.count - 1 : index;
+    for (int pass = 0; pass < 2; pass++, direction = -direction)
+        for (int at = index; row_at(rows, at); at += direction)
+            if (row_at(rows, at)->kind != ROW_TEXT)
+                return at;
+    return -1;
+}
+
+struct list screen_rows(struct ui *ui)
+{
+    struct cursor *cursor = &ui->cursors[ui->screen];
+    struct list rows = screens[ui->screen]->rows(ui);
+    rows = ui->filter ? filtered(rows, ui->filter) : rows;
+    for (int index = 0; row_at(rows, index); index++)
+        if (text_equal(row_at(rows, index)->key, cursor->key))
+            cursor->index = index;
+    cursor->index = nearest_selectable(rows, cursor->index, 1);
+    return rows;
+}
+
+const struct row *screen_selection(struct ui *ui)
+{
+    struct list rows = screen_rows(ui);
+    return row_at(rows, ui->cursors[ui->screen].index);
+}
+
+void screen_move(struct ui *ui, int distance)
+{
+    struct cursor *cursor = &ui->cursors[ui->screen];
+    struct list rows = screen_rows(ui);
+    cursor->index = nearest_selectable(rows, cursor->index + distance, distance < 0 ? -1 : 1);
+    cursor->key = row_at(rows, cursor->index) ? ui_keep(ui, row_at(rows, cursor->index)->key) : NULL;
+}
+
+struct list screen_details(struct ui *ui, const struct row *row)
+{
+    static detailer *const detailers[ROW_KINDS] = {
+        [ROW_GPU] = gpu_details,         [ROW_ICD] = icd_details,           [ROW_DRIVER] = driver_details,
+        [ROW_PATH] = path_details,       [ROW_VARIABLE] = variable_details, [ROW_STAGED] = staged_details,
+        [ROW_PROFILE] = profile_details, [ROW_FINDING] = finding_details,   [ROW_ADVICE] = advice_details,
+        [ROW_ENTRY] = entry_details};
+    struct list lines = {0};
+    if (row)
+        detailers[row->kind](ui, row, &lines);
+    return lines;
+}

@@ -1,0 +1,76 @@
+/* A screen turns documents into rows. It draws nothing and handles no key. */
+#pragma once
+
+#include "ui/terminal.h"
+#include "ui/ui.h"
+
+enum row_kind {
+    ROW_TEXT,
+    ROW_GPU,
+    ROW_ICD,
+    ROW_DRIVER,
+    ROW_PATH,
+    ROW_VARIABLE,
+    ROW_STAGED,
+    ROW_PROFILE,
+    ROW_FINDING,
+    ROW_ADVICE,
+    ROW_ENTRY,
+    ROW_KINDS
+};
+
+struct row {
+    enum row_kind kind; /* ROW_TEXT cannot be selected */
+    const char *key;
+    const json_t *item;
+    struct list
+        cells;      /* one spans the list; three line up, and the middle one goes first when room is short */
+    enum tone tone; /* of the last cell */
+    int indent;
+};
+
+/* A paragraph of the details or of a page. */
+struct line {
+    int indent;
+    enum tone tone;
+    const char *text;
+};
+
+struct screen {
+    const char *title;
+    const char *(*headline)(struct ui *ui);
+    struct list (*rows)(struct ui *ui);
+};
+
+extern const struct screen overview_screen, icds_screen, paths_screen, profiles_screen, doctor_screen,
+    history_screen;
+extern const struct screen *const screens[SCREENS];
+
+struct row *add_row(struct list *rows, enum row_kind kind, const char *key, const json_t *item,
+                    struct list cells);
+/* After a blank row, unless it is the first. */
+void add_heading(struct list *rows, const char *text);
+void add_remark(struct list *rows, const char *text);
+PRINTF_LIKE(4) void add_line(struct list *lines, int indent, enum tone tone, const char *format, ...);
+/* "[x] ", with a star once a change to it is staged. */
+const char *checkbox(bool is_on, bool is_staged);
+
+/* The present screen's rows that pass the filter. It also settles the cursor on one of them. */
+struct list screen_rows(struct ui *ui);
+const struct row *screen_selection(struct ui *ui);
+void screen_move(struct ui *ui, int distance);
+struct list screen_details(struct ui *ui, const struct row *row);
+
+/* Rows that appear on several screens. `gpu` is an address, or NULL. */
+struct row *add_icd_row(struct list *rows, struct ui *ui, const json_t *icd, const char *gpu);
+void add_finding_row(struct list *rows, const json_t *finding);
+void add_advice_rows(struct list *rows, const json_t *document);
+const char *diagnosis_headline(struct ui *ui);
+size_t fixable_errors(const struct ui *ui);
+
+typedef void detailer(struct ui *ui, const struct row *row, struct list *lines);
+detailer gpu_details, icd_details, driver_details, path_details, variable_details, staged_details,
+    profile_details, finding_details, advice_details, entry_details;
+void add_findings_about(struct ui *ui, const char *subject, struct list *lines);
+void add_advice_lines(struct list *lines, struct list advice);
+void add_library_moves(struct list *lines, const json_t *document);

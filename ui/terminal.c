@@ -1,0 +1,132 @@
+#include "ui/terminal.h"
+
+#include "util/escape.h"
+#include "util/mem.h"
+
+#include <curses.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <wchar.h>
+
+enum { ESCAPE_DELAY_MS = 25 };
+
+static attr_t attributes[TONES] = {
+    [TONE_HEADING] = A_BOLD, [TONE_BAD] = A_BOLD, [TONE_NOTICE] = A_BOLD, [TONE_BAR] = A_REVERSE};
+
+/* On the terminal's own background. Yellow and blue are left out: each vanishes on some. */
+static void choose_colours(void)
+{
+    static const short colours[TONES] = {
+        [TONE_GOOD] = COLOR_GREEN, [TONE_BAD] = COLOR_RED, [TONE_NOTICE] = COLOR_MAGENTA};
+    if (*text_or(getenv("NO_COLOR"), "") || !has_colors() || start_color() == ERR ||
+        use_default_colors() == ERR)
+        return;
+    for (short tone = 0; tone < (short)TONES; tone++)
+        if (colours[tone] && init_pair(tone, colours[tone], -1) == OK)
+            attributes[tone] |= COLOR_PAIR((unsigned)tone);
+}
+
+static void restore_and_die(int number)
+{
+    endwin(); // NOLINT(bugprone-signal-handler,cert-sig30-c): not signal-safe, but the process is lost anyway
+    raise(number);
+}
+
+bool terminal_open(struct error *error)
+{
+    static const int fatal[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGQUIT};
+    const char *type = text_or(getenv("TERM"), "");
+    SCREEN *screen = *type ? newterm(NULL, stdout, stdin) : NULL;
+    if (!screen || !tigetstr("cup")) {
+        if (screen)
+            endwin();
+        return fail(error, ERROR_SYSTEM,
+                    "the terminal type '%s' is unknown or too simple for the app, so here is 'status'. Try "
+                    "TERM=xterm oclctl",
+                    type);
+    }
+    FOR_EACH_ROW (number, fatal)
+        sigaction(*number, &(struct sigaction){.sa_handler = restore_and_die, .sa_flags = (int)SA_RESETHAND},
+                  NULL);
+    choose_colours();
+    cbreak();
+    noecho();
+    nonl();
+    keypad(stdscr, TRUE);
+    nodelay(stdscr, TRUE);
+    set_escdelay(ESCAPE_DELAY_MS);
+    mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+    mouseinterval(0);
+    return true;
+}
+
+void terminal_close(void)
+{
+    if (!isendwin())
+        endwin();
+}
+
+/* The bytes of the next character, which takes `columns`. Less than 0 columns: this locale cannot show it. */
+static size_t next_character(const char *text, int *columns)
+{
+    wchar_t wide;
+    size_t size = mbrtowc(&wide, text, MB_CUR_MAX, &(mbstate_t){0});
+    bool valid = size && size <= MB_CUR_MAX;
+    *columns = valid ? wcwidth(wide) : -1;
+    return valid ? size : 1;
+}
+
+const char *terminal_safe(const char *text)
+{
+    char *safe = text_copy(escape_unprintable(text));
+    int columns;
+    for (char *at = safe; *at;) {
+        size_t size = next_character(at, &columns);
+        if (columns < 0)
+            memset(at, '?', size);
+        at += size;
+    }
+    return safe;
+}
+
+static size_t bytes_that_fit(const char *safe, int width)
+{
+    size_t used = 0;
+    for (int columns; safe[used];) {
+        size_t size = next_character(safe + used, &columns);
+        if ((width -= columns) < 0)
+            break;
+        used += size;
+    }
+    return used;
+}
+
+void terminal_put(int y, int x, int width, enum tone tone, const char *text)
+{
+    width = width < COLS - x ? width : COLS - x;
+    if (width <= 0 || y < 0 || y >= LINES || x < 0)
+        return;
+    text = terminal_safe(text);
+    if (text[bytes_that_fit(text, width)])
+        text = text_format("%.*s%s", (int)bytes_that_fit(text, width > 2 ? width - 2 : width), text,
+                           width > 2 ? ".." : "");
+    attr_on(attributes[tone], NULL);
+    mvaddstr(y, x, text_format("%s%*s", text, width - text_width(text), ""));
+    attr_off(attributes[tone], NULL);
+}
+
+struct list terminal_wrap(const char *text, int width)
+{
+    struct list lines = {0};
+    text = terminal_safe(text);
+    do {
+        size_t length = bytes_that_fit(text, width > 2 ? width : 2);
+        const char *blank = text[length] ? memrchr(text, ' ', length + 1) : NULL;
+        length = blank && blank > text ? (size_t)(blank - text) : length;
+        list_add(&lines, mem_copy(text, length));
+        text += length + strspn(text + length, " ");
+    } while (*text);
+    return lines;
+}

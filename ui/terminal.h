@@ -1,0 +1,17 @@
+/* Taking the terminal and giving it back, and putting text on it. */
+#pragma once
+
+#include "util/error.h"
+
+/* A tone only ever adds to words that say the same. */
+enum tone { TONE_PLAIN, TONE_HEADING, TONE_GOOD, TONE_BAD, TONE_NOTICE, TONE_BAR, TONES };
+
+bool terminal_open(struct error *error);
+/* Also for a while: the next refresh takes the terminal again. */
+void terminal_close(void);
+/* Fills exactly `width` columns: padded, or cut with a mark. Any bytes will do. */
+void terminal_put(int y, int x, int width, enum tone tone, const char *text);
+/* The text as it will be shown. */
+const char *terminal_safe(const char *text);
+/* Lines of at most `width` columns. It breaks at blanks where it can. */
+struct list terminal_wrap(const char *text, int width);
