@@ -215,8 +215,9 @@ static void conclude_unchanged(struct run *run)
         return;
     run->before = run->after = survey_machine(run->change->prober, run->machine);
     if (prober_ok(run->change->prober, run->error))
-        FOR_EACH (const char, objection, verdict_objections(&run->proposal.plan, run->before, run->after))
-            list_add(&run->warnings, text_format("As it stands, %s.", objection));
+        run->objections = verdict_objections(&run->proposal.plan, run->before, run->after);
+    FOR_EACH (const char, objection, run->objections)
+        list_add(&run->warnings, text_format("As it stands, %s.", objection));
 }
 
 static void go_through(struct run *run)
