@@ -1,5 +1,6 @@
 #include "cli/arguments.h"
 
+#include "cli/suggest.h"
 #include "util/mem.h"
 
 #include <getopt.h>
@@ -9,26 +10,34 @@
 enum { FIRST_LONG_OPTION = 256, NOT_AN_OPTION = 1, TIMEOUT_MAX = 86400 };
 
 const struct option_row option_rows[] = {
-    {"json", 0, NULL, AT(json), true, "Print one JSON object"},
-    {"dry-run", 'n', NULL, AT(options.dry_run), true, "Rehearse a change, and write nothing"},
-    {"yes", 'y', NULL, AT(options.yes), true, "Do not ask before 'fix' or 'profile apply'"},
-    {"force", 0, NULL, AT(options.force), true, "Keep a change that the test kernel does not confirm"},
-    {"allow-unsafe-path", 0, NULL, AT(options.allow_unsafe), true,
-     "Accept a library that a user other than root can change"},
-    {"timeout", 0, "SECONDS", AT(timeout), true, "Give each driver this long (default 20)"},
-    {"user", 0, "NAME", AT(options.user), true, "Test as a fresh login of this account"},
-    {"root", 0, "DIR", AT(options.root), true, "Work on the system in DIR, and load no driver"},
-    {"from", 0, "FILE", AT(options.from), true, "Read this report instead of this machine"},
-    {"help", 'h', NULL, AT(help), true, "Show this help, or a command's"},
-    {"version", 'V', NULL, AT(version), true, "Show the version"},
-    {"only", 0, NULL, AT(options.only), false, "Turn every other ICD off"},
-    {"name", 0, "NAME", AT(options.name), false, "Name the new .icd file"},
-    {"gpu", 0, "VENDOR:DEVICE", AT(options.gpu), false, "Ask about this GPU, by its PCI id"},
-    {"distro", 0, "ID:VERSION", AT(options.distro), false, "Ask about this distro"},
-    {"kernel", 0, "VERSION", AT(options.kernel), false, "Ask about this kernel"},
-    {"markdown", 0, NULL, AT(markdown), false, "Print a short form, for a forum or a bug tracker"},
+    {"json", 0, true, NULL, AT(json), "Print one JSON object"},
+    {"dry-run", 'n', true, NULL, AT(options.dry_run), "Rehearse a change, and write nothing"},
+    {"yes", 'y', true, NULL, AT(options.yes), "Do not ask before 'fix' or 'profile apply'"},
+    {"force", 0, true, NULL, AT(options.force), "Keep a change that the test kernel does not confirm"},
+    {"allow-unsafe-path", 0, true, NULL, AT(options.allow_unsafe),
+     "Accept a library that a non-root user can change"},
+    {"timeout", 0, true, "SECONDS", AT(timeout), "Give each driver this long (default 20)"},
+    {"user", 0, true, "USER", AT(options.user), "Test as a fresh login of this account"},
+    {"root", 0, true, "DIR", AT(options.root), "Work on the system in DIR, and load no driver"},
+    {"from", 0, true, "FILE", AT(options.from), "Read this report instead of this machine"},
+    {"help", 'h', true, NULL, AT(help), "Show this help, or a command's"},
+    {"version", 'V', true, NULL, AT(version), "Show the version"},
+    {"only", 0, false, NULL, AT(options.only), "Turn every other ICD off"},
+    {"name", 0, false, "NAME", AT(options.name), "Name the new .icd file"},
+    {"gpu", 0, false, "VENDOR:DEVICE", AT(options.gpu), "Ask about this GPU, by its PCI id"},
+    {"distro", 0, false, "ID:VERSION", AT(options.distro), "Ask about this distro"},
+    {"kernel", 0, false, "VERSION", AT(options.kernel), "Ask about this kernel"},
+    {"markdown", 0, false, NULL, AT(markdown), "Print a short form, for a forum or a bug tracker"},
     {0},
 };
+
+const struct option_row *option_named(const char *word)
+{
+    for (const struct option_row *row = option_rows; row->name; row++)
+        if (text_equal(word, text_format("--%s", row->name)))
+            return row;
+    return NULL;
+}
 
 static void take_option(struct invocation *invocation, const struct option_row *row)
 {
@@ -48,6 +57,8 @@ static void fail_option(const char *typed, int code, struct error *error)
         list_add(&known, text_format("--%s", row->name));
     if (code == ':')
         fail(error, ERROR_USAGE, "%s needs a value", typed);
+    else if (option_named(text_before(typed, "=")))
+        fail(error, ERROR_USAGE, "%s takes no value", text_before(typed, "="));
     else
         fail(error, ERROR_USAGE, "there is no option '%s'.%s", typed,
              suggestion(text_before(typed, "="), known));
@@ -106,7 +117,7 @@ bool arguments_check(const struct command *command, const struct invocation *inv
                      struct list arguments, struct error *error)
 {
     FOR_EACH (const char, name, invocation->specific)
-        if (!list_has_text(text_split(command->options, " "), name))
+        if (!command_takes(command, name))
             return fail(error, ERROR_USAGE, "'%s' does not take --%s", command->name, name);
     return (arguments.count >= command->least && arguments.count <= command->most) ||
            fail(error, ERROR_USAGE, "usage: %s",

@@ -14,14 +14,16 @@ struct invocation {
 struct option_row {
     const char *name;
     char letter;
+    bool common;
     const char *value; /* its name in the help; NULL for a switch */
     size_t offset;     /* of its bool or string in struct invocation */
-    bool common;
     const char *summary;
 };
 
 /* Ends in a row with no name. */
 extern const struct option_row option_rows[];
+/* By its "--name", or NULL. */
+const struct option_row *option_named(const char *word);
 
 /* Goes on after an error, so that --json counts wherever it stands. */
 struct invocation arguments_parse(int argc, char **argv, struct error *error);

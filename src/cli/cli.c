@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "cli/arguments.h"
+#include "cli/complete.h"
 #include "cli/help.h"
 #include "util/process.h"
 
@@ -111,14 +112,19 @@ int cli_main(int argc, char **argv, screen_opener *open_screen)
 {
     struct error error = {0};
     struct list words = list_from((const void *const *)argv);
+    if (argc > 1 && text_equal(argv[1], COMPLETE_REQUEST)) {
+        complete_show(list_tail(words, 2));
+        return flush_output() ? EXIT_DONE : EXIT_CANNOT_ACT;
+    }
     struct invocation invocation = arguments_parse(argc, argv, &error);
     if (error.kind)
         return refuse(&error, invocation.json);
-    if (invocation.version || invocation.help || text_equal(list_first(invocation.words), "help")) {
+    bool is_help = text_equal(list_first(invocation.words), "help");
+    if (invocation.version || invocation.help || is_help) {
         if (invocation.version)
             out_line(0, "oclctl %s", OCLCTL_VERSION);
-        else
-            help_show(list_tail(invocation.words, text_equal(list_first(invocation.words), "help")));
+        else if (!help_show(list_tail(invocation.words, is_help), &error))
+            return refuse(&error, invocation.json);
         return flush_output() ? EXIT_DONE : EXIT_CANNOT_ACT;
     }
     interrupt_catch();

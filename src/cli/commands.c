@@ -1,21 +1,19 @@
 #include "cli/commands.h"
 
-#include "util/mem.h"
-
-#include <string.h>
+#include "cli/suggest.h"
 
 // clang-format off
 const struct command commands[] = {
     {"status", "", 0, 0, op_status, show_status, "",
-     "Show GPUs, ICDs, library paths, the loader and variables", "status --json"},
+     "Show GPUs, ICDs, library paths and variables", "status --json"},
     {"test", "[ICD...]", 0, MANY, op_test, show_test, "",
-     "Run the test kernel on each ICD alone, and on all together", "test rusticl"},
+     "Run the test kernel on each ICD, and on all at once", "test rusticl"},
     {"doctor", "", 0, 0, op_doctor, show_doctor, "",
      "Name each problem's cause and remedy", "doctor --user render-farm"},
     {"fix", "[FINDING...]", 0, MANY, op_fix, show_fix, "",
-     "Repair the errors that can be repaired, or these findings", "fix --yes"},
+     "Repair every fixable error, or these findings", "fix --yes"},
     {"use", "ICD...", 1, MANY, op_use, show_change, "only",
-     "Turn these on with what they need, and their rivals off", "use pro"},
+     "Turn these on with all they need, and rivals off", "use pro"},
     {"enable", "ICD...", 1, MANY, op_enable, show_change, "",
      "Turn ICDs on", "enable rusticl.icd"},
     {"disable", "ICD...", 1, MANY, op_disable, show_change, "",
@@ -51,63 +49,38 @@ const struct command commands[] = {
     {"profile apply", "ID|FILE", 1, 1, op_profile_apply, show_change, "only",
      "Set a profile's ICDs, paths and variables", "profile apply ./twin.ini --yes"},
     {"profile save", "ID", 1, 1, op_profile_save, show_saved, "",
-     "Record this set-up as a profile, if the kernel passes", "profile save my-workstation"},
+     "Record this set-up as a profile, if it works", "profile save my-workstation"},
     {"history", "", 0, 0, op_history, show_history, "",
      "List the changes made, newest first", "history"},
     {"undo", "", 0, 0, op_undo, show_change, "",
      "Take back the last change", "undo --dry-run"},
     {"report", "", 0, 0, op_report, out_json, "markdown",
-     "Print all that is seen and tested, without names, to share", "report >machine.json"},
+     "Print a report of this machine that can be shared", "report >machine.json"},
     {0},
 };
 // clang-format on
 
-static size_t smaller(size_t a, size_t b)
+bool command_takes(const struct command *command, const char *option)
 {
-    return a < b ? a : b;
-}
-
-static size_t edit_distance(const char *a, const char *b)
-{
-    size_t length = strlen(b), *row = mem_alloc(sizeof(size_t) * (length + 1));
-    for (size_t j = 0; j <= length; j++)
-        row[j] = j;
-    for (; *a; a++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= length; j++) {
-            size_t best = smaller(diagonal + (*a != b[j - 1]), 1 + smaller(row[j], row[j - 1]));
-            diagonal = row[j];
-            row[j] = best;
-        }
-    }
-    return row[length];
-}
-
-const char *suggestion(const char *typed, struct list known)
-{
-    const char *best = NULL;
-    size_t least = 3;
-    FOR_EACH (const char, word, known) {
-        size_t distance = *typed && text_starts(word, typed) ? 1 : edit_distance(text_lower(typed), word);
-        if (distance < least) {
-            least = distance;
-            best = word;
-        }
-    }
-    return best ? text_format(" Did you mean '%s'?", best) : "";
+    return list_has_text(text_split(command->options, " "), option);
 }
 
 static void fail_unknown(const char *first, const char *second, struct error *error)
 {
-    struct list firsts = {0}, seconds = {0};
+    struct list firsts = {0}, seconds = {0}, wholes = {0};
     for (const struct command *command = commands; command->name; command++) {
         list_add_new_text(&firsts, text_before(command->name, " "));
         if (text_equal(text_before(command->name, " "), first))
             list_add(&seconds, text_after(command->name, " "));
+        if (text_equal(text_after(command->name, " "), first))
+            list_add(&wholes, text_format("'%s'", command->name));
     }
     if (seconds.count)
         fail(error, ERROR_USAGE, "'%s' takes one of: %s.%s", first, text_join(seconds, ", "),
              second ? suggestion(second, seconds) : "");
+    else if (wholes.count)
+        fail(error, ERROR_USAGE, "there is no command '%s'. Did you mean %s?", first,
+             text_join(wholes, " or "));
     else
         fail(error, ERROR_USAGE, "there is no command '%s'.%s See 'oclctl --help'.", first,
              suggestion(first, firsts));

@@ -21,5 +21,5 @@ extern const struct command commands[];
 
 /* Takes the command's words off the front of `words`. NULL after an error. */
 const struct command *command_take(struct list *words, struct error *error);
-/* The word of `known` that `typed` most likely meant, as a phrase to add to a message, or "". */
-const char *suggestion(const char *typed, struct list known);
+/* Whether `option` is one of its own. */
+bool command_takes(const struct command *command, const char *option);

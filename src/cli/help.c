@@ -2,15 +2,18 @@
 
 #include "cli/arguments.h"
 
+static const char *option_text(const struct option_row *row)
+{
+    return text_format("%s--%s%s%s", row->letter ? text_format("-%c, ", row->letter) : "    ", row->name,
+                       row->value ? " " : "", text_or(row->value, ""));
+}
+
 static void show_options(const char *heading, const struct command *command)
 {
     struct list rows = {0};
     for (const struct option_row *row = option_rows; row->name; row++)
-        if (command ? list_has_text(text_split(command->options, " "), row->name) : row->common)
-            out_add_row(&rows, LIST_OF(text_trim(text_format(
-                                           "%s--%s %s", row->letter ? text_format("-%c, ", row->letter) : "",
-                                           row->name, text_or(row->value, ""))),
-                                       row->summary));
+        if (command ? command_takes(command, row->name) : row->common)
+            out_add_row(&rows, LIST_OF(option_text(row), row->summary));
     if (rows.count)
         out_heading(heading);
     out_table(2, rows);
@@ -31,6 +34,7 @@ static void show_overview(void)
     out_heading(
         "An ICD is named by its file (mesa.icd), its stack (rocm), an alias (mesa, pro) or its file's stem.");
     out_line(0, "Exit status: 0 done, 1 a check failed, 2 bad usage, 3 could not act, 4 a rollback failed.");
+    out_heading("'oclctl COMMAND --help' gives an example. The manual is oclctl(1).");
 }
 
 static void show_command(const struct command *command)
@@ -41,7 +45,7 @@ static void show_command(const struct command *command)
     show_options("Its own options:", command);
 }
 
-void help_show(struct list words)
+bool help_show(struct list words, struct error *error)
 {
     const char *asked = text_format("%s ", text_join(words, " "));
     bool shown = false;
@@ -54,6 +58,9 @@ void help_show(struct list words)
     }
     if (shown)
         show_options("Common options:", NULL);
-    else
+    else if (!words.count)
         show_overview();
+    else
+        command_take(&words, error);
+    return !error->kind;
 }

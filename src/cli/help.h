@@ -1,6 +1,6 @@
 #pragma once
 
-#include "util/list.h"
+#include "util/error.h"
 
-/* For the commands that `words` name, or an overview if they name none. */
-void help_show(struct list words);
+/* For the commands that `words` name, or an overview if there are no words. */
+bool help_show(struct list words, struct error *error);

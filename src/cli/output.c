@@ -31,11 +31,22 @@ void out_progress(const char *text)
     progress_shown = text ? fprintf(stderr, "%.*s", width_of(stderr) - 1, escape_unprintable(text)) : 0;
 }
 
+/* A sentence that ends in ": sudo COMMAND" keeps the command in one piece, so that it can be copied. */
+static struct list wrap(const char *text, size_t room)
+{
+    const char *command = strlen(text) > room ? strstr(text, ": sudo ") : NULL;
+    if (!command)
+        return text_wrap(text, room);
+    struct list lines = text_wrap(mem_copy(text, (size_t)(++command - text)), room);
+    list_add(&lines, text_format(" %s", command));
+    return lines;
+}
+
 /* The first line goes on from where the cursor is, at `column`. */
 static void print_wrapped(FILE *stream, int column, int hang, const char *text)
 {
     int room = width_of(stream) - (column > hang ? column : hang);
-    struct list lines = text_wrap(escape_unprintable(text), (size_t)(room > NARROWEST ? room : NARROWEST));
+    struct list lines = wrap(escape_unprintable(text), (size_t)(room > NARROWEST ? room : NARROWEST));
     fprintf(stream, "%s\n", text_join(lines, text_format("\n%*s", hang, "")));
 }
 
@@ -79,35 +90,49 @@ void out_add_row(struct list *rows, struct list cells)
     list_add(rows, mem_copy(&cells, sizeof(cells)));
 }
 
-static void print_row(int indent, struct list cells, const int *widths)
+/* With `stacked`, the last cell goes on a line of its own. */
+static void print_row(int indent, struct list cells, const int *widths, bool stacked)
 {
     int column = indent;
-    while (cells.count > 1 && !*(const char *)list_last(cells))
-        cells.count--;
+    for (; cells.count > 1 && !*(const char *)list_last(cells); cells.count--)
+        stacked = false;
     begin_line(indent);
     for (size_t i = 0; i + 1 < cells.count; i++) {
         const char *cell = escape_unprintable(cells.items[i]);
-        bool is_last_in_line = i + 2 == cells.count &&
-                               column + widths[i] + GAP + NARROWEST > width_of(stdout) &&
-                               column + widths[i] + GAP + text_width(list_last(cells)) > width_of(stdout);
-        printf("%s%s%*s", cell, is_last_in_line ? "\n" : "",
-               is_last_in_line ? indent + 2 * GAP : widths[i] + GAP - text_width(cell), "");
-        column = is_last_in_line ? indent + 2 * GAP : column + widths[i] + GAP;
+        bool ends_line = stacked && i + 2 == cells.count;
+        column = ends_line ? indent + 2 * GAP : column + widths[i] + GAP;
+        printf("%s%s%*s", cell, ends_line ? "\n" : "",
+               ends_line ? column : widths[i] + GAP - text_width(cell), "");
     }
     print_wrapped(stdout, column, column, list_last(cells));
 }
 
+/* It would wrap into a thin strip, or has a path that fits only further left. */
+static bool is_cramped(const char *cell, int indent, int column)
+{
+    int width = width_of(stdout);
+    FOR_EACH (const char, word, text_split(cell, " "))
+        if (column + text_width(word) > width && indent + 2 * GAP + text_width(word) <= width)
+            return true;
+    return column + text_width(cell) > width && column > width / 2;
+}
+
 void out_table(int indent, struct list rows)
 {
-    int widths[COLUMNS_MAX] = {0};
+    int widths[COLUMNS_MAX] = {0}, last_column = indent;
+    bool stacked = false;
     FOR_EACH (const struct list, cells, rows) {
         for (size_t i = 0; i + 1 < cells->count; i++) {
             int width = text_width(escape_unprintable(cells->items[i]));
             widths[i] = width > widths[i] ? width : widths[i];
         }
     }
+    FOR_EACH_ROW (width, widths)
+        last_column += *width ? *width + GAP : 0;
     FOR_EACH (const struct list, cells, rows)
-        print_row(indent, *cells, widths);
+        stacked |= is_cramped(escape_unprintable(list_last(*cells)), indent, last_column);
+    FOR_EACH (const struct list, cells, rows)
+        print_row(indent, *cells, widths, stacked);
 }
 
 void out_json(const json_t *document)

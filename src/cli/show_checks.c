@@ -97,6 +97,15 @@ void show_advice(int indent, struct list advice)
     }
 }
 
+static void show_remedy(const json_t *finding)
+{
+    bool fixable = doc_flag(finding, "fixable");
+    out_line(2, "%s: %s", fixable ? "Fixable" : "Remedy", doc_text(finding, "remedy"));
+    /* A plain `fix` is for errors. */
+    if (fixable && !doc_is(finding, "severity", "error"))
+        out_line(2, "To do that: sudo oclctl fix %s", doc_text(finding, "id"));
+}
+
 void show_findings(const json_t *document, bool with_notes)
 {
     DOC_EACH (finding, document, "findings") {
@@ -106,8 +115,7 @@ void show_findings(const json_t *document, bool with_notes)
         out_line(2, "%s", doc_text(finding, "message"));
         FOR_EACH (const char, evidence, doc_texts(finding, "evidence"))
             out_line(4, "%s", evidence);
-        out_line(2, "%s: %s", doc_flag(finding, "fixable") ? "Fixable" : "Remedy",
-                 doc_text(finding, "remedy"));
+        show_remedy(finding);
     }
 }
 

@@ -1,0 +1,181 @@
+#include "cli/complete.h"
+
+#include "cli/arguments.h"
+#include "doctor/finding.h"
+#include "util/escape.h"
+#include "util/mem.h"
+
+#include <stdio.h>
+#include <string.h>
+
+struct completion {
+    const char *typed;
+    struct session session;
+    const char *kind;
+    struct list offered, lines;
+};
+
+/* A name that a terminal would act on is left out. */
+static void offer(struct completion *completion, const char *word, const char *summary)
+{
+    if (!*word || !text_starts(word, completion->typed) || !text_equal(word, escape_unprintable(word)) ||
+        list_has_text(completion->offered, word))
+        return;
+    list_add(&completion->offered, word);
+    list_add(&completion->lines, text_format("%s\t%s", word, escape_unprintable(summary)));
+}
+
+static json_t *look(struct completion *completion, operation *operate)
+{
+    return session_run(&completion->session, operate, (struct list){0});
+}
+
+static void offer_icds(struct completion *completion)
+{
+    DOC_EACH (icd, look(completion, op_status), "icds") {
+        const struct record *stack =
+            catalog_find(completion->session.catalog, RECORD_STACK, doc_text(icd, "stack"));
+        offer(completion, doc_text(icd, "file"), doc_flag(icd, "enabled") ? "on" : "off");
+        offer(completion, doc_text(icd, "stack"), doc_text(icd, "stack_name"));
+        FOR_EACH (const char, alias, record_items(stack, "aliases"))
+            offer(completion, alias, "alias");
+    }
+}
+
+static void offer_findings(struct completion *completion)
+{
+    for (enum finding_id id = 0; id < FINDING_IDS; id++)
+        offer(completion, finding_name(id), "");
+}
+
+static void offer_libraries(struct completion *completion)
+{
+    DOC_EACH (driver, look(completion, op_status), "unregistered")
+        offer(completion, doc_text(driver, "library"), doc_text(driver, "stack_name"));
+    if (strchr(completion->typed, '/') || !completion->lines.count)
+        completion->kind = "files";
+}
+
+static void offer_any_directory(struct completion *completion)
+{
+    completion->kind = "directories";
+}
+
+static void offer_listed_directories(struct completion *completion)
+{
+    DOC_EACH (path, look(completion, op_path_list), "library_paths")
+        if (!doc_flag(path, "system"))
+            offer(completion, doc_text(path, "directory"), doc_flag(path, "enabled") ? "on" : "off");
+}
+
+static void offer_set_variables(struct completion *completion)
+{
+    DOC_EACH (variable, look(completion, op_env_list), "variables")
+        if (doc_is(variable, "source", "login"))
+            offer(completion, doc_text(variable, "name"), doc_text(variable, "value"));
+}
+
+static void offer_profiles(struct completion *completion)
+{
+    DOC_EACH (profile, look(completion, op_profile_list), "profiles")
+        offer(completion, doc_text(profile, "id"), doc_text(profile, "title"));
+}
+
+static void offer_profiles_or_files(struct completion *completion)
+{
+    offer_profiles(completion);
+    if (!completion->lines.count)
+        completion->kind = "files";
+}
+
+static void offer_arguments(struct completion *completion, const struct command *command)
+{
+    static const struct {
+        operation *operate;
+        void (*offer)(struct completion *);
+    } sources[] = {
+        {op_test, offer_icds},
+        {op_use, offer_icds},
+        {op_enable, offer_icds},
+        {op_disable, offer_icds},
+        {op_run, offer_icds},
+        {op_fix, offer_findings},
+        {op_add, offer_libraries},
+        {op_path_add, offer_any_directory},
+        {op_path_enable, offer_listed_directories},
+        {op_path_disable, offer_listed_directories},
+        {op_path_remove, offer_listed_directories},
+        {op_env_unset, offer_set_variables},
+        {op_profile_show, offer_profiles},
+        {op_profile_apply, offer_profiles_or_files},
+    };
+    FOR_EACH_ROW (source, sources)
+        if (source->operate == command->operate)
+            source->offer(completion);
+}
+
+static void offer_commands(struct completion *completion, struct list words)
+{
+    const char *begun = words.count ? text_format("%s ", text_join(words, " ")) : "";
+    for (const struct command *command = commands; command->name; command++) {
+        const char *rest = text_starts(command->name, begun) ? command->name + strlen(begun) : "";
+        offer(completion, text_before(rest, " "), strchr(rest, ' ') ? "" : command->summary);
+    }
+}
+
+static void offer_options(struct completion *completion, const struct command *command)
+{
+    for (const struct option_row *row = option_rows; row->name; row++)
+        if (row->common || (command && command_takes(command, row->name)))
+            offer(completion, text_format("--%s", row->name), row->summary);
+}
+
+/* False if `word` is not an option that takes a value. */
+static bool offer_value_of(struct completion *completion, const char *word)
+{
+    static const struct {
+        const char *value, *kind;
+    } kinds[] = {{"DIR", "directories"}, {"FILE", "files"}, {"USER", "users"}};
+    const struct option_row *option = option_named(word);
+    if (!option || !option->value)
+        return false;
+    FOR_EACH_ROW (row, kinds)
+        if (text_equal(row->value, option->value))
+            completion->kind = row->kind;
+    return true;
+}
+
+static void offer_next(struct completion *completion, struct list before)
+{
+    struct error ignored = {0};
+    struct invocation invocation = arguments_parse((int)before.count, (char **)list_items(before), &ignored);
+    bool is_help = text_equal(list_first(invocation.words), "help");
+    struct list words = list_tail(invocation.words, is_help), arguments = words;
+    const struct command *command = words.count ? command_take(&arguments, &ignored) : NULL;
+    completion->session.options = invocation.options;
+    if (*completion->typed == '-')
+        offer_options(completion, command);
+    else if (!command)
+        offer_commands(completion, words);
+    else if (!is_help && arguments.count < command->most)
+        offer_arguments(completion, command);
+}
+
+void complete_show(struct list words)
+{
+    struct completion completion = {list_last(words), .kind = "words"};
+    struct list before = {0};
+    while (before.count + 1 < words.count)
+        list_add(&before, words.items[before.count]);
+    if (!before.count)
+        return;
+    const char *option =
+        strchr(completion.typed, '=') ? text_before(completion.typed, "=") : list_last(before);
+    if (list_has_text(before, "--"))
+        completion.kind = "files";
+    else if (!offer_value_of(&completion, option))
+        offer_next(&completion, before);
+    puts(completion.kind);
+    FOR_EACH (const char, line, text_equal(completion.kind, "words") ? completion.lines : (struct list){0})
+        puts(line);
+}

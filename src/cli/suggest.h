@@ -1,0 +1,6 @@
+#pragma once
+
+#include "util/list.h"
+
+/* The word of `known` that `typed` most likely meant, as a phrase to add to a message, or "". */
+const char *suggestion(const char *typed, struct list known);
