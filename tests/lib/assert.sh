@@ -8,7 +8,7 @@ fail() {
         [[ -z $last_command ]] ||
             printf '$ %s\n%s\n%s\n' "$last_command" "$(head -n 50 <<<"$stdout")" "$(tail -n 20 <<<"$stderr")"
         for ((frame = 1; frame < ${#FUNCNAME[@]} - 1; frame++)); do
-            [[ ${BASH_SOURCE[frame]} != */e2e/* ]] || echo "at ${BASH_SOURCE[frame]##*/}:${BASH_LINENO[frame - 1]}"
+            [[ ${BASH_SOURCE[frame]} == */lib/* ]] || echo "at ${BASH_SOURCE[frame]##*/}:${BASH_LINENO[frame - 1]}"
         done
         echo "$*"
     } >&2

@@ -1,0 +1,46 @@
+# `make install` and `make uninstall`, with PREFIX and DESTDIR. `make dist` and `make deb` write under build/.
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+DATADIR ?= $(PREFIX)/share
+MANDIR ?= $(DATADIR)/man
+DOCDIR ?= $(DATADIR)/doc/oclctl
+BASHDIR ?= $(DATADIR)/bash-completion/completions
+ZSHDIR ?= $(DATADIR)/zsh/site-functions
+FISHDIR ?= $(DATADIR)/fish/vendor_completions.d
+INSTALL ?= install
+
+PAGES := $(wildcard README.md docs/*.md)
+DISTRIBUTED := $(wildcard Makefile LICENSE README.md docs packaging profiles src tests ui)
+TARBALL := $(BUILD)/oclctl-$(VERSION).tar.gz
+
+.PHONY: install uninstall dist deb
+
+install: $(BUILD)/oclctl
+	$(INSTALL) -D -m 755 $< "$(DESTDIR)$(BINDIR)/oclctl"
+	$(INSTALL) -D -m 644 docs/oclctl.1 "$(DESTDIR)$(MANDIR)/man1/oclctl.1"
+	$(INSTALL) -D -m 644 packaging/completion/oclctl.bash "$(DESTDIR)$(BASHDIR)/oclctl"
+	$(INSTALL) -D -m 644 packaging/completion/_oclctl "$(DESTDIR)$(ZSHDIR)/_oclctl"
+	$(INSTALL) -D -m 644 packaging/completion/oclctl.fish "$(DESTDIR)$(FISHDIR)/oclctl.fish"
+	$(INSTALL) -D -m 644 -t "$(DESTDIR)$(DOCDIR)" $(PAGES)
+
+# The journal and /etc/oclctl stay: they are the machine's, not the program's.
+uninstall:
+	rm -f "$(DESTDIR)$(BINDIR)/oclctl" "$(DESTDIR)$(MANDIR)/man1/oclctl.1" "$(DESTDIR)$(BASHDIR)/oclctl" \
+		"$(DESTDIR)$(ZSHDIR)/_oclctl" "$(DESTDIR)$(FISHDIR)/oclctl.fish"
+	rm -f $(foreach page,$(notdir $(PAGES)),"$(DESTDIR)$(DOCDIR)/$(page)")
+	test ! -d "$(DESTDIR)$(DOCDIR)" || rmdir --ignore-fail-on-non-empty "$(DESTDIR)$(DOCDIR)"
+
+dist:
+	@mkdir -p $(BUILD)
+	tar -czf $(TARBALL) --sort=name --owner=0 --group=0 --mode=go=rX --transform='s|^|oclctl-$(VERSION)/|S' \
+		$(DISTRIBUTED)
+
+# In a copy, since dpkg-buildpackage writes into the source and beside it. Our variables must not reach its make.
+deb: dist
+	@packaging/install-deps build deb
+	rm -rf $(BUILD)/deb $(BUILD)/oclctl_*.deb
+	mkdir $(BUILD)/deb
+	tar -xzf $(TARBALL) -C $(BUILD)/deb
+	cd $(BUILD)/deb/oclctl-$(VERSION) && cp -R packaging/debian . && \
+		env -u MAKEFLAGS -u BUILD dpkg-buildpackage --build=binary --no-sign --jobs=auto
+	mv $(BUILD)/deb/oclctl_*.deb $(BUILD)/

@@ -1,0 +1,48 @@
+# Build it from the tarball of `make dist`: rpmbuild -tb build/oclctl-VERSION.tar.gz
+Name:           oclctl
+Version:        0.1.0
+Release:        1%{?dist}
+Summary:        Get OpenCL working, and prove it with a test kernel
+License:        GPL-2.0-or-later
+Source0:        %{name}-%{version}.tar.gz
+
+BuildRequires:  gcc
+BuildRequires:  make
+BuildRequires:  opencl-headers
+BuildRequires:  pkgconfig(inih)
+BuildRequires:  pkgconfig(jansson)
+BuildRequires:  pkgconfig(libelf)
+BuildRequires:  pkgconfig(libpci)
+BuildRequires:  pkgconfig(ncursesw)
+# The loader is opened only for a test, and oclctl must start without one.
+Recommends:     libOpenCL.so.1()(64bit)
+Recommends:     hwdata
+
+%description
+oclctl shows a machine's GPUs, its OpenCL drivers (ICDs) and the set-ups that
+are known to work on them. It names the cause when OpenCL fails, and switches
+.icd files, library paths and driver variables. Each change is rehearsed,
+confirmed by a test kernel, and taken back if that fails.
+
+%prep
+%autosetup
+
+%build
+%set_build_flags
+%make_build
+
+%install
+%make_install PREFIX=%{_prefix} DOCDIR=%{_docdir}/%{name}
+
+%files
+%license LICENSE
+%{_docdir}/%{name}/
+%{_bindir}/oclctl
+%{_mandir}/man1/oclctl.1*
+%{_datadir}/bash-completion/
+%{_datadir}/fish/
+%{_datadir}/zsh/
+
+%changelog
+* Sat Dec 26 2026 oclctl maintainers <maintainers@oclctl.example> - 0.1.0-1
+- First release.

@@ -1,0 +1,83 @@
+# --help is made from the tables in src/cli. These keep all else in step with it.
+# shellcheck shell=bash
+
+# help_section HEADING [COMMAND...]: the first column under that heading.
+help_section() {
+    "$BUILD/oclctl" "${@:2}" --help | sed -n "/^$1:/,/^\$/s/^  *//p" | sed 's/  .*//'
+}
+
+command_names() { help_section Commands | sed 's/ [^a-z].*//'; }
+
+all_options() {
+    local name
+    help_section Options
+    # shellcheck disable=SC2086 # some names are two words
+    command_names | while read -r name; do help_section 'Its own options' $name; done
+}
+
+# page_column HEADING: the first column of the table in that section of commands.md.
+page_column() {
+    sed -n "/^## $1\$/,/^## /s/^| \`//p" "$TESTS/../docs/commands.md" | sed 's/ | .*//; s/[`\\]//g'
+}
+
+# man_tags HEADING: the tagged paragraphs of that section of the man page, as plain text.
+man_tags() {
+    sed -n "/^.SH $1\$/,/^.SH /{/^.TP/{n;p}}" "$TESTS/../docs/oclctl.1" |
+        sed 's/^\.[BIR]* //; s/\\f.//g; s/ ", " /, /; s/[\\"]//g' | tr -s ' '
+}
+
+same_lines() { diff -u <(sort -u "$1") <(sort -u "$2") >&2 || fail "the two lists differ"; }
+
+test_the_page_and_the_man_page_list_exactly_the_commands_and_options() {
+    help_section Commands >commands
+    all_options >options
+    grep -qx 'use ICD...' commands
+    grep -qx -- --only options
+    same_lines commands <(page_column Commands)
+    same_lines commands <(man_tags COMMANDS)
+    same_lines options <(page_column Options)
+    same_lines options <(man_tags OPTIONS)
+}
+
+test_the_man_page_is_well_formed() {
+    needs mandoc
+    expect 0 mandoc -T lint -W warning "$TESTS/../docs/oclctl.1"
+}
+
+test_every_command_completes_and_has_an_example_that_parses() {
+    local name words example
+    while read -r name; do
+        read -ra words <<<"$name"
+        expect 0 "$BUILD/oclctl" __complete oclctl "${words[@]}"
+        assert_says "${words[-1]}"$'\t'
+        expect 0 "$BUILD/oclctl" "${words[@]}" --help
+        assert_says "Example: oclctl $name"
+        read -ra example < <(sed -n 's/ >.*//; s/.*Example: oclctl //p' <<<"$stdout")
+        # --from answers only once the command line has been accepted, and before anything is done.
+        expect 2 "$BUILD/oclctl" --root / --from none "${example[@]}"
+        assert_says '--from does not go with --root'
+    done < <(command_names)
+}
+
+test_every_json_key_is_documented() {
+    new_machine
+    mesa_and_pro
+    put /etc/environment OCL_ICD_DEBUG=0
+    local request key
+    for request in report test 'use pro' 'profile save mine' 'profile show mine' 'fix --yes' undo history; do
+        # shellcheck disable=SC2086 # a request is several words
+        expect 0 oclctl $request --json
+        json 'del(.names) | paths | last | strings' >>keys
+    done
+    while read -r key; do
+        grep -qE "[\`\"{ ]${key}[][\`\"{},]" "$TESTS/../docs/commands.md" || fail "commands.md lacks the key $key"
+    done < <(sort -u keys)
+}
+
+test_every_package_has_the_programs_version() {
+    local version
+    version=$("$BUILD/oclctl" --version | cut -d' ' -f2)
+    assert_equal "$(sed -n '1s/.*(\(.*\)).*/\1/p' "$TESTS/../packaging/debian/changelog")" "$version"
+    assert_equal "$(sed -n 's/^pkgver=//p' "$TESTS/../packaging/PKGBUILD")" "$version"
+    assert_equal "$(sed -n 's/^Version: *//p' "$TESTS/../packaging/oclctl.spec")" "$version"
+}

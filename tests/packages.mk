@@ -1,0 +1,11 @@
+# Checks of what is shipped. They need Debian, root and heavy tools, so `make test` leaves them to CI.
+.PHONY: check-packages check-arm64
+
+check-packages: deb test-programs
+	@packaging/install-deps test packages
+	@rm -rf $(BUILD)/origin.git && git clone -q --bare . $(BUILD)/origin.git
+	@SUITE=packages BUILD=$(BUILD) tests/run $(TEST_OPTIONS) $(ONLY)
+
+check-arm64:
+	@packaging/install-deps build arm64
+	+@tests/check-arm64 $(BUILD)/arm64

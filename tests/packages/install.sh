@@ -1,0 +1,82 @@
+# Each way to install, in a throwaway machine. `make check-packages` builds the tarball, the .deb and origin.git.
+# shellcheck shell=bash
+
+bare_machine() {
+    new_machine
+    rm /usr/local/bin/oclctl
+}
+
+# does_the_main_job PROGRAM
+does_the_main_job() {
+    mesa_and_pro
+    remember
+    expect 0 as-sudo "$1" use pro
+    assert_works Ellesmere 'GeForce RTX 3070'
+    expect 0 login-as tester "$1" doctor
+    expect 0 as-sudo "$1" undo
+    assert_unchanged
+}
+
+# The list of files in $stdout has all that a user looks for.
+assert_complete() { assert_says bin/oclctl man1/oclctl.1 completions/oclctl _oclctl oclctl.fish commands.md; }
+
+test_a_clone_builds_with_clang_installs_elsewhere_and_uninstalls() {
+    bare_machine
+    needs git clang
+    git clone -q "file://$BUILD/origin.git" clone
+    local make=(env -u BUILD make -s -C clone CC=clang CFLAGS='-O2 -Werror' PREFIX=/opt/tools)
+    "${make[@]}" -j2 install DESTDIR="$SCRATCH/staged here"
+    assert_absent /opt/tools
+    (umask 077 && "${make[@]}" install)
+    diff -r /opt/tools 'staged here/opt/tools'
+    expect 0 login-as tester find /opt/tools -type f -readable
+    assert_complete
+    mv clone gone
+    does_the_main_job /opt/tools/bin/oclctl
+    mv gone clone
+    "${make[@]}" uninstall
+    assert_equal "$(find /opt/tools ! -type d -o -name oclctl)" ''
+}
+
+test_the_deb_installs_works_and_purges() {
+    bare_machine
+    remember
+    expect 0 dpkg --install "$BUILD"/oclctl_*.deb
+    assert_unchanged
+    expect 0 dpkg --listfiles oclctl
+    assert_complete
+    does_the_main_job /usr/bin/oclctl
+    expect 0 dpkg --purge oclctl
+    assert_absent /usr/bin/oclctl /usr/share/doc/oclctl
+}
+
+test_the_deb_passes_lintian_and_needs_no_loader() {
+    needs lintian
+    expect 0 lintian --allow-root --fail-on error,warning "$BUILD"/oclctl_*.deb
+    expect 0 dpkg-deb --field "$BUILD"/oclctl_*.deb Depends
+    assert_says libc6 libpci3 libinih1 libjansson4 libelf1
+    refute_says opencl ocl-icd
+}
+
+# Without dependency checks, here and for the PKGBUILD: Debian's rpm and makepkg know of no installed package.
+test_the_rpm_builds_and_its_program_works() {
+    bare_machine
+    needs rpmbuild rpmlint bsdtar
+    expect 0 env -u BUILD rpmbuild -tb --nodeps --define "_topdir $SCRATCH/rpm" "$BUILD"/oclctl-*.tar.gz
+    expect 0 rpmlint "$TESTS/../packaging/oclctl.spec"
+    expect 0 rpm --query --list --requires --package rpm/RPMS/*/oclctl-[0-9]*.rpm
+    assert_complete
+    assert_says LICENSE libpci.so.3 libinih.so
+    bsdtar -xf rpm/RPMS/*/oclctl-[0-9]*.rpm -C /opt
+    does_the_main_job /opt/usr/bin/oclctl
+}
+
+test_the_pkgbuild_builds_and_its_program_works() {
+    bare_machine
+    needs makepkg bsdtar fakeroot
+    install -o tester -t /home/tester "$TESTS/../packaging/PKGBUILD" "$BUILD"/oclctl-*.tar.gz
+    expect 0 login-as tester env -C /home/tester MAKEFLAGS=-j2 PACMAN=true makepkg --nodeps
+    expect 0 bsdtar -xvf /home/tester/oclctl-[0-9]*.pkg.tar* -C /opt
+    assert_complete
+    does_the_main_job /opt/usr/bin/oclctl
+}
