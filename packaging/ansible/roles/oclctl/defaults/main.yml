@@ -1,0 +1,7 @@
+# meta/argument_specs.yml describes these.
+oclctl_package_file: ""
+oclctl_icds: []
+oclctl_profile: ""
+oclctl_only: false
+oclctl_user: ""
+oclctl_timeout: 20
