@@ -1,5 +1,6 @@
 #include "machine/ldcache.h"
 
+#include "machine/binary.h"
 #include "machine/ldconf.h"
 #include "util/files.h"
 #include "util/mem.h"
@@ -93,23 +94,57 @@ bool ldconfig_run(const struct tree *tree, struct list arguments, const char **o
     return process_run(argv, output, error);
 }
 
+/* ldconfig caches a link under its own name if that is the soname, or a prefix of it that ends in ".so". */
+static bool is_cached_link(const struct tree *tree, const char *path)
+{
+    struct stat status;
+    if (lstat(tree_host_entry(tree, path), &status) != 0 || !S_ISLNK(status.st_mode))
+        return false;
+    struct binary binary = binary_read(tree, path, false);
+    const char *name = path_name(path), *soname = text_or(binary.soname, name);
+    return !binary.problem &&
+           (text_equal(soname, name) || (text_ends(name, ".so") && text_starts(soname, name)));
+}
+
+/* Its listing leaves such links out, unless a file beside them has that soname. */
+static void add_links(struct list *cache, const struct tree *tree, const char *directory, size_t first_listed)
+{
+    struct list listed = list_copy(list_tail(*cache, first_listed));
+    list_sort(listed, compare_libraries);
+    FOR_EACH (const char, name, tree_names(tree, directory)) {
+        const char *path = path_join(directory, name);
+        if (text_starts(name, "lib") && strstr(name, ".so") && !ldcache_lookup(listed, name).count &&
+            is_cached_link(tree, path))
+            add_library(cache, name, path, path);
+    }
+}
+
+static const char *directory_headed_by(const char *line, struct list directories)
+{
+    FOR_EACH (const char, directory, directories)
+        if (text_starts(line, directory) && line[strlen(directory)] == ':')
+            return directory;
+    return NULL;
+}
+
 /* "DIRECTORY: (from ...)" heads lines of "\tSONAME -> FILE (remark)". */
-static struct list parse_listing(const char *listing, struct list directories)
+static struct list parse_listing(const struct tree *tree, const char *listing, struct list directories)
 {
     struct list cache = {0};
     const char *directory = NULL;
+    size_t first_listed = 0;
     FOR_EACH (const char, line, text_lines(listing)) {
         const char *arrow = strstr(line, " -> ");
         if (*line != '\t') {
-            directory = NULL;
-            FOR_EACH (const char, known, directories)
-                if (text_starts(line, known) && line[strlen(known)] == ':')
-                    directory = known;
+            directory = directory_headed_by(line, directories);
+            first_listed = cache.count;
         } else if (directory && arrow) {
             const char *name = mem_copy(line + 1, (size_t)(arrow - line - 1));
             add_library(&cache, name, path_join(directory, name),
                         path_join(directory, text_before(arrow + 4, " \n")));
         }
+        if (directory && !text_starts(line_at[1], "\t"))
+            add_links(&cache, tree, directory, first_listed);
     }
     list_sort(cache, compare_libraries);
     return cache;
@@ -127,6 +162,6 @@ bool ldcache_predict(const struct tree *tree, struct list paths, struct list *ca
     const char *listing = NULL;
     if (!ldconfig_run(tree, arguments, &listing, error))
         return false;
-    *cache = parse_listing(listing, directories);
+    *cache = parse_listing(tree, listing, directories);
     return true;
 }

@@ -193,3 +193,19 @@ test_undo_spares_lines_that_others_have_added() {
     expect 0 oclctl undo
     assert_file "$ROOT/etc/environment" LANG=C EDITOR=ed
 }
+
+test_the_predicted_libraries_are_those_that_ldconfig_caches() {
+    new_tree
+    library /opt/kit/lib/libkit.so.1 kit
+    library /opt/kit/real/libfar.so.2 far
+    ln -s libkit.so.1 "$ROOT/opt/kit/lib/libkit.so"
+    ln -s libkit.so.1 "$ROOT/opt/kit/lib/libalias.so"
+    ln -s ../real/libfar.so.2 "$ROOT/opt/kit/lib/libfar.so.2"
+    library /opt/other/libother.so.1 other
+    expect 0 oclctl path add /opt/kit/lib --json
+    assert_equal "$(json '.libraries[].name')" \
+        "$(ldconfig -p -C "$ROOT/etc/ld.so.cache" | awk '/\/opt\/kit/ { print $1 }' | LC_ALL=C sort)"
+    assert_json '[.libraries[].name] == ["libfar.so.2", "libkit.so", "libkit.so.1"]'
+    expect 0 oclctl path add /opt/other --json
+    assert_json '[.libraries[].name] == ["libother.so.1"]'
+}
