@@ -66,6 +66,12 @@ const char *trust_named_problem(const struct machine *machine, const char *varia
     return NULL;
 }
 
+const char *trust_search_problem(const struct machine *machine)
+{
+    return first_problem(&machine->tree,
+                         text_split(assignment_get(machine->variables, "LD_LIBRARY_PATH"), ":;"));
+}
+
 static const char *icd_file_problem(const struct machine *machine, const char *path)
 {
     struct file_state file = tree_file(&machine->tree, path);

@@ -9,6 +9,8 @@ const char *trust_path_problem(const struct tree *tree, const char *path);
 const char *trust_library_problem(const struct machine *machine, const char *path);
 /* The same for the layers and drivers that this variable names. */
 const char *trust_named_problem(const struct machine *machine, const char *variable);
+/* The same for the directories of LD_LIBRARY_PATH, where any driver may look for more. */
+const char *trust_search_problem(const struct machine *machine);
 /* The same for every .icd file that the loader would read by itself, and what each names. */
 const char *trust_vendors_problem(const struct machine *machine);
 /* The same for a directory and the libraries in it. */

@@ -151,7 +151,7 @@ bool result_is_failure(const struct probe_result *result)
 struct list result_working(const struct probe_result *result)
 {
     struct list working = {0};
-    if (result && result->state.outcome < OUTCOME_CRASHED)
+    if (result && result->state.outcome < OUTCOME_CRASHED && result->state.outcome != OUTCOME_LOAD_FAILED)
         FOR_EACH (const struct device, device, result->devices)
             if (device->state.outcome == OUTCOME_PASSED)
                 list_add(&working, device);

@@ -8,7 +8,10 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
+
+enum { BLOCKS_WANTED = 256 };
 
 /* The pipe closes however its other end's owner dies. */
 static _Noreturn void be_janitor(const char *path, int lifeline)
@@ -22,14 +25,25 @@ static _Noreturn void be_janitor(const char *path, int lifeline)
     _exit(0);
 }
 
+/* A full file system may still take a directory, and then no file in it. */
+static char *make_roomy_directory(const char *parent)
+{
+    struct statvfs room;
+    if (statvfs(parent, &room) == 0 && room.f_blocks && room.f_bavail < BLOCKS_WANTED) {
+        errno = ENOSPC;
+        return NULL;
+    }
+    return mkdtemp(path_join(parent, "oclctl.XXXXXX"));
+}
+
 static bool create(struct scratch *scratch, struct error *error)
 {
     /* Root's TMPDIR is often closed to the user whose view is wanted, or is the user's own. */
     const char *wanted = geteuid() != 0 ? getenv("TMPDIR") : NULL,
                *parent = text_starts(wanted, "/") ? wanted : "/tmp";
-    char *path = mkdtemp(path_join(parent, "oclctl.XXXXXX"));
+    char *path = make_roomy_directory(parent);
     if (!path)
-        path = mkdtemp(text_copy("/dev/shm/oclctl.XXXXXX"));
+        path = make_roomy_directory("/dev/shm");
     int ends[2];
     if (!path)
         return fail_system(error, "make a directory in", parent);

@@ -42,7 +42,8 @@ const char *probe_withholds(const struct prober *prober, const struct machine *m
 static const char *loader_problem(const struct machine *machine, const char *loader, bool private_vendors)
 {
     const char *problem =
-        text_or(trust_library_problem(machine, loader), trust_named_problem(machine, "OPENCL_LAYERS"));
+        text_or(trust_library_problem(machine, loader),
+                text_or(trust_search_problem(machine), trust_named_problem(machine, "OPENCL_LAYERS")));
     if (problem || private_vendors)
         return problem;
     return text_or(trust_named_problem(machine, "OCL_ICD_FILENAMES"), trust_vendors_problem(machine));

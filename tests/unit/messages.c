@@ -26,11 +26,20 @@ TEST(a_pass_without_the_last_message_is_a_crash)
     assert_int_equal(result_working(&result).count, 0);
 }
 
+TEST(nothing_works_after_a_load_failure)
+{
+    struct probe_result result =
+        after(LIST_OF("{\"probe\":\"device\"}", "{\"probe\":\"tested\",\"outcome\":\"passed\"}",
+                      "{\"probe\":\"failure\",\"outcome\":\"load-failed\"}"));
+    assert_int_equal(result_working(&result).count, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_failure_before_any_step_still_has_one),
         cmocka_unit_test(a_pass_without_the_last_message_is_a_crash),
+        cmocka_unit_test(nothing_works_after_a_load_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
