@@ -49,7 +49,7 @@ static bool check_line(struct parser *parser, const char *line, size_t length, s
         return reject(parser, parser->line,
                       text_format("the line is longer than %d bytes", PROFILE_LINE_MAX));
     for (size_t i = 0; i < length; i++)
-        if ((unsigned char)line[i] < ' ' && line[i] != '\t')
+        if (((unsigned char)line[i] < ' ' && line[i] != '\t') || line[i] == 0x7f)
             return reject(parser, parser->line,
                           line[i] ? "the line holds a control character"
                                   : "the line holds a NUL byte; save the file as UTF-8, not UTF-16");

@@ -72,6 +72,7 @@ TEST(a_broken_file_is_reported_with_its_line_and_the_rest_load)
         {VALID "icd = ../a.icd liba.so\n", "10: '../a.icd' is not a name"},
         {VALID "directory = lib\n", "10: 'lib' is not an absolute path"},
         {VALID "limit = \033[2J\n", "10: the line holds a control character"},
+        {VALID "limit = \177\n", "10: the line holds a control character"},
         {"format = 2\n" VALID, "1: format 2 is unknown"},
         {"title = x\n" VALID, "1: 'title' comes before any [section]"},
         {"\n[profile mine]\nstack = cuda\n", "3: unknown stack 'cuda'"},
