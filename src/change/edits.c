@@ -16,7 +16,7 @@ const char *backup_path(const char *host_path)
 
 bool backup_make(const char *host_path, struct error *error)
 {
-    unlink(backup_path(host_path));
+    store_discard(backup_path(host_path));
     /* Without hard links there is still the copy in the journal. */
     return link(host_path, backup_path(host_path)) == 0 || errno == EPERM || errno == EOPNOTSUPP ||
            fail_system(error, "back up", host_path);
@@ -80,9 +80,8 @@ static bool only_mode_differs(const struct file_edit *edit)
 
 static bool put_directory(const struct tree *tree, const struct file_edit *edit, struct error *error)
 {
-    const char *path = tree_host_entry(tree, edit->path);
     return store_directories(tree, edit->path, error) &&
-           (chmod(path, edit->after.mode & ALLPERMS) == 0 || fail_system(error, "set the mode of", path));
+           store_mode(tree_host_entry(tree, edit->path), edit->after.mode, error);
 }
 
 static bool put_file(const struct tree *tree, const struct file_edit *edit, struct error *error)
@@ -90,7 +89,7 @@ static bool put_file(const struct tree *tree, const struct file_edit *edit, stru
     const char *path = tree_host_entry(tree, edit->path);
     struct file_state backup = tree_entry(tree, backup_path(edit->path));
     if (only_mode_differs(edit))
-        return chmod(path, edit->after.mode & ALLPERMS) == 0 || fail_system(error, "set the mode of", path);
+        return store_mode(path, edit->after.mode, error);
     if (file_state_equal(&backup, &edit->after))
         return move(backup_path(path), path, error);
     if (!has_content(&edit->after))
@@ -135,17 +134,19 @@ bool edits_write(const struct tree *tree, struct list edits, struct error *error
     return true;
 }
 
-void edits_tidy(const struct tree *tree, struct list edits)
+bool edits_tidy(const struct tree *tree, struct list edits)
 {
+    bool tidy = true;
     struct list directories = {0};
     FOR_EACH (const struct file_edit, edit, edits) {
         const char *path = tree_host_entry(tree, edit->path);
-        unlink(backup_path(path));
-        store_tidy(path);
+        tidy &= store_discard(backup_path(path));
+        tidy &= store_tidy(path);
         if (edit->before.kind == FILE_DIRECTORY && edit->after.kind == FILE_ABSENT)
             list_add(&directories, path);
     }
     list_sort_texts(directories);
     FOR_EACH (const char, directory, list_reversed(directories))
-        rmdir(directory);
+        tidy &= rmdir(directory) == 0 || errno == ENOENT || errno == ENOTEMPTY;
+    return tidy;
 }

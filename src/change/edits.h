@@ -13,5 +13,5 @@ bool edits_check(const struct tree *tree, struct list edits, struct error *error
 bool edits_back_up(const struct tree *tree, struct list edits, struct error *error);
 /* Stops at the first failure. Directories are removed only by edits_tidy. */
 bool edits_write(const struct tree *tree, struct list edits, struct error *error);
-/* Removes backups, temporaries, and the directories that are to go, if they are empty. */
-void edits_tidy(const struct tree *tree, struct list edits);
+/* Removes backups, temporaries, and the directories that are to go, if they are empty. False if one stays. */
+bool edits_tidy(const struct tree *tree, struct list edits);

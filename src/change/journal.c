@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { ENTRY_SIZE_MAX = 64 << 20, ID_DIGITS_MAX = 15 };
+enum { ENTRY_SIZE_MAX = 64 << 20, ID_DIGITS_MAX = 15, ENTRIES_MAX = 99000 };
 
 const char *journal_path(long long id)
 {
@@ -54,6 +54,18 @@ static struct list entry_names(const struct tree *tree)
 long long journal_last_id(const struct tree *tree)
 {
     return id_of(text_or(list_first(entry_names(tree)), ""));
+}
+
+bool journal_next_id(const struct tree *tree, long long *id, struct error *error)
+{
+    struct list names = entry_names(tree);
+    if (names.count >= ENTRIES_MAX)
+        return fail(error, ERROR_JOURNAL, "%s holds %d entries: move the oldest away", JOURNAL_DIRECTORY,
+                    ENTRIES_MAX);
+    *id = id_of(text_or(list_first(names), "")) + 1;
+    /* After a listing that failed, the commit would replace an older entry. */
+    return !tree_has_entry(tree, journal_path(*id)) ||
+           fail(error, ERROR_JOURNAL, "cannot list %s", JOURNAL_DIRECTORY);
 }
 
 static json_t *read_summary(const struct tree *tree, const char *name)
@@ -118,6 +130,6 @@ const char *journal_set_pending_aside(const struct tree *tree, struct error *err
     int number = 1;
     do
         path = text_format("%s/damaged-%d.json", JOURNAL_DIRECTORY, number++);
-    while (tree_entry(tree, path).kind != FILE_ABSENT);
+    while (tree_has_entry(tree, path));
     return rename_pending(tree, path, error) ? path : NULL;
 }

@@ -14,6 +14,7 @@ long long journal_last_id(const struct tree *tree);
 struct list journal_summaries(const struct tree *tree);
 
 /* These need the lock. */
+bool journal_next_id(const struct tree *tree, long long *id, struct error *error);
 bool journal_write_pending(const struct tree *tree, const struct entry *entry, struct error *error);
 /* The one rename that makes a change final. */
 bool journal_commit(const struct tree *tree, const struct entry *entry, struct error *error);

@@ -1,5 +1,6 @@
 #include "change/remarks.h"
 
+#include "change/packaged.h"
 #include "machine/library.h"
 #include "plan/step.h"
 #include "util/files.h"
@@ -42,6 +43,8 @@ void remarks_on_steps(const struct machine *before, struct list steps, struct li
             list_add(notes,
                      text_format("%s had come back. The older copy that was off is now in the journal.",
                                  step->subject));
+        if (step->kind == STEP_ENABLE)
+            packaged_remarks(&before->tree, path_join(VENDORS_DIRECTORY, step->subject), notes, advice);
         if (step->kind == STEP_DISABLE)
             advise_hold(advice, &before->os.distro, path_join(VENDORS_DIRECTORY, step->subject));
     }

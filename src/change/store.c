@@ -21,9 +21,26 @@ const char *store_sibling(const char *path, const char *suffix)
     return text_format("%s/.oclctl-%016llx.%s", path_parent(path), (unsigned long long)hash, suffix);
 }
 
-void store_tidy(const char *path)
+bool store_discard(const char *path)
 {
-    unlink(store_sibling(path, "new"));
+    /* On a read-only file system, unlink fails even for what is not there. */
+    struct stat status;
+    return lstat(path, &status) < 0 || unlink(path) == 0;
+}
+
+bool store_tidy(const char *path)
+{
+    return store_discard(store_sibling(path, "new"));
+}
+
+bool store_mode(const char *path, mode_t mode, struct error *error)
+{
+    int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    bool set = (fd >= 0 && fchmod(fd, mode & ALLPERMS) == 0 && (fsync(fd) == 0 || errno == EINVAL)) ||
+               fail_system(error, "set the mode of", path);
+    if (fd >= 0)
+        close(fd);
+    return set;
 }
 
 bool store_sync_parent(const char *path, struct error *error)

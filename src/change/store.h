@@ -10,8 +10,11 @@ bool store_directories(const struct tree *tree, const char *directory, struct er
  * replaces. */
 bool store_replace(const char *path, const struct file_state *state, struct error *error);
 bool store_text(const char *path, const char *text, mode_t mode, struct error *error);
+bool store_mode(const char *path, mode_t mode, struct error *error);
 bool store_sync_parent(const char *path, struct error *error);
 /* A hidden name beside `path` that neither a loader nor ldconfig reads. */
 const char *store_sibling(const char *path, const char *suffix);
 /* Removes what a store_replace that was cut short has left. */
-void store_tidy(const char *path);
+bool store_tidy(const char *path);
+/* Whether it is gone. */
+bool store_discard(const char *path);

@@ -19,23 +19,22 @@ static const char *cache_path(const struct tree *tree)
 static bool run_ldconfig(const struct tree *tree, struct error *error)
 {
     const char *output;
-    return ldconfig_run(tree, (struct list){0}, &output, error);
+    /* It syncs the new cache, but not the rename. */
+    return ldconfig_run(tree, (struct list){0}, &output, error) && store_sync_parent(cache_path(tree), error);
 }
 
-static void tidy(const struct tree *tree, const struct entry *entry)
+static bool tidy(const struct tree *tree, const struct entry *entry)
 {
-    edits_tidy(tree, entry->edits);
-    if (entry->rebuilds_cache)
-        unlink(backup_path(cache_path(tree)));
+    bool files_tidy = edits_tidy(tree, entry->edits);
+    return (!entry->rebuilds_cache || store_discard(backup_path(cache_path(tree)))) && files_tidy;
 }
 
 bool transaction_write(struct transaction *transaction, struct error *error)
 {
     const struct tree *tree = transaction->tree;
     struct entry *entry = &transaction->entry;
-    entry->id = journal_last_id(tree) + 1;
     entry->cache_existed = tree_exists(tree, LDCACHE_FILE);
-    if (!edits_check(tree, entry->edits, error))
+    if (!journal_next_id(tree, &entry->id, error) || !edits_check(tree, entry->edits, error))
         return false;
     transaction->journaled = true;
     if (!journal_write_pending(tree, entry, error) || !edits_back_up(tree, entry->edits, error) ||
@@ -43,7 +42,9 @@ bool transaction_write(struct transaction *transaction, struct error *error)
         !edits_write(tree, entry->edits, error))
         return false;
     transaction->ran_ldconfig = entry->rebuilds_cache;
-    return !entry->rebuilds_cache || run_ldconfig(tree, error);
+    bool written = !entry->rebuilds_cache || run_ldconfig(tree, error);
+    lstat(cache_path(tree), &transaction->our_cache);
+    return written;
 }
 
 bool transaction_commit(struct transaction *transaction, const char *result, struct error *error)
@@ -71,29 +72,33 @@ static struct list reversed_edits(const struct tree *tree, const struct entry *e
     return back.edits;
 }
 
-static bool cache_is_untouched(const struct tree *tree)
+static bool cache_is(const struct tree *tree, const struct stat *known)
 {
-    struct stat cache, backup;
-    return lstat(cache_path(tree), &cache) == 0 && lstat(backup_path(cache_path(tree)), &backup) == 0 &&
-           cache.st_ino == backup.st_ino;
+    struct stat cache;
+    return lstat(cache_path(tree), &cache) == 0 && cache.st_ino == known->st_ino &&
+           cache.st_mtim.tv_sec == known->st_mtim.tv_sec && cache.st_mtim.tv_nsec == known->st_mtim.tv_nsec;
 }
 
 static bool put_old_cache_back(const struct tree *tree, const struct entry *entry)
 {
+    struct error ignored;
     const char *path = cache_path(tree);
-    return entry->cache_existed ? rename(backup_path(path), path) == 0 : unlink(path) == 0 || errno == ENOENT;
+    return (entry->cache_existed ? rename(backup_path(path), path) == 0 : store_discard(path)) &&
+           store_sync_parent(path, &ignored);
 }
 
-/* Long after the change, packages may have come and gone, so the old cache is only the second choice. */
-static bool restore_cache(const struct tree *tree, const struct entry *entry, bool long_after,
-                          struct error *error)
+/* If anyone may have run ldconfig since we did, packages may have come or gone: the old cache is second
+ * choice. */
+static bool restore_cache(const struct transaction *transaction, struct error *error)
 {
-    bool restored =
-        cache_is_untouched(tree) ||
-        (long_after && entry->cache_existed ? run_ldconfig(tree, error) || put_old_cache_back(tree, entry)
-                                            : put_old_cache_back(tree, entry) || run_ldconfig(tree, error));
-    unlink(text_format("%s~", cache_path(tree))); /* the temporary of an ldconfig that was cut short */
-    return restored;
+    const struct tree *tree = transaction->tree;
+    const struct entry *entry = &transaction->entry;
+    struct stat old;
+    if (lstat(backup_path(cache_path(tree)), &old) == 0 && cache_is(tree, &old))
+        return true;
+    if (!entry->cache_existed || cache_is(tree, &transaction->our_cache))
+        return put_old_cache_back(tree, entry) || run_ldconfig(tree, error);
+    return run_ldconfig(tree, error) || put_old_cache_back(tree, entry);
 }
 
 static bool fail_to_restore(const struct tree *tree, const struct entry *entry, struct error *error)
@@ -110,21 +115,27 @@ static bool fail_to_restore(const struct tree *tree, const struct entry *entry, 
                 error->message, text_or(text_join(tasks, "; "), "nothing is left to do"), JOURNAL_PENDING);
 }
 
-static bool restore(const struct transaction *transaction, bool long_after, struct list *spared,
-                    struct error *error)
+static bool restore(const struct transaction *transaction, struct list *spared, struct error *error)
 {
     const struct tree *tree = transaction->tree;
-    const struct entry *entry = &transaction->entry;
-    struct list back = reversed_edits(tree, entry, spared);
-    if (!edits_write(tree, back, error) ||
-        (transaction->ran_ldconfig && !restore_cache(tree, entry, long_after, error)))
-        return fail_to_restore(tree, entry, error);
-    /* With the edits reversed, so that only the directories that the change made are removed. */
-    struct entry undone = {.edits = list_copy(back), .rebuilds_cache = entry->rebuilds_cache};
-    FOR_EACH (const struct file_edit, edit, entry->edits)
-        list_add(&undone.edits, mem_copy(&(struct file_edit){.path = edit->path}, sizeof(*edit)));
-    tidy(tree, &undone);
-    return true;
+    return (edits_write(tree, reversed_edits(tree, &transaction->entry, spared), error) &&
+            (!transaction->ran_ldconfig || restore_cache(transaction, error))) ||
+           fail_to_restore(tree, &transaction->entry, error);
+}
+
+/* The entry goes last, since only it tells the next command what is left to clear away. */
+static bool clear_away(const struct transaction *transaction, struct error *error)
+{
+    const struct tree *tree = transaction->tree;
+    struct entry undone = {.rebuilds_cache = transaction->entry.rebuilds_cache};
+    FOR_EACH (const struct file_edit, edit, transaction->entry.edits)
+        list_add(&undone.edits,
+                 mem_copy(&(struct file_edit){edit->path, edit->after, edit->before, {0}}, sizeof(*edit)));
+    const char *cut_short_cache = text_format("%s~", cache_path(tree));
+    if (!tidy(tree, &undone) || (transaction->ran_ldconfig && !store_discard(cut_short_cache)))
+        return fail(error, ERROR_SYSTEM, "cannot remove the temporary files of the change in %s",
+                    JOURNAL_PENDING);
+    return journal_drop_pending(tree, error);
 }
 
 bool transaction_roll_back(struct transaction *transaction, struct error *error)
@@ -133,14 +144,15 @@ bool transaction_roll_back(struct transaction *transaction, struct error *error)
     struct error ignored;
     if (!transaction->journaled)
         return true;
-    if (!restore(transaction, false, &spared, error))
+    if (!restore(transaction, &spared, error))
         return false;
-    /* If it stays, the next command finds nothing to restore, and drops it. */
-    journal_drop_pending(transaction->tree, &ignored);
+    /* If the entry stays, the next command finds nothing to restore, and drops it. */
+    clear_away(transaction, &ignored);
     return true;
 }
 
-static bool pass_over_damage(const struct tree *tree, bool force, struct list *notes, struct error *error)
+/* Without this way past, an entry that cannot be read or rolled back would bar every change for good. */
+static bool pass_over(const struct tree *tree, bool force, struct list *notes, struct error *error)
 {
     const char *problem = error->message;
     if (!force)
@@ -151,7 +163,10 @@ static bool pass_over_damage(const struct tree *tree, bool force, struct list *n
     *error = (struct error){0};
     const char *kept = journal_set_pending_aside(tree, error);
     if (kept)
-        list_add(notes, text_format("An unreadable journal entry was kept as %s.", kept));
+        list_add(
+            notes,
+            text_format("A change that could not be rolled back was left as it is, and its entry kept as %s.",
+                        kept));
     return kept != NULL;
 }
 
@@ -162,17 +177,17 @@ bool transaction_recover(const struct tree *tree, bool force, struct list *notes
     struct error ignored;
     struct list spared = {0};
     store_tidy(tree_host_entry(tree, JOURNAL_PENDING));
-    if (!tree_exists(tree, JOURNAL_PENDING)) {
+    if (!tree_has_entry(tree, JOURNAL_PENDING)) {
         /* It may have been cut short just after its commit. */
         if (journal_read(tree, journal_path(journal_last_id(tree)), &last, &ignored))
             tidy(tree, &last);
         return true;
     }
     if (!journal_read(tree, JOURNAL_PENDING, &cut_short.entry, error))
-        return pass_over_damage(tree, force, notes, error);
+        return pass_over(tree, force, notes, error);
     cut_short.ran_ldconfig = cut_short.entry.rebuilds_cache;
-    if (!restore(&cut_short, true, &spared, error) || !journal_drop_pending(tree, error))
-        return false;
+    if (!restore(&cut_short, &spared, error) || !clear_away(&cut_short, error))
+        return pass_over(tree, force, notes, error);
     *error = (struct error){0};
     list_add(notes, text_format("An interrupted change was rolled back first: %s.", cut_short.entry.command));
     FOR_EACH (const char, path, spared)

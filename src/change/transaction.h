@@ -7,6 +7,7 @@ struct transaction {
     const struct tree *tree; /* with no edits laid over it */
     struct entry entry;
     bool journaled, ran_ldconfig;
+    struct stat our_cache; /* as our ldconfig left it */
 };
 
 /* Journals, writes and runs ldconfig. Whether or not it succeeds, a commit or a rollback must follow. */

@@ -44,7 +44,7 @@ bool view_choose(const char *user, struct view *view, struct error *error)
     if (!user && (!sudo || !*sudo || text_equal(sudo, "0")))
         return true;
     const struct passwd *account = user ? getpwnam(user) : NULL;
-    if (!user && text_made_of(sudo, "0123456789") && strlen(sudo) <= 10)
+    if (!user && text_made_of(sudo, "0123456789") && strtoull(sudo, NULL, 10) < (uid_t)-1)
         account = getpwuid((uid_t)strtoul(sudo, NULL, 10));
     if (!account)
         return user ? fail(error, ERROR_USAGE, "there is no account called '%s'", user)

@@ -97,3 +97,17 @@ assert_works() {
     assert_says "$@"
     assert_equal "$(grep -c '|ok$' <<<"$stdout")" $#
 }
+
+# eventually COMMAND...: waits until it succeeds. The limit is only there to end a test that hangs.
+eventually() {
+    local deadline=$((SECONDS + 120))
+    until "$@"; do
+        ((SECONDS < deadline)) || fail "this never came true: $*"
+        sleep 0.05
+    done
+}
+
+# Nothing of a change is left but its result and its journal entry.
+assert_tidy() {
+    assert_equal "$(find "$ROOT"/{etc,var/lib/oclctl} -name '.oclctl-*' -o -name pending.json -o -name 'ld.so.cache~')" ''
+}
