@@ -1,0 +1,170 @@
+# The parts of `make bench`. Each builds its machine as an end-to-end test does; docs/speed.md explains them.
+# shellcheck shell=bash
+source "$TESTS/bench/measure.sh"
+
+# Debian's PoCL, Clover, rusticl and Intel runtimes, as their packages register them.
+real_machine() {
+    # shellcheck disable=SC2317 # new_machine calls it
+    hide_real_drivers() { rm -rf /etc/OpenCL /etc/oclctl /var/lib/oclctl /etc/ld.so.conf.d /etc/environment; }
+    new_machine
+    pocl
+    icd mesa.icd libMesaOpenCL.so.1
+    icd rusticl.icd libRusticlOpenCL.so.1
+    icd intel.icd "$LIB/intel-opencl/libigdrcl.so"
+    expect 0 oclctl status --json
+    [[ $(json 'all(.icds[]; .resolved)') == true ]] || fail "install mesa-opencl-icd and intel-opencl-icd for this part"
+}
+
+# Two GPUs among the 24 PCI devices of a desktop.
+desktop_bus() {
+    local bus
+    gpu 03 1002:67df amdgpu
+    gpu 04 10de:2484 nvidia
+    for bus in {10..31}; do gpu "$bus" "8086:a3$bus" '' 0604; done
+}
+
+status_round() {
+    sample status 0 oclctl status
+    sample lspci 0 lspci
+}
+
+bench_status() {
+    real_machine
+    desktop_bus
+    rounds 101 status_round
+    row '`status`' "$(ms status)" '`lspci`' "$(ms lspci)" 1.5
+    row '`status`, memory' "$(megabytes status)" '' '' '10 MB'
+}
+
+probe_round() {
+    sample witness 0 witness
+    sample test 0 oclctl test
+    sample clinfo 0 clinfo
+    sample doctor 0 oclctl doctor
+    sample disable 0 oclctl disable "$SWITCHED"
+    sample enable 0 oclctl enable "$SWITCHED"
+    sample path 0 oclctl path add /opt/x
+    expect 0 oclctl undo
+}
+
+# probe_rows ROUNDS LABEL
+probe_rows() {
+    library /opt/x/libx.so.1 x
+    rounds "$1" probe_round
+    row "\`test\`, $2" "$(ms test)" 'bare program' "$(ms witness)" 2
+    row "\`clinfo\`, $2" "$(ms clinfo)" 'bare program' "$(ms witness)"
+    row "\`disable\`, $2" "$(ms disable)" 'bare program' "$(ms witness)" 6
+    row "\`enable\`, $2" "$(ms enable)" 'bare program' "$(ms witness)" 6
+    row "\`path add\`, $2" "$(ms path)" 'bare program' "$(ms witness)" 6
+    row "\`doctor\`, $2" "$(ms doctor)" '`test`' "$(ms test)" 2
+}
+
+bench_one_device() {
+    real_machine
+    SWITCHED=pocl
+    probe_rows 11 '1 device'
+}
+
+bench_three_devices() {
+    real_machine
+    put /etc/environment RUSTICL_ENABLE=llvmpipe LP_CL=1
+    export RUSTICL_ENABLE=llvmpipe LP_CL=1
+    SWITCHED=pocl
+    probe_rows 5 '3 devices'
+}
+
+search_round() {
+    sample empty 1 oclctl doctor
+    mount --bind /run/large /opt
+    sample large 1 oclctl doctor
+    sample find 0 sh -c 'exec find /opt >/dev/null'
+    umount /opt
+}
+
+# A missing library makes doctor look everywhere, and with no driver to load the search is all that varies.
+bench_search() {
+    new_machine
+    rm "$LIB"/libpocl.so*
+    update_cache
+    icd x.icd libmissing.so
+    mkdir -p /run/large/sdk{0..19}/part{0..99}
+    printf '%s\n' /run/large/sdk{0..19}/part{0..99}/{file{1..95}.dat,lib{1..5}.so} | xargs touch
+    rounds 9 search_round
+    row 'what 200,000 files in `/opt` add to `doctor`' "$(awk "BEGIN { print $(median large) - $(median empty) }") ms" \
+        '`find /opt`' "$(ms find)" 1
+}
+
+bench_hang() {
+    new_machine
+    gpu 03 1002:67df amdgpu
+    pocl
+    rusticl
+    expect 0 oclctl test
+    rocm fault=hang
+    sample test 1 oclctl test --timeout 3
+    sample doctor 1 oclctl doctor --timeout 3
+    sample fix 0 oclctl fix --yes --timeout 3
+    local command
+    for command in test doctor fix; do
+        row "\`$command\` with a hanging driver" "$(ms $command)" 'one timeout' '3000 ms' 1.5
+    done
+}
+
+# grow_to SIZE: 8 GPUs, 10 ICDs, 100 profiles and 1,000 journal entries, times SIZE, for mounting over the machine.
+grow_to() {
+    local n name profile entry size=/run/size-$1
+    mkdir -p "$size"/{vendors,profiles,journal,devices}
+    for ((n = 1; n <= 8 * $1; n++)); do cp -P "/sys/bus/pci/devices/0000:$(printf %02x $n):00.0" "$size/devices/"; done
+    for ((n = 1; n <= 10 * $1; n++)); do echo "/opt/x/lib$n.so" >"$size/vendors/x$n.icd"; done
+    profile=$(<"$TESTS/../profiles/good/rocm-5.3-polaris-ubuntu-22.04.ini") entry=$(</var/lib/oclctl/000001.json)
+    for ((n = 1; n <= 100 * $1; n++)); do echo "${profile/profile rocm/profile p$n}" >"$size/profiles/p$n.ini"; done
+    for ((n = 1; n <= 1000 * $1; n++)); do
+        printf -v name %06d.json $n
+        echo "${entry/\"id\": 1/\"id\": $n}" >"$size/journal/$name"
+    done
+}
+
+use_size() {
+    local pair
+    for pair in vendors:$VENDORS profiles:/etc/oclctl/profiles journal:/var/lib/oclctl devices:/sys/bus/pci/devices; do
+        ! mountpoint -q "${pair#*:}" || umount "${pair#*:}"
+        mount --bind "/run/size-$1/${pair%%:*}" "${pair#*:}"
+    done
+}
+
+scale_round() {
+    local size
+    for size in 1 10; do
+        use_size $size
+        sample status-$size 0 oclctl status
+        sample match-$size 0 oclctl profile match
+        sample history-$size 0 oclctl history
+        sample test-$size 0 oclctl test
+        sample doctor-$size '0|1' oclctl doctor
+        sample disable-$size 0 oclctl disable x1
+        sample undo-$size 0 oclctl undo
+    done
+}
+
+most_children() {
+    oclctl test >/dev/null &
+    while kill -0 $! 2>/dev/null; do pgrep -cf ^oclctl-probe || true; done | sort -n | tail -n 1
+}
+
+bench_scale() {
+    new_machine
+    local n
+    for n in {1..80}; do gpu "$(printf %02x "$n")" 1002:67df amdgpu; done
+    driver /opt/x/lib1.so
+    for n in {2..100}; do cp /opt/x/lib{1,"$n"}.so; done
+    mkdir -p /etc/oclctl/profiles
+    expect 0 oclctl env set LP_CL=1
+    grow_to 1
+    grow_to 10
+    rounds 3 scale_round
+    for n in status match history test doctor disable undo; do
+        row "\`${n/match/profile match}\` at 10 times the size" "$(ms "$n-10")" 'a large machine' "$(ms "$n-1")" 10
+        row '... memory' "$(megabytes "$n-10")" '' "$(megabytes "$n-1")" 10
+    done
+    row 'probe children at once, 100 ICDs' "$(most_children)" '' '' 8
+}
