@@ -132,9 +132,7 @@ const struct scrubber *scrubber_new(const struct catalog *catalog, const struct 
     scrubber->vocabulary = vocabulary_of(catalog);
     add_account(scrubber, view->user, view->home);
     add_account(scrubber, getenv("SUDO_USER"), getenv("HOME"));
-    add_names_of(scrubber, &(struct tree){0});
-    if (root)
-        add_names_of(scrubber, &(struct tree){.root = root});
+    add_names_of(scrubber, &(struct tree){.root = root});
     list_sort(scrubber->secrets, longest_first);
     return scrubber;
 }

@@ -73,6 +73,9 @@ static struct probe_result *known_hang(const struct prober *prober, const struct
     if (icd->stalls)
         return foregone(OUTCOME_TIMED_OUT, text_format("%s %s, and this loader would wait on it for ever",
                                                        icd->file, icd->flaw));
+    if (icd->resolved && !icd->rejected && S_ISFIFO(tree_stat(&machine->tree, icd->resolved).mode))
+        return foregone(OUTCOME_TIMED_OUT,
+                        text_format("%s is a FIFO, and ld.so would wait on it for ever", icd->resolved));
     FOR_EACH (const struct hang, hang, prober->hung)
         if (text_equal(hang->identity, hang_identity(machine, icd)))
             return hang->result;

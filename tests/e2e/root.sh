@@ -138,19 +138,20 @@ test_a_users_profiles_do_not_reach_root() {
 
 # Each of these paths becomes a link that would lead outside, if the host were to follow it.
 link_outwards() {
-    local path
+    local path target
+    mkdir -p outside "$ROOT$SCRATCH/outside"
     for path; do
-        mkdir -p "$SCRATCH/outside${path%/*}" "$ROOT$SCRATCH/outside${path%/*}"
-        cp -a "$ROOT$path" "$SCRATCH/outside$path"
-        mv "$ROOT$path" "$ROOT$SCRATCH/outside$path"
-        ln -s "$SCRATCH/outside$path" "$ROOT$path"
+        target=$SCRATCH/outside/${path//\//-}
+        cp -a "$ROOT$path" "$target"
+        mv "$ROOT$path" "$ROOT$target"
+        ln -s "$target" "$ROOT$path"
     done
 }
 
 # Every file that was opened and is not in the tree, other than what any program needs to start.
 opened_outside() {
     sed -n 's/.*= [0-9]*<\(.*\)>$/\1/p' trace | grep -vF "$ROOT" |
-        grep -vE '\.so[.0-9]*$|/(locale|gconv)[/.]|/pci\.ids|/ldconfig|^/(proc/|dev/(null|urandom)|sys/devices/system/)|^/etc/(ld.so.cache|passwd|group|nsswitch.conf)$' || true
+        grep -vE '\.so[.0-9]*$|/(locale|gconv|zoneinfo)[/.]|/pci\.ids|/ldconfig|^/(proc/|dev/(null|urandom)|sys/devices/system/)|^/etc/(ld.so.cache|passwd|group|nsswitch.conf)$' || true
 }
 
 test_root_option_neither_reads_nor_writes_outside_its_tree() {
@@ -171,6 +172,6 @@ test_root_option_neither_reads_nor_writes_outside_its_tree() {
         expect '0|1' strace -f -y -o trace -e trace=?open,openat "$BUILD/oclctl" --root "$ROOT" $arguments
         assert_equal "$(opened_outside)" ''
     done
-    assert_exists "$ROOT$SCRATCH/outside/var/lib/oclctl/000003.json"
+    assert_exists "$ROOT$SCRATCH/outside/-var-lib-oclctl/000003.json"
     expect 0 diff -r --no-dereference outside untouched
 }
