@@ -71,8 +71,9 @@ void finding_details(struct ui *ui, const struct row *row, struct list *lines)
 void advice_details(struct ui *ui, const struct row *row, struct list *lines)
 {
     (void)ui;
-    add_line(lines, 0, TONE_PLAIN, "%s%s", doc_text(row->item, "text"),
-             doc_has(row->item, "command") ? ":" : ".");
+    const char *text = doc_text(row->item, "text");
+    add_line(lines, 0, TONE_PLAIN, "%s",
+             doc_has(row->item, "command") ? text_format("%s:", text) : text_sentence(text));
     add_line(lines, 2, TONE_HEADING, "%s", doc_text(row->item, "command"));
 }
 

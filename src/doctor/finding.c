@@ -75,7 +75,7 @@ static const char *remedy_of(const struct finding *finding, const json_t *advice
         return text_format("%s.", steps_text(finding->steps));
     if (doc_has(first, "command"))
         return text_format("%s: %s", doc_text(first, "text"), doc_text(first, "command"));
-    return first ? text_format("%s.", doc_text(first, "text")) : "No remedy is known.";
+    return first ? text_sentence(doc_text(first, "text")) : "No remedy is known.";
 }
 
 json_t *finding_to_json(const struct finding *finding)

@@ -121,7 +121,9 @@ void rule_login_variables(struct exam *exam)
 static bool offer_steering(struct exam *exam, struct finding *finding)
 {
     return exam->machine->loader.steerable && !loader_reads_system_vendors(exam->machine) &&
-           exam_offer(exam, finding, LIST_OF(step_new(STEP_SET, "OCL_ICD_VENDORS", VENDORS_DIRECTORY)));
+           exam_offer(
+               exam, finding,
+               LIST_OF(step_new(STEP_SET, "OCL_ICD_VENDORS", loader_vendors_value(VENDORS_DIRECTORY))));
 }
 
 static void offer_other_loader(struct exam *exam, struct finding *finding)

@@ -66,3 +66,9 @@ bool loader_reads_system_vendors(const struct machine *machine)
     return text_equal(tree_resolve(&machine->tree, machine->loader.vendors),
                       tree_resolve(&machine->tree, VENDORS_DIRECTORY));
 }
+
+/* CUDA's loader (13.0, 13.2) appends each file's name with no slash between. */
+const char *loader_vendors_value(const char *directory)
+{
+    return text_format("%s/", directory);
+}

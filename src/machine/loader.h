@@ -21,3 +21,5 @@ struct loader loader_read(const struct machine *machine);
 struct loader loader_inspect(const struct machine *machine, const char *path);
 const char *loader_kind_name(const struct loader *loader);
 bool loader_reads_system_vendors(const struct machine *machine);
+/* The OCL_ICD_VENDORS that leads every steerable loader to `directory`. */
+const char *loader_vendors_value(const char *directory);

@@ -63,7 +63,7 @@ static bool build_vendors(struct list entries, struct scratch *scratch, struct l
     const char *directory = scratch_directory(scratch, error);
     if (!directory || !fill_vendors(directory, entries, error))
         return false;
-    assignment_set(environment, "OCL_ICD_VENDORS", directory);
+    assignment_set(environment, "OCL_ICD_VENDORS", loader_vendors_value(directory));
     assignment_set(environment, "OPENCL_VENDOR_PATH", directory);
     assignment_set(environment, "OCL_ICD_FILENAMES", NULL);
     return true;

@@ -142,6 +142,8 @@ static void compare_driver(struct comparison *c)
 static const char *advise_packages(struct comparison *c)
 {
     struct match *match = c->match;
+    FOR_EACH (const char, step, situation_values(&match->situation, match->profile, "step"))
+        advise(&match->steps, ADVICE_PREPARE, step, NULL);
     if (match->tier == TIER_OTHER_DISTRO) {
         advise(&match->steps, ADVICE_PACKAGE, text_format("Install %s there", stack_name(match->stack)),
                NULL);
@@ -273,8 +275,6 @@ static void (*const comparisons[])(struct comparison *) = {
 
 static void finish_steps(struct match *match)
 {
-    FOR_EACH (const char, step, situation_values(&match->situation, match->profile, "step"))
-        advise(&match->steps, ADVICE_PREPARE, step, NULL);
     advise(&match->steps, ADVICE_FINISH, "Set the ICD and its variables, and test them",
            escape_command(LIST_OF("sudo", "oclctl", "profile", "apply",
                                   match->profile->builtin ? match->profile->id : match->profile->file)));

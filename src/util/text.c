@@ -136,6 +136,11 @@ const char *text_or(const char *text, const char *otherwise)
     return text && *text ? text : otherwise;
 }
 
+const char *text_sentence(const char *text)
+{
+    return text_ends(text, ".") ? text : text_format("%s.", text);
+}
+
 const char *text_plural(size_t count)
 {
     return count == 1 ? "" : "s";

@@ -32,6 +32,8 @@ struct list text_wrap(const char *text, size_t width);
 int text_width(const char *text);
 const char *text_or(const char *text, const char *otherwise);
 const char *text_plural(size_t count);
+/* With a full stop, unless it has one. */
+const char *text_sentence(const char *text);
 
 /* These take NULL as matching nothing. */
 bool text_equal(const char *a, const char *b);

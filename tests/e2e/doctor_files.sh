@@ -51,6 +51,33 @@ test_vendor_dir_mismatch() {
     foreign_loader "$(readlink -f "$LIB/libOpenCL.so.1")"
     diagnoses vendor-dir-mismatch /opt/OpenCL/vendors
     fixes Portable
+    assert_file fixed-environment OCL_ICD_VENDORS=/etc/OpenCL/vendors/
+}
+
+# Like CUDA's, it finds nothing in an OCL_ICD_VENDORS that lacks a final slash.
+loader_that_needs_a_slash() {
+    compile_library /opt/cuda/lib/libOpenCL.so.1 '#include <stdlib.h>
+        #include <string.h>
+        __attribute__((constructor)) static void mangle(void) {
+            const char *vendors = getenv("OCL_ICD_VENDORS");
+            if (vendors && strrchr(vendors, 47)[1]) setenv("OCL_ICD_VENDORS", "/proc/driver", 1);
+        }' -L/opt/cuda/lib -l:libInnerC.so.1
+}
+
+test_experiments_work_under_a_loader_that_needs_a_final_slash() {
+    new_machine
+    gpu 06 10de:2330 nvidia 0302
+    pocl
+    nvidia device=H100 bus=6
+    rm "$VENDORS/nvidia.icd"
+    mkdir -p /opt/cuda/lib
+    LC_ALL=C sed 's/libOpenCL\.so\.1/libInnerC.so.1/g' "$LIB/libOpenCL.so.1" >/opt/cuda/lib/libInnerC.so.1
+    loader_that_needs_a_slash
+    library_path 000-cuda.conf /opt/cuda/lib
+    diagnoses icd-not-registered libnvidia-opencl.so
+    expect 0 oclctl run pocl -- witness
+    assert_says Portable
+    fixes H100 Portable
 }
 
 test_loader_env_override() {

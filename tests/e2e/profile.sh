@@ -27,6 +27,18 @@ test_match_answers_for_a_machine_that_one_does_not_have() {
     expect 2 oclctl profile match --kernel new
 }
 
+test_an_installed_stack_needs_no_steps_to_install_it() {
+    new_tree
+    distro ubuntu 24.04 6.8.0
+    gpu 06 10de:2330 nvidia 0302
+    expect 0 oclctl profile match --json
+    assert_json '.gpus[0].profiles[0].steps | any(.text | test("kernel module"))'
+    nvidia
+    mv "$VENDORS"/nvidia.icd{,.disabled}
+    expect 0 oclctl profile match --json
+    assert_json 'first(.gpus[0].profiles[] | select(.verdict == "good")) | .steps | length == 1'
+}
+
 test_a_known_bad_machine_is_told_so_first() {
     new_tree
     gpu 03 1002:67df amdgpu
