@@ -164,3 +164,13 @@ test_a_report_made_under_root_has_no_test() {
     expect 2 from report.json test
     assert_says 'holds no test'
 }
+
+test_the_report_of_a_real_nvidia_server() {
+    local report=$TESTS/fixtures/nvidia-server.json
+    expect 0 from "$report" status --json
+    assert_json '.gpus[0].pci_id == "10de:2335" and .gpus[0].family == "nvidia-hopper" and .loader.kind == "khronos"'
+    expect 1 from "$report" doctor
+    assert_says 'Another machine' shell-only 'NVIDIA H200 works only through' libnvidia-opencl.so.1
+    expect 0 from "$report" profile match --json
+    assert_json '.gpus[0].profiles[0] | .id == "nvidia-container-no-icd" and .fits'
+}
