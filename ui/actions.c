@@ -158,6 +158,18 @@ void do_fix_all(struct ui *ui, const struct row *row)
     change_begin(ui, op_fix, "fix", (struct list){0});
 }
 
+bool has_only_advice(struct ui *ui, const struct row *row)
+{
+    (void)row;
+    return !fixable_errors(ui) && doc_count(ui_diagnosis(ui), "advice");
+}
+
+void do_point_at_advice(struct ui *ui, const struct row *row)
+{
+    (void)row;
+    ui_say(ui, "What is left must be done by hand. Quit to get the commands for copying.");
+}
+
 bool can_fix_one(struct ui *ui, const struct row *row)
 {
     return is(ui, row, ROW_FINDING) && doc_flag(row->item, "fixable");

@@ -85,6 +85,14 @@ static void run_loop(struct ui *ui)
     }
 }
 
+static bool is_among(const json_t *step, struct list steps)
+{
+    FOR_EACH (const json_t, other, steps)
+        if (json_equal(step, other))
+            return true;
+    return false;
+}
+
 /* For copying, now that the screen is gone. */
 static void print_what_is_left(const struct ui *ui, bool was_applying)
 {
@@ -95,10 +103,12 @@ static void print_what_is_left(const struct ui *ui, bool was_applying)
     if (ui->change.handed_over)
         list_add(&advice, json_pack("{s:s, s:O}", "text", "Run as root", "command",
                                     doc_string(ui->change.handed_over)));
-    DOC_EACH (step, change, "advice")
-        if (!doc_find(ui_diagnosis(ui), "advice", "text", doc_text(step, "text")))
+    /* The doctor's list is the later word, and has its order. */
+    const json_t *latest = ui_diagnosis(ui) || !doc_get(change, "findings") ? ui_diagnosis(ui) : change;
+    FOR_EACH (const json_t, step, ui->advice)
+        if (!is_among(step, advice) && !is_among(step, doc_list(latest, "advice")))
             list_add(&advice, step);
-    list_extend(&advice, doc_list(ui_diagnosis(ui), "advice"));
+    list_extend(&advice, doc_list(latest, "advice"));
     if (advice.count)
         out_line(0, "To do by hand, in this order:");
     show_advice(2, advice);

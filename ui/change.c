@@ -44,6 +44,17 @@ void change_begin(struct ui *ui, operation *operate, const char *command, struct
     change_advance(ui);
 }
 
+/* The next change replaces this document. An undo outdates what earlier changes advised. */
+static void keep_advice(struct ui *ui, const json_t *document)
+{
+    struct pool *outer = pool_use(ui->lasting);
+    if (doc_number(document, "undoes"))
+        ui->advice = (struct list){0};
+    DOC_EACH (step, doc_get(document, "findings") ? NULL : document, "advice") /* fix's is the doctor's */
+        list_add(&ui->advice, json_deep_copy(step));
+    pool_use(outer);
+}
+
 static void conclude(struct ui *ui, bool changed, bool succeeded)
 {
     ui->change.phase = PHASE_DONE;
@@ -59,10 +70,12 @@ void change_advance(struct ui *ui)
     const json_t *document = change->worker.document;
     bool rehearsed = doc_is(document, "result", "dry-run");
     if (change->phase == PHASE_PLANNING &&
-        (document ? rehearsed && needs_sudo(ui) : change->worker.question != NULL))
+        (document ? rehearsed && needs_sudo(ui) : change->worker.question != NULL)) {
         change->phase = PHASE_ASKING;
-    else if (document && change->phase != PHASE_DONE)
+    } else if (document && change->phase != PHASE_DONE) {
+        keep_advice(ui, document);
         conclude(ui, doc_flag(document, "changed"), !doc_get(document, "error") && !rehearsed);
+    }
 }
 
 static void hand_over(struct ui *ui)

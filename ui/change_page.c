@@ -7,11 +7,11 @@ static void add_gap(struct list *lines)
         add_line(lines, 0, TONE_PLAIN, "%s", "");
 }
 
-static void add_plan(struct list *lines, const json_t *document)
+static void add_plan(struct list *lines, const char *heading, const json_t *document)
 {
     if (doc_count(document, "steps")) {
         add_gap(lines);
-        add_line(lines, 0, TONE_HEADING, "Plan");
+        add_line(lines, 0, TONE_HEADING, "%s", heading);
     }
     DOC_EACH (step, document, "steps")
         add_line(lines, 2, TONE_PLAIN, "%s", doc_text(step, "text"));
@@ -37,7 +37,7 @@ static void add_test(struct list *lines, const char *heading, const json_t *test
     add_line(lines, 2, TONE_PLAIN, "All together: %s", doc_text(doc_get(test, "together"), "summary"));
 }
 
-static void add_remarks(struct list *lines, const json_t *document)
+static void add_remarks(struct list *lines, const char *advice_heading, const json_t *document)
 {
     if (doc_count(document, "warnings") || doc_count(document, "notes"))
         add_gap(lines);
@@ -47,7 +47,7 @@ static void add_remarks(struct list *lines, const json_t *document)
         add_line(lines, 0, TONE_PLAIN, "%s", note);
     if (doc_count(document, "advice")) {
         add_gap(lines);
-        add_line(lines, 0, TONE_HEADING, "To do by hand (printed again when you quit)");
+        add_line(lines, 0, TONE_HEADING, "%s", advice_heading);
     }
     add_advice_lines(lines, doc_list(document, "advice"));
 }
@@ -73,9 +73,9 @@ static void add_verdict(struct list *lines, const json_t *document)
         add_line(lines, 0, TONE_PLAIN, "Why: %s", doc_text(error, "message"));
     if (doc_has(document, "summary"))
         add_line(lines, 0, TONE_PLAIN, "%s", doc_text(document, "summary"));
-    add_plan(lines, document);
+    add_plan(lines, doc_flag(document, "changed") ? "Changed" : "Planned", document);
     add_test(lines, "Test kernel", doc_get(document, "test"));
-    add_remarks(lines, document);
+    add_remarks(lines, ADVICE_HEADING, document);
 }
 
 struct list change_lines(const struct ui *ui)
@@ -93,14 +93,14 @@ struct list change_lines(const struct ui *ui)
     } else if (change->phase == PHASE_ASKING) {
         add_line(&lines, 0, TONE_NOTICE, "Apply this%s? Nothing is written yet.",
                  worker->question ? "" : " under sudo");
-        add_plan(&lines, plan);
+        add_plan(&lines, "Plan", plan);
         add_test(&lines, "Rehearsal", doc_get(plan, "test"));
-        add_remarks(&lines, plan);
+        add_remarks(&lines, "Afterwards, by hand", plan);
     } else {
         add_line(&lines, 0, TONE_NOTICE, "%s",
                  change->phase == PHASE_PLANNING ? "Planning. Nothing is written yet."
                                                  : "Applying. If the test kernel fails, it is rolled back.");
-        add_plan(&lines, plan);
+        add_plan(&lines, "Plan", plan);
         add_stages(&lines, worker);
     }
     return lines;

@@ -45,9 +45,9 @@ static struct layout lay_out(struct ui *ui)
                                          COLS - 2},
                             .page = {1 + gap, 1, LINES - 3 - gap, COLS - 2}};
     int top = layout.headline.y + layout.headline.height + gap, height = LINES - 2 - top;
-    layout.list = (struct area){top, 0, height, COLS - 1};
+    ui->list_width = COLS >= WIDE ? COLS * 11 / 20 : COLS - 1;
+    layout.list = (struct area){top, 0, height, ui->list_width};
     if (COLS >= WIDE) {
-        layout.list.width = COLS * 11 / 20;
         layout.details = (struct area){top, layout.list.width + 3, height, COLS - layout.list.width - 4};
     } else if (LINES >= DETAILS_LEAST_HEIGHT) {
         int rows = (int)screen_rows(ui).count, least = height / 3;
@@ -122,6 +122,8 @@ static const char *standing_message(struct ui *ui)
         return list_first(doc_texts(status, "warnings"));
     if (ui->options->root)
         return text_format("Working on %s. No driver is loaded.", ui->options->root);
+    if (doc_flag(doc_get(ui_diagnosis(ui), "view"), "root"))
+        return "Tested as root, who may open any GPU. For a user's view: --user NAME";
     return geteuid() ? "Not root: changes are rehearsed here, and applied under sudo." : "";
 }
 
@@ -145,7 +147,8 @@ static struct list page_lines(struct ui *ui)
     if (ui->page == PAGE_QUIT) {
         add_line(&lines, 0, TONE_NOTICE, "Quit, and drop these staged changes? Nothing has been written.");
         FOR_EACH (const char, request, ui->staged)
-            add_line(&lines, 2, TONE_PLAIN, "%s %s", text_before(request, "="), text_after(request, "="));
+            add_line(&lines, 2, TONE_PLAIN, "%s %s",
+                     text_join(text_split(text_before(request, "="), "-"), " "), text_after(request, "="));
         return lines;
     }
     return ui->page == PAGE_HELP     ? keys_help()
@@ -160,6 +163,7 @@ static void draw_screen(struct ui *ui, const struct layout *layout)
     struct area details = layout->details;
     pane_lines(layout->headline, headline_of(ui), &(int){0}, NULL);
     pane_rows(layout->list, rows, cursor);
+    details.height = screen_selection(ui) ? details.height : 0;
     if (details.height && details.x > 1)
         mvvline(details.y, details.x - 2, ACS_VLINE, details.height);
     else if (details.height)

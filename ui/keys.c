@@ -2,18 +2,15 @@
 
 #include "ui/actions.h"
 #include "ui/change.h"
+#include "ui/field_keys.h"
 #include "ui/frame.h"
 #include "util/mem.h"
 
 #include <curses.h>
 #include <wctype.h>
 
-#define CONTROL(letter) ((letter)&0x1f)
-#define K(name) (SPECIAL + KEY_##name)
-enum { ESCAPE = 27, DELETE = 127, FAR = 1 << 20 };
+enum { FAR = 1 << 20 };
 enum mode { LIST = 1, PAGE = 2, FIELD = 4 };
-
-static int pressed;
 
 static void move_by(struct ui *ui, int distance)
 {
@@ -32,16 +29,16 @@ static void do_move(struct ui *ui, const struct row *row)
     } motions[] = {{K(UP), -1},       {'k', -1},        {K(DOWN), 1},    {'j', 1},
                    {K(PPAGE), -page}, {K(NPAGE), page}, {K(HOME), -FAR}, {K(END), FAR}};
     FOR_EACH_ROW (motion, motions)
-        if (motion->key == pressed)
+        if (motion->key == ui->pressed)
             move_by(ui, motion->distance);
 }
 
 static void do_switch(struct ui *ui, const struct row *row)
 {
     (void)row;
-    unsigned step = pressed == K(BTAB) || pressed == K(LEFT) ? SCREENS - 1 : 1;
-    ui->screen =
-        pressed >= '1' && pressed <= '6' ? (enum screen_id)(pressed - '1') : (ui->screen + step) % SCREENS;
+    unsigned step = ui->pressed == K(BTAB) || ui->pressed == K(LEFT) ? SCREENS - 1 : 1;
+    ui->screen = ui->pressed >= '1' && ui->pressed <= '6' ? (enum screen_id)(ui->pressed - '1')
+                                                          : (ui->screen + step) % SCREENS;
     ui->filter = NULL;
 }
 
@@ -54,7 +51,7 @@ static bool has_selection(struct ui *ui, const struct row *row)
 static void do_open(struct ui *ui, const struct row *row)
 {
     (void)row;
-    ui_open_page(ui, pressed == '\r' || pressed == K(ENTER) ? PAGE_DETAILS : PAGE_HELP);
+    ui_open_page(ui, ui->pressed == '\r' || ui->pressed == K(ENTER) ? PAGE_DETAILS : PAGE_HELP);
 }
 
 static bool is_filtering(struct ui *ui, const struct row *row)
@@ -132,57 +129,6 @@ static void do_redraw(struct ui *ui, const struct row *row)
     clearok(curscr, TRUE);
 }
 
-static void do_edit(struct ui *ui, const struct row *row)
-{
-    (void)row;
-    struct field *field = &ui->field;
-    size_t at = field->cursor, left = at ? at - 1 : 0, right = at < field->length ? at + 1 : at;
-    /* A motion is the deletion of nothing, at the new place. */
-    const struct {
-        int key;
-        size_t from, to;
-    } edits[] = {{K(LEFT), left, left},
-                 {K(RIGHT), right, right},
-                 {K(HOME), 0, 0},
-                 {CONTROL('a'), 0, 0},
-                 {K(END), field->length, field->length},
-                 {CONTROL('e'), field->length, field->length},
-                 {K(BACKSPACE), left, at},
-                 {DELETE, left, at},
-                 {CONTROL('h'), left, at},
-                 {K(DC), at, right},
-                 {CONTROL('u'), 0, at},
-                 {CONTROL('k'), at, field->length},
-                 {CONTROL('w'), field_word_start(field), at}};
-    FOR_EACH_ROW (edit, edits)
-        if (edit->key == pressed)
-            field_delete(field, edit->from, edit->to);
-}
-
-static bool can_complete(struct ui *ui, const struct row *row)
-{
-    (void)row;
-    return ui->field.completes_directories;
-}
-
-static void do_complete(struct ui *ui, const struct row *row)
-{
-    (void)row;
-    struct list names = field_complete(&ui->field, &(struct tree){.root = ui->options->root});
-    if (names.count != 1)
-        ui_say(ui, "%s", names.count ? text_join(names, "  ") : "No directory starts like that.");
-}
-
-static void do_close_field(struct ui *ui, const struct row *row)
-{
-    (void)row;
-    struct field *field = &ui->field;
-    if (pressed == ESCAPE)
-        field_set_text(field, "");
-    if (!field->length || !field->on_enter || field->on_enter(ui, field_text(field)))
-        field->prompt = NULL;
-}
-
 /* The first row that has the key, and applies, gets it. Rows with a hint appear in the footer, in this order.
  */
 // clang-format off
@@ -194,6 +140,7 @@ static const struct binding {
     action *run;
 } bindings[] = {
     {LIST, {'f'}, "f", "fix", "Fix every error that can be fixed", can_fix_all, do_fix_all},
+    {LIST, {'f'}, NULL, NULL, NULL, has_only_advice, do_point_at_advice},
     {LIST, {'F'}, "F", "fix this", "Fix the selected finding", can_fix_one, do_fix_one},
     {LIST, {'a'}, "a", "apply", "Review and apply the staged changes, as one", can_apply, do_apply},
     {LIST, {' '}, "Space", "toggle", "Stage an ICD, directory or variable on or off", can_toggle, do_toggle},
@@ -271,8 +218,8 @@ void keys_dispatch(struct ui *ui, int key)
 {
     bool was_editing = mode_of(ui) == FIELD;
     ui->message = NULL;
-    pressed = key == '\n' ? '\r' : key;
-    run_binding(ui, pressed);
+    ui->pressed = key == '\n' ? '\r' : key;
+    run_binding(ui, ui->pressed);
     if (was_editing && ui->field.on_change)
         ui->field.on_change(ui, field_text(&ui->field));
 }

@@ -3,9 +3,6 @@
 
 #include "ui/screen.h"
 
-/* A key is a character, or a curses KEY_ code with this added. */
-enum { SPECIAL = 0x200000 };
-
 struct hint {
     const char *label, *text;
     int key;

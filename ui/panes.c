@@ -1,6 +1,6 @@
 #include "ui/panes.h"
 
-enum { MARGIN = 2, GAP = 2, FIRST_COLUMN_LEAST = 26 };
+enum { GAP = 2, FIRST_COLUMN_LEAST = 26 };
 
 /* Where the middle and the last cell start. */
 struct columns {
@@ -19,7 +19,7 @@ static int smaller(int a, int b)
 
 static int cell_width(const struct row *row, size_t index)
 {
-    return text_width(terminal_safe(row->cells.items[index])) + (index ? 0 : row->indent + MARGIN);
+    return text_width(terminal_safe(row->cells.items[index])) + (index ? 0 : row->indent + ROW_MARGIN);
 }
 
 /* The last cell, which tells the state, keeps its room. The first gives way, and then the middle one goes. */
@@ -44,7 +44,7 @@ static void draw_row(struct area area, const struct row *row, struct columns col
 {
     bool spans = row->cells.count == 1;
     enum tone plain = selected ? TONE_BAR : TONE_PLAIN, own = selected ? TONE_BAR : row->tone;
-    int start = MARGIN + row->indent;
+    int start = ROW_MARGIN + row->indent;
     terminal_put(area.y, area.x, area.width, plain, selected ? ">" : "");
     terminal_put(area.y, area.x + start, (spans ? area.width : columns.middle - GAP) - start,
                  spans                               ? own

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { HANGING_INDENT = 2 };
+
 const struct screen *const screens[SCREENS] = {&overview_screen, &icds_screen,   &paths_screen,
                                                &profiles_screen, &doctor_screen, &history_screen};
 
@@ -11,7 +13,7 @@ struct row *add_row(struct list *rows, enum row_kind kind, const char *key, cons
                     struct list cells)
 {
     struct row *row = NEW(struct row);
-    *row = (struct row){kind, key, item, cells, TONE_PLAIN, 0};
+    *row = (struct row){kind, key, item, cells, .tone = TONE_PLAIN};
     list_add(rows, row);
     return row;
 }
@@ -59,6 +61,24 @@ static struct list filtered(struct list rows, const char *filter)
     return kept;
 }
 
+static struct list wrapped(struct list rows, int width)
+{
+    struct list all = {0};
+    FOR_EACH (struct row, row, rows) {
+        list_add(&all, row);
+        if (!row->wraps)
+            continue;
+        struct list pieces = terminal_wrap(list_first(row->cells), width - row->indent - HANGING_INDENT);
+        row->cells = LIST_OF(list_first(pieces));
+        FOR_EACH (const char, piece, list_tail(pieces, 1)) {
+            struct row *more = add_row(&all, ROW_TEXT, NULL, NULL, LIST_OF(piece));
+            more->indent = row->indent + HANGING_INDENT;
+            more->tone = row->tone;
+        }
+    }
+    return all;
+}
+
 static const struct row *row_at(struct list rows, int index)
 {
     return index >= 0 && index < (int)rows.count ? rows.items[index] : NULL;
@@ -79,7 +99,7 @@ struct list screen_rows(struct ui *ui)
 {
     struct cursor *cursor = &ui->cursors[ui->screen];
     struct list rows = screens[ui->screen]->rows(ui);
-    rows = ui->filter ? filtered(rows, ui->filter) : rows;
+    rows = wrapped(ui->filter ? filtered(rows, ui->filter) : rows, ui->list_width - ROW_MARGIN);
     for (int index = 0; row_at(rows, index); index++)
         if (text_equal(row_at(rows, index)->key, cursor->key))
             cursor->index = index;

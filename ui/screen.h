@@ -4,6 +4,8 @@
 #include "ui/terminal.h"
 #include "ui/ui.h"
 
+#define ADVICE_HEADING "To do by hand (printed again when you quit)"
+
 enum row_kind {
     ROW_TEXT,
     ROW_GPU,
@@ -19,6 +21,8 @@ enum row_kind {
     ROW_KINDS
 };
 
+enum { ROW_MARGIN = 2 }; /* room for the cursor's mark */
+
 struct row {
     enum row_kind kind; /* ROW_TEXT cannot be selected */
     const char *key;
@@ -27,6 +31,7 @@ struct row {
         cells;      /* one spans the list; three line up, and the middle one goes first when room is short */
     enum tone tone; /* of the last cell */
     int indent;
+    bool wraps; /* its one cell goes on in the rows below */
 };
 
 /* A paragraph of the details or of a page. */

@@ -15,8 +15,9 @@ void add_finding_row(struct list *rows, const json_t *finding)
     struct row *row = add_row(
         rows, ROW_FINDING, text_format("%s:%s", doc_text(finding, "id"), doc_text(finding, "subject")),
         finding,
-        LIST_OF(doc_text(finding, "message"), text_format("%s%s", doc_text(finding, "severity"),
-                                                          doc_flag(finding, "fixable") ? ", fixable" : "")));
+        LIST_OF(text_format("%s%s: %s", doc_text(finding, "severity"),
+                            doc_flag(finding, "fixable") ? ", fixable" : "", doc_text(finding, "message"))));
+    row->wraps = true;
     row->tone = tone_of(finding);
     row->indent = 2;
 }
@@ -26,9 +27,12 @@ void add_advice_rows(struct list *rows, const json_t *document)
     int number = 0;
     DOC_EACH (step, document, "advice") {
         if (!number)
-            add_heading(rows, "To do by hand (printed again when you quit)");
+            add_heading(rows, ADVICE_HEADING);
         const char *text = text_or(doc_text(step, "command"), doc_text(step, "text"));
-        add_row(rows, ROW_ADVICE, text, step, LIST_OF(text_format("%d. %s", ++number, text)))->indent = 2;
+        struct row *row =
+            add_row(rows, ROW_ADVICE, text, step, LIST_OF(text_format("%d. %s", ++number, text)));
+        row->indent = 2;
+        row->wraps = true;
     }
 }
 

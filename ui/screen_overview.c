@@ -83,7 +83,9 @@ void gpu_details(struct ui *ui, const struct row *row, struct list *lines)
     if (bad)
         add_line(lines, 0, TONE_BAD, "Known bad: %s", doc_text(bad, "title"));
     add_line(lines, 0, TONE_PLAIN, "Best profile: %s%s", best ? doc_text(best, "title") : "none is known",
-             doc_flag(best, "fits") ? " (fits)" : "");
+             doc_flag(best, "fits") ? " (fits)"
+             : best                 ? " (this machine differs)"
+                                    : "");
     add_line(lines, 0, TONE_PLAIN, "Power: %s. Nodes: %s", text_or(doc_text(gpu, "power"), "unknown"),
              text_or(text_join(doc_texts(gpu, "nodes"), ", "), "none"));
 }

@@ -3,6 +3,11 @@
 
 #include "util/error.h"
 
+/* A key is a character, or a curses KEY_ code with SPECIAL added. */
+enum { ESCAPE = 27, DELETE = 127, SPECIAL = 0x200000 };
+#define K(name) (SPECIAL + KEY_##name)
+#define CONTROL(letter) ((letter)&0x1f)
+
 /* A tone only ever adds to words that say the same. */
 enum tone { TONE_PLAIN, TONE_HEADING, TONE_GOOD, TONE_BAD, TONE_NOTICE, TONE_BAR, TONES };
 

@@ -44,13 +44,15 @@ struct ui {
     struct held_document held[SOURCES];
     struct worker doctor;
     struct pending_change change;
+    struct list advice; /* from the changes made so far, as JSON objects */
     struct list staged; /* "ACTION=ARGUMENT", as `oclctl apply` takes them */
 
     enum screen_id screen;
     struct cursor cursors[SCREENS];
     enum page page;
-    int page_top;
+    int page_top, list_width;
     size_t profile_target;
+    int pressed; /* the key that is being handled */
     struct field field;
     const char *filter, *message;
     bool quit;
