@@ -172,10 +172,11 @@ static void draw_screen(struct ui *ui, const struct layout *layout)
         pane_lines(details, screen_details(ui, screen_selection(ui)), &(int){0}, "(Enter shows more)");
     int below = (int)rows.count - cursor->top - layout->list.height;
     const char *more = below > 0 ? text_format(" %d more below ", below) : "";
-    terminal_put(LINES - 2, 1, COLS - 1, ui->message || ui->staged.count ? TONE_NOTICE : TONE_PLAIN,
+    int more_y = layout->list.y + layout->list.height, more_x = layout->list.width - text_width(more);
+    terminal_put(LINES - 2, 1, *more && more_y == LINES - 2 ? more_x - 1 : COLS - 1,
+                 ui->message || ui->staged.count ? TONE_NOTICE : TONE_PLAIN,
                  ui->field.prompt ? "" : text_or(ui->message, standing_message(ui)));
-    terminal_put(layout->list.y + layout->list.height, layout->list.width - text_width(more),
-                 text_width(more), TONE_PLAIN, more);
+    terminal_put(more_y, more_x, text_width(more), TONE_PLAIN, more);
 }
 
 void frame_draw(struct ui *ui)

@@ -43,7 +43,7 @@ bool terminal_open(struct error *error)
         if (screen)
             endwin();
         return fail(error, ERROR_SYSTEM,
-                    "the terminal type '%s' is unknown or too simple for the app, so here is 'status'. Try "
+                    "the terminal type '%s' is unknown or too simple for the app, so that was 'status'. Try "
                     "TERM=xterm oclctl",
                     type);
     }

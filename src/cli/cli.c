@@ -132,8 +132,10 @@ int cli_main(int argc, char **argv, screen_opener *open_screen)
     if (!invocation.words.count && !invocation.json && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)) {
         if (open_screen(&invocation.options, argv[0], &status, &error))
             return status;
-        if (error.kind)
-            out_complain("%s", error.message);
     }
-    return run_command(&invocation, words);
+    status = run_command(&invocation, words);
+    /* Last, or a long status would push it off the terminal. */
+    if (error.kind)
+        out_complain("%s", error.message);
+    return status;
 }

@@ -9,8 +9,6 @@ driver_that_hangs_once_enabled() {
     remember
 }
 
-none_running() { ! pgrep --runstates R,S,D -f '^(\S*/)?oclctl' >/dev/null; }
-
 # replace_ldconfig COMMAND: runs in place of the real one whenever that would write the cache.
 replace_ldconfig() {
     local real

@@ -111,3 +111,5 @@ eventually() {
 assert_tidy() {
     assert_equal "$(find "$ROOT"/{etc,var/lib/oclctl} -name '.oclctl-*' -o -name pending.json -o -name 'ld.so.cache~')" ''
 }
+
+none_running() { ! pgrep --runstates R,S,D -f '^(\S*/)?oclctl' >/dev/null; }

@@ -11,6 +11,7 @@ source "$TESTS/lib/machine.sh"
 source "$TESTS/lib/parts.sh"
 source "$TESTS/lib/drivers.sh"
 source "$TESTS/lib/presets.sh"
+source "$TESTS/lib/screen.sh"
 # shellcheck disable=SC1090
 source "$TEST_FILE"
 

@@ -1,0 +1,180 @@
+# What people come to the app for, key by key.
+# shellcheck shell=bash
+
+test_a_fresh_install_is_led_from_nothing_to_a_working_gpu() {
+    new_machine
+    gpu 03 8086:9a49 i915
+    open_app
+    sees 'OpenCL does not work' 'Iris Xe' 'sudo apt install intel-opencl-icd'
+    press f
+    sees 'Apply this?' 'It is a fallback: the GPU stays unserved'
+    press y
+    sees Confirmed
+    press Enter
+    sees 'OpenCL works, but not on the GPU'
+    press f
+    sees 'must be done by hand'
+    press q
+    sees 'To do by hand, in this order' 'sudo apt install intel-opencl-icd'
+
+    driver "$LIB/intel-opencl/libigdrcl.so" device='Iris Xe' vendor=0x8086
+    type_line 'as-sudo TERM=xterm oclctl'
+    sees 'press f'
+    press f
+    sees 'Apply this?'
+    press y
+    sees Confirmed
+    press Enter
+    sees 'OpenCL works on the GPU' passed
+    assert_works 'Iris Xe' Portable
+}
+
+test_mesa_to_pro_and_back() {
+    new_machine
+    mesa_and_pro
+    remember
+    open_app
+    sees 'works on both GPUs'
+    select_row amdocl-orca64
+    press u
+    sees 'Apply this?' 'Turn off rusticl.icd' "$PRO"
+    assert_unchanged
+    press y
+    sees Confirmed
+    assert_works Ellesmere 'GeForce RTX 3070'
+    press Enter
+    select_row rusticl
+    press u
+    sees 'Apply this?'
+    press y
+    sees Confirmed
+    assert_works 'Radeon RX 580' 'GeForce RTX 3070'
+    press Enter 6
+    sees 'Turn on rusticl.icd'
+    press z
+    sees 'Apply this?'
+    press y
+    sees Undone
+    assert_works Ellesmere 'GeForce RTX 3070'
+}
+
+test_a_change_that_the_kernel_rejects_is_rolled_back() {
+    new_machine
+    rocm fault=wrong-result fault_if="$VENDORS/amdocl64.icd"
+    mv "$VENDORS"/amdocl64.icd{,.disabled}
+    remember
+    open_app
+    sees 'amdocl64.icd' 't test'
+    press Space
+    sees 'staged: turn on'
+    press a
+    sees 'Apply this?'
+    press y
+    sees 'Rolled back' 'wrong result'
+    assert_unchanged
+    assert_tidy
+}
+
+test_staged_toggles_apply_as_one_change() {
+    new_machine
+    pocl
+    library /opt/sdk-1.0/libx.so.1 x
+    open_app
+    sees passed
+    press Space 3 n
+    press -l /opt/s
+    press Tab Enter
+    sees 'staged: add' libx.so.1
+    press v
+    type_line PATH=/tmp
+    sees 'NAME=value: PATH=/tmp' 'not a'
+    press C-u
+    type_line LP_CL=1
+    sees '3 changes staged'
+    press a
+    sees 'Apply this?'
+    press y
+    sees Confirmed
+    assert_file /etc/environment LP_CL=1
+    expect 0 oclctl history --json
+    assert_json '[.entries[].steps[].subject] == ["pocl.icd", "/opt/sdk-1.0", "LP_CL"]'
+}
+
+test_browsing_changes_nothing_and_quitting_asks_about_staged_changes() {
+    new_machine
+    mesa_and_pro
+    remember
+    open_app
+    sees 'works on both GPUs'
+    local key
+    for key in 2 3 4 5 6 1; do press $key j End Home NPage PPage Down C-l; done
+    press 2 Space q
+    sees 'drop these staged changes?'
+    press n
+    sees '1 change staged'
+    press q y
+    sees 'ready>'
+    assert_unchanged
+    assert_absent /var/lib/oclctl
+}
+
+test_the_advice_of_an_earlier_change_is_printed_on_exit() {
+    new_machine
+    pocl
+    open_app
+    sees passed
+    press Space a
+    sees 'Apply this?'
+    press y
+    sees Confirmed dpkg-divert
+    press Enter 3 v
+    type_line LP_CL=1
+    press a
+    sees 'Apply this?'
+    press y
+    sees Confirmed
+    press Enter q
+    sees 'To do by hand, in this order' dpkg-divert
+}
+
+test_without_root_the_change_goes_through_sudo() {
+    new_machine
+    needs sudo
+    pocl
+    echo 'tester ALL=(ALL) NOPASSWD: ALL' >/etc/sudoers.d/tester
+    open_app 'login-as tester TERM=xterm oclctl'
+    sees passed 'Not root'
+    press Space a
+    sees 'Apply this under sudo?'
+    press y
+    sees 'sudo /usr/local/bin/oclctl apply disable=pocl.icd' 'Press Enter'
+    press Enter
+    sees 'Done, under sudo' '[ ] pocl.icd'
+    assert_exists "$VENDORS/pocl.icd.disabled"
+}
+
+test_without_sudo_the_command_is_printed() {
+    new_machine
+    pocl
+    remember
+    open_app 'login-as tester TERM=xterm PATH=/usr/local/bin oclctl'
+    sees passed
+    press Space a
+    sees 'Apply this'
+    press y
+    sees 'There is no sudo here'
+    press Enter q y
+    sees 'Run as root' 'oclctl apply disable=pocl.icd'
+    assert_unchanged
+}
+
+test_a_report_is_shown_read_only() {
+    new_machine
+    open_app "oclctl --from $TESTS/fixtures/sample.json"
+    sees SAMPLE 'A sample, not this machine'
+    press 2 Space
+    sees 'A report is read-only'
+    press q
+    type_line "oclctl --from $TESTS/fixtures/nvidia-server.json"
+    sees REPORT 'NVIDIA H200 works only through'
+}

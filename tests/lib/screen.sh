@@ -1,0 +1,45 @@
+# Drives the app in a tmux of this test's own. Call new_machine first: the server ends with its namespace.
+# shellcheck shell=bash
+
+tmux() { command tmux -u -f /dev/null -S "$SCRATCH/.tmux" "$@"; }
+
+# open_terminal [COLUMNS LINES]: a shell whose prompt is "ready>".
+open_terminal() {
+    needs tmux
+    tmux new-session -d -x "${1:-80}" -y "${2:-24}" "PS1='ready> ' bash --norc"
+    sees 'ready>'
+}
+
+# open_app [COMMAND]: by default as `sudo oclctl`.
+open_app() {
+    open_terminal 80 24
+    type_line "${1:-as-sudo TERM=xterm oclctl}"
+}
+
+press() { tmux send-keys "$@"; }
+type_line() { tmux send-keys -l "$1" \; send-keys Enter; }
+
+# Like `expect`, it sets $stdout, so assert_says and refute_says work on the screen.
+look() { stdout=$(tmux capture-pane -pJ) stderr='' last_command='(the screen)'; }
+
+screen_has() { look && output_has "$1"; }
+
+# sees TEXT...: waits for each.
+sees() {
+    local text
+    for text; do eventually screen_has "$text"; done
+}
+
+is_selected() { look && grep -q "^>.*$1" <<<"$stdout"; }
+
+# select_row TEXT: finds it with the search key, and ends the search.
+select_row() {
+    press /
+    type_line "$1"
+    sees 'Esc show all'
+    press j Escape
+    eventually screen_lacks 'Esc show all'
+    eventually is_selected "$1"
+}
+
+screen_lacks() { ! screen_has "$1"; }
