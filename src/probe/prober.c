@@ -15,10 +15,10 @@ enum { LINE_MAX_BYTES = 65536, OUTPUT_KEPT = 2000, MESSAGES_MAX = 20000 };
 
 struct child {
     struct job *job; /* NULL while the slot is free */
-    pid_t keeper;
-    int pipes[PIPES];
     double started;
     size_t line_size, output_size, messages;
+    pid_t keeper;
+    int pipes[PIPES];
     char line[LINE_MAX_BYTES], output[OUTPUT_KEPT + 1];
 };
 

@@ -40,7 +40,7 @@ static bool create(struct scratch *scratch, struct error *error)
 {
     /* Root's TMPDIR is often closed to the user whose view is wanted, or is the user's own. */
     const char *wanted = geteuid() != 0 ? getenv("TMPDIR") : NULL,
-               *parent = text_starts(wanted, "/") ? wanted : "/tmp";
+               *parent = wanted && *wanted == '/' ? wanted : "/tmp";
     char *path = make_roomy_directory(parent);
     if (!path)
         path = make_roomy_directory("/dev/shm");

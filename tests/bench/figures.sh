@@ -36,6 +36,33 @@ bench_status() {
     row '`status`, memory' "$(megabytes status)" '' '' '10 MB'
 }
 
+frame_round() {
+    sample status 0 oclctl status
+    on_screen frame frame 'q quit'
+}
+
+keys_round() {
+    on_screen keys idle passed
+    mv "$VENDORS"/amdocl64.icd{.disabled,}
+    on_screen keys hanging passed --timeout 600
+    mv "$VENDORS"/amdocl64.icd{,.disabled}
+}
+
+bench_screen() {
+    real_machine
+    desktop_bus
+    rounds 51 frame_round
+    row 'first frame' "$(ms frame)" '`status`' "$(ms status)" 2
+    rm "$VENDORS"/{mesa,rusticl,intel}.icd
+    rocm fault=hang
+    mv "$VENDORS"/amdocl64.icd{,.disabled}
+    rounds 5 keys_round
+    row 'a key, while a driver hangs' "$(ms hanging)" 'when idle' "$(ms idle)" 1.2
+    on_screen rest rest passed
+    row 'CPU time in 5 idle seconds' "$(ms rest)" '' '' '0 ms'
+    row 'bytes sent in 5 idle seconds' "$(median rest 2) bytes" '' '' '0 bytes'
+}
+
 probe_round() {
     sample witness 0 witness
     sample test 0 oclctl test

@@ -4,6 +4,9 @@
 # sample NAME STATUS COMMAND...: a command that does not exit as expected has not done the work.
 sample() { expect "$2" "$BUILD/tests/bench/timer" "$1.samples" "${@:3}"; }
 
+# on_screen frame|keys|rest NAME TEXT [OPTION...]: see screen_timer.c.
+on_screen() { TERM=xterm expect 0 "$BUILD/tests/bench/screen_timer" "$1" "$2.samples" "$3" oclctl "${@:4}"; }
+
 # rounds COUNT FUNCTION: one more comes first, to warm the caches, and is not counted.
 rounds() {
     local round

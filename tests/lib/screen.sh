@@ -20,6 +20,7 @@ press() { tmux send-keys "$@"; }
 type_line() { tmux send-keys -l "$1" \; send-keys Enter; }
 
 # Like `expect`, it sets $stdout, so assert_says and refute_says work on the screen.
+# shellcheck disable=SC2034
 look() { stdout=$(tmux capture-pane -pJ) stderr='' last_command='(the screen)'; }
 
 screen_has() { look && output_has "$1"; }
