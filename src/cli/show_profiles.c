@@ -66,14 +66,19 @@ static void show_in_full(const json_t *profile)
     show_advice(4, doc_list(profile, "steps"));
 }
 
-static void show_target(const json_t *target)
+static void show_name(const json_t *target)
 {
-    struct list rest = {0};
-    size_t shown = 0;
     out_heading(text_trim(text_format(
         "%s %s [%s]%s%s%s", doc_text(target, "address"), doc_text(target, "name"), doc_text(target, "pci_id"),
         doc_has(target, "family_name") ? ", " : "", doc_text(target, "family_name"),
         doc_flag(target, "family_inferred") ? " (inferred from its code name)" : "")));
+}
+
+static void show_target(const json_t *target)
+{
+    struct list rest = {0};
+    size_t shown = 0;
+    show_name(target);
     if (!doc_find(target, "profiles", "verdict", "good"))
         out_line(
             2, "No profile known.%s",
@@ -100,8 +105,15 @@ void show_matches(const json_t *document)
 {
     out_line(0, "Profiles for %s%s%s, best first", doc_text(document, "distro"),
              doc_has(document, "kernel") ? ", Linux " : "", doc_text(document, "kernel"));
-    DOC_EACH (gpu, document, "gpus")
-        show_target(gpu);
+    DOC_EACH (gpu, document, "gpus") {
+        const json_t *first = doc_find(document, "gpus", "pci_id", doc_text(gpu, "pci_id"));
+        if (first == gpu || !json_equal(doc_get(first, "profiles"), doc_get(gpu, "profiles"))) {
+            show_target(gpu);
+        } else {
+            show_name(gpu);
+            out_line(2, "The same as for %s.", doc_text(first, "address"));
+        }
+    }
     if (!doc_count(document, "gpus"))
         show_target(doc_get(document, "cpu"));
 }

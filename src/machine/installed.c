@@ -84,7 +84,8 @@ struct match_host *installed_host(const struct machine *machine)
                                 .distro = machine->os.distro,
                                 .kernel = machine->os.kernel_version,
                                 .variables = machine->variables,
-                                .parameters = machine->os.parameters};
+                                .parameters = machine->os.parameters,
+                                .rankings = NEW(struct list)};
     FOR_EACH (const struct icd, icd, icds_enabled(machine->icds))
         add_stack(host, machine, (struct installed_stack){icd->stack, NULL, true, true}, icd->real);
     FOR_EACH (const struct icd, icd, machine->icds)

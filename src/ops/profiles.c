@@ -83,7 +83,25 @@ static json_t *describe_match(const struct catalog *catalog, const struct match 
     return object;
 }
 
-static json_t *describe_target(const struct match_host *host, const struct gpu *gpu)
+struct description {
+    void **ranking;
+    json_t *profiles;
+};
+
+/* GPUs that share a ranking share its description. */
+static json_t *describe_ranking(const struct catalog *catalog, struct list ranked, struct list *described)
+{
+    FOR_EACH (const struct description, known, *described)
+        if (known->ranking == ranked.items)
+            return known->profiles;
+    struct description description = {ranked.items, json_array()};
+    FOR_EACH (const struct match, match, ranked)
+        json_array_append(description.profiles, describe_match(catalog, match));
+    list_add(described, mem_copy(&description, sizeof(description)));
+    return description.profiles;
+}
+
+static json_t *describe_target(const struct match_host *host, const struct gpu *gpu, struct list *described)
 {
     const struct gpu_model *model = gpu ? &gpu->model : &cpu_model;
     struct list ranked = installed_matches(host, gpu);
@@ -94,9 +112,8 @@ static json_t *describe_target(const struct match_host *host, const struct gpu *
     doc_set_text(object, "family", model->family ? model->family->id : NULL);
     doc_set_text(object, "family_name", record_get(model->family, "name"));
     doc_set_flag(object, "family_inferred", model->inferred);
-    json_t *profiles = doc_new_array(object, "profiles"), *likely = doc_new_array(object, "likely_stacks");
-    FOR_EACH (const struct match, match, ranked)
-        json_array_append(profiles, describe_match(host->catalog, match));
+    doc_set(object, "profiles", describe_ranking(host->catalog, ranked, described));
+    json_t *likely = doc_new_array(object, "likely_stacks");
     FOR_EACH (const struct record, stack,
               match_best_good(ranked) ? (struct list){0} : host->catalog->records[RECORD_STACK]) {
         struct situation situation = {&host->distro, host->kernel, model, NULL, NULL};
@@ -145,7 +162,8 @@ static struct match_host *imagined_host(struct session *session, const struct ma
     struct match_host *host = NEW(struct match_host);
     /* Another distro would bring another kernel. */
     *host = (struct match_host){session->catalog, machine->os.distro,
-                                options->distro ? NULL : machine->os.kernel_version, .imaginary = true};
+                                options->distro ? NULL : machine->os.kernel_version, .imaginary = true,
+                                .rankings = NEW(struct list)};
     if (options->distro)
         host->distro = imagined_distro(session, text_lower(options->distro));
     if (options->kernel && !(host->kernel = version_prefix(text_trim(options->kernel))))
@@ -172,9 +190,10 @@ json_t *op_profile_match(struct session *session, struct list arguments)
     doc_set_text(document, "kernel", host->kernel);
     doc_set_flag(document, "imaginary", host->imaginary);
     json_t *targets = doc_new_array(document, "gpus");
+    struct list described = {0};
     FOR_EACH (const struct gpu, gpu, gpus)
         if (options->gpu || gpu_wants_opencl(gpu))
-            json_array_append(targets, describe_target(host, gpu));
-    doc_set(document, "cpu", options->gpu ? NULL : describe_target(host, NULL));
+            json_array_append(targets, describe_target(host, gpu, &described));
+    doc_set(document, "cpu", options->gpu ? NULL : describe_target(host, NULL, &described));
     return document;
 }

@@ -28,13 +28,10 @@ static void describe_gpu(json_t *item, const struct match_host *host, const stru
     doc_set_flag(item, "asleep", gpu->asleep);
     doc_set_flag(item, "wants_opencl", gpu_wants_opencl(gpu));
     doc_set(item, "nodes", doc_strings(gpu->nodes));
-    struct pool *scratch = pool_new(), *outer = pool_use(scratch);
     struct list ranked = installed_matches(host, gpu);
-    pool_use(outer);
     const struct match *first = list_first(ranked);
     doc_set(item, "best_profile", profile_brief(match_best_good(ranked)));
     doc_set(item, "known_bad", profile_brief(first && first->tier == TIER_BAD_HERE ? first : NULL));
-    pool_free(scratch);
 }
 
 static void describe_icd(json_t *item, const struct machine *machine, const struct match_host *host,

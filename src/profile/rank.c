@@ -1,6 +1,7 @@
 #include "profile/rank.h"
 
 #include "util/mem.h"
+#include "util/text.h"
 
 #include <string.h>
 
@@ -39,7 +40,7 @@ static int compare_ranks(const void *left, const void *right)
     return newer ? newer : strcmp(a->match->profile->id, b->match->profile->id);
 }
 
-struct list match_ranked(const struct match_host *host, const struct match_gpu *gpu)
+static struct list rank_all(const struct match_host *host, const struct match_gpu *gpu)
 {
     struct list ranks = {0}, matches = {0};
     FOR_EACH (const struct record, profile, host->catalog->records[RECORD_PROFILE])
@@ -49,6 +50,30 @@ struct list match_ranked(const struct match_host *host, const struct match_gpu *
     FOR_EACH (const struct ranked, ranked, ranks)
         list_add(&matches, ranked->match);
     return matches;
+}
+
+struct ranking {
+    const struct match_gpu *gpu;
+    struct list matches;
+};
+
+static bool are_alike(const struct match_gpu *a, const struct match_gpu *b)
+{
+    return text_equal(a->model->pci_id, b->model->pci_id) && a->resizable_bar == b->resizable_bar &&
+           text_equal(text_or(a->driver, ""), text_or(b->driver, ""));
+}
+
+/* A server's GPUs are mostly of one kind, which is ranked once. */
+struct list match_ranked(const struct match_host *host, const struct match_gpu *gpu)
+{
+    if (!host->rankings)
+        return rank_all(host, gpu);
+    FOR_EACH (const struct ranking, known, *host->rankings)
+        if (are_alike(known->gpu, gpu))
+            return known->matches;
+    struct ranking ranking = {gpu, rank_all(host, gpu)};
+    list_add(host->rankings, mem_copy(&ranking, sizeof(ranking)));
+    return ranking.matches;
 }
 
 const struct match *match_best_good(struct list ranked)

@@ -39,6 +39,17 @@ test_an_installed_stack_needs_no_steps_to_install_it() {
     assert_json 'first(.gpus[0].profiles[] | select(.verdict == "good")) | .steps | length == 1'
 }
 
+test_gpus_are_ranked_together_only_when_they_are_alike() {
+    new_tree
+    gpu 03 1002:6660 amdgpu
+    gpu 04 1002:6660 amdgpu
+    gpu 05 1002:6660 radeon
+    expect 0 oclctl profile match --json
+    assert_json '.gpus | .[0].profiles == .[1].profiles and .[0].profiles != .[2].profiles'
+    expect 0 oclctl profile match
+    assert_equal "$(grep -c 'The same as for 0000:03:00.0' <<<"$stdout")" 1
+}
+
 test_a_known_bad_machine_is_told_so_first() {
     new_tree
     gpu 03 1002:67df amdgpu
