@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <locale.h>
+#include <malloc.h>
 #include <unistd.h>
 
 /* If one were closed, the next file opened would take its place, and messages would be written into it. */
@@ -20,5 +21,7 @@ int main(int argc, char **argv)
         return probe_child_main(argc, argv);
     occupy_standard_descriptors();
     setlocale(LC_CTYPE, "");
+    /* Or freeing libpci's table of names shrinks the heap in hundreds of steps, which slows `status`. */
+    mallopt(M_TOP_PAD, 4 << 20);
     return cli_main(argc, argv, app_run);
 }

@@ -77,7 +77,7 @@ static void add_stack(struct match_host *host, const struct machine *machine, st
     list_add(&host->installed, mem_copy(&stack, sizeof(stack)));
 }
 
-struct match_host *installed_host(const struct machine *machine)
+struct match_host *installed_host_given(const struct machine *machine, struct list usual_drivers)
 {
     struct match_host *host = NEW(struct match_host);
     *host = (struct match_host){.catalog = machine->catalog,
@@ -90,9 +90,14 @@ struct match_host *installed_host(const struct machine *machine)
         add_stack(host, machine, (struct installed_stack){icd->stack, NULL, true, true}, icd->real);
     FOR_EACH (const struct icd, icd, machine->icds)
         add_stack(host, machine, (struct installed_stack){icd->stack, NULL, true, false}, icd->real);
-    FOR_EACH (const struct found_driver, driver, search_usual_drivers(machine))
+    FOR_EACH (const struct found_driver, driver, usual_drivers)
         add_stack(host, machine, (struct installed_stack){driver->stack, NULL, false, false}, driver->real);
     return host;
+}
+
+struct match_host *installed_host(const struct machine *machine)
+{
+    return installed_host_given(machine, search_usual_drivers(machine));
 }
 
 struct list installed_matches(const struct match_host *host, const struct gpu *gpu)

@@ -61,10 +61,10 @@ static void describe_icd(json_t *item, const struct machine *machine, const stru
             json_array_append(gpus, doc_string(gpu->address));
 }
 
-static void add_unregistered(json_t *document, const struct machine *machine)
+static void add_unregistered(json_t *document, const struct machine *machine, struct list found)
 {
     json_t *drivers = doc_new_array(document, "unregistered");
-    FOR_EACH (const struct found_driver, driver, search_usual_drivers(machine)) {
+    FOR_EACH (const struct found_driver, driver, found) {
         if (driver_is_registered(machine, driver))
             continue;
         json_t *item = doc_new_item(drivers);
@@ -127,14 +127,15 @@ static void add_system(json_t *document, const struct machine *machine)
 
 static void add_everything(json_t *document, const struct machine *machine)
 {
-    const struct match_host *host = installed_host(machine);
+    struct list drivers = search_usual_drivers(machine);
+    const struct match_host *host = installed_host_given(machine, drivers);
     add_system(document, machine);
     json_t *gpus = doc_new_array(document, "gpus"), *icds = doc_new_array(document, "icds");
     FOR_EACH (const struct gpu, gpu, machine->gpus)
         describe_gpu(doc_new_item(gpus), host, gpu);
     FOR_EACH (const struct icd, icd, machine->icds)
         describe_icd(doc_new_item(icds), machine, host, icd);
-    add_unregistered(document, machine);
+    add_unregistered(document, machine, drivers);
     add_paths(document, machine);
     add_variables(document, machine);
 }

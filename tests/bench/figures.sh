@@ -140,9 +140,12 @@ bench_hang() {
 # grow_to SIZE: 8 GPUs, 10 ICDs, 100 profiles and 1,000 journal entries, times SIZE, for mounting over the machine.
 grow_to() {
     local n name profile entry size=/run/size-$1
-    mkdir -p "$size"/{vendors,profiles,journal,devices}
+    mkdir -p "$size"/{vendors,drivers,profiles,journal,devices}
     for ((n = 1; n <= 8 * $1; n++)); do cp -P "/sys/bus/pci/devices/0000:$(printf %02x $n):00.0" "$size/devices/"; done
-    for ((n = 1; n <= 10 * $1; n++)); do echo "/opt/x/lib$n.so" >"$size/vendors/x$n.icd"; done
+    for ((n = 1; n <= 10 * $1; n++)); do
+        cp /run/driver.so "$size/drivers/lib$n.so"
+        echo "/opt/x/lib$n.so" >"$size/vendors/x$n.icd"
+    done
     profile=$(<"$TESTS/../profiles/good/rocm-5.3-polaris-ubuntu-22.04.ini") entry=$(</var/lib/oclctl/000001.json)
     for ((n = 1; n <= 100 * $1; n++)); do echo "${profile/profile rocm/profile p$n}" >"$size/profiles/p$n.ini"; done
     for ((n = 1; n <= 1000 * $1; n++)); do
@@ -153,7 +156,8 @@ grow_to() {
 
 use_size() {
     local pair
-    for pair in vendors:$VENDORS profiles:/etc/oclctl/profiles journal:/var/lib/oclctl devices:/sys/bus/pci/devices; do
+    for pair in vendors:$VENDORS drivers:/opt/x profiles:/etc/oclctl/profiles \
+        journal:/var/lib/oclctl devices:/sys/bus/pci/devices; do
         ! mountpoint -q "${pair#*:}" || umount "${pair#*:}"
         mount --bind "/run/size-$1/${pair%%:*}" "${pair#*:}"
     done
@@ -166,6 +170,7 @@ scale_round() {
         sample status-$size 0 oclctl status
         sample match-$size 0 oclctl profile match
         sample history-$size 0 oclctl history
+        sample witness-$size 0 witness
         sample test-$size 0 oclctl test
         sample doctor-$size '0|1' oclctl doctor
         sample disable-$size 0 oclctl disable x1
@@ -183,15 +188,16 @@ bench_scale() {
     local n
     for n in {1..80}; do gpu "$(printf %02x "$n")" 1002:67df amdgpu; done
     driver /opt/x/lib1.so
-    for n in {2..100}; do cp /opt/x/lib{1,"$n"}.so; done
+    cp /opt/x/lib1.so /run/driver.so
     mkdir -p /etc/oclctl/profiles
     expect 0 oclctl env set LP_CL=1
     grow_to 1
     grow_to 10
     rounds 3 scale_round
+    row 'bare program at 10 times the size' "$(ms witness-10)" 'a large machine' "$(ms witness-1)"
     for n in status match history test doctor disable undo; do
-        row "\`${n/match/profile match}\` at 10 times the size" "$(ms "$n-10")" 'a large machine' "$(ms "$n-1")" 10
-        row '... memory' "$(megabytes "$n-10")" '' "$(megabytes "$n-1")" 10
+        row "\`${n/match/profile match}\` at 10 times the size" "$(ms "$n-10")" 'a large machine' "$(ms "$n-1")" 12
+        row '... memory' "$(megabytes "$n-10")" '' "$(megabytes "$n-1")" 12
     done
     row 'probe children at once, 100 ICDs' "$(most_children)" '' '' 8
 }
