@@ -149,19 +149,21 @@ void do_search(struct ui *ui, const struct row *row)
 bool can_fix_all(struct ui *ui, const struct row *row)
 {
     (void)row;
-    return fixable_errors(ui) && !ui_is_read_only(ui);
+    return fixable_problems(ui) && !ui_is_read_only(ui);
 }
 
 void do_fix_all(struct ui *ui, const struct row *row)
 {
     (void)row;
-    change_begin(ui, op_fix, "fix", (struct list){0});
+    /* With no names, `fix` also takes the errors that show only once others are mended. */
+    change_begin(ui, op_fix, "fix",
+                 fixable_findings(ui, "error").count ? (struct list){0} : fixable_findings(ui, "warning"));
 }
 
 bool has_only_advice(struct ui *ui, const struct row *row)
 {
     (void)row;
-    return !fixable_errors(ui) && doc_count(ui_diagnosis(ui), "advice");
+    return !fixable_problems(ui) && doc_count(ui_diagnosis(ui), "advice");
 }
 
 void do_point_at_advice(struct ui *ui, const struct row *row)

@@ -139,7 +139,7 @@ static const struct binding {
     condition *applies;
     action *run;
 } bindings[] = {
-    {LIST, {'f'}, "f", "fix", "Fix every error that can be fixed", can_fix_all, do_fix_all},
+    {LIST, {'f'}, "f", "fix", "Fix the errors that can be fixed, else the warnings", can_fix_all, do_fix_all},
     {LIST, {'f'}, NULL, NULL, NULL, has_only_advice, do_point_at_advice},
     {LIST, {'F'}, "F", "fix this", "Fix the selected finding", can_fix_one, do_fix_one},
     {LIST, {'a'}, "a", "apply", "Review and apply the staged changes, as one", can_apply, do_apply},

@@ -71,7 +71,9 @@ struct row *add_icd_row(struct list *rows, struct ui *ui, const json_t *icd, con
 void add_finding_row(struct list *rows, const json_t *finding);
 void add_advice_rows(struct list *rows, const json_t *document);
 const char *diagnosis_headline(struct ui *ui);
-size_t fixable_errors(const struct ui *ui);
+struct list fixable_findings(const struct ui *ui, const char *severity);
+/* The fixable errors, or once there are none, the fixable warnings. */
+size_t fixable_problems(const struct ui *ui);
 
 typedef void detailer(struct ui *ui, const struct row *row, struct list *lines);
 detailer gpu_details, icd_details, driver_details, path_details, variable_details, staged_details,

@@ -10,11 +10,16 @@ static enum tone tone_of(const json_t *finding)
                                                     : TONE_PLAIN;
 }
 
+/* As `fix` takes it. */
+static const char *name_of(const json_t *finding)
+{
+    return text_format("%s:%s", doc_text(finding, "id"), doc_text(finding, "subject"));
+}
+
 void add_finding_row(struct list *rows, const json_t *finding)
 {
     struct row *row = add_row(
-        rows, ROW_FINDING, text_format("%s:%s", doc_text(finding, "id"), doc_text(finding, "subject")),
-        finding,
+        rows, ROW_FINDING, name_of(finding), finding,
         LIST_OF(text_format("%s%s: %s", doc_text(finding, "severity"),
                             doc_flag(finding, "fixable") ? ", fixable" : "", doc_text(finding, "message"))));
     row->wraps = true;
@@ -81,18 +86,25 @@ void advice_details(struct ui *ui, const struct row *row, struct list *lines)
     add_line(lines, 2, TONE_HEADING, "%s", doc_text(row->item, "command"));
 }
 
-size_t fixable_errors(const struct ui *ui)
+struct list fixable_findings(const struct ui *ui, const char *severity)
 {
-    size_t count = 0;
+    struct list names = {0};
     DOC_EACH (finding, ui_diagnosis(ui), "findings")
-        count += doc_flag(finding, "fixable") && doc_is(finding, "severity", "error");
-    return count;
+        if (doc_flag(finding, "fixable") && doc_is(finding, "severity", severity))
+            list_add(&names, name_of(finding));
+    return names;
+}
+
+size_t fixable_problems(const struct ui *ui)
+{
+    size_t errors = fixable_findings(ui, "error").count;
+    return errors ? errors : fixable_findings(ui, "warning").count;
 }
 
 static const char *next_step(struct ui *ui)
 {
     const json_t *diagnosis = ui_diagnosis(ui);
-    size_t fixable = fixable_errors(ui);
+    size_t fixable = fixable_problems(ui);
     if (fixable)
         return text_format("%s can be fixed%s",
                            fixable == 1 ? "One problem" : text_format("%zu problems", fixable),

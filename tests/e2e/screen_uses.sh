@@ -29,6 +29,19 @@ test_a_fresh_install_is_led_from_nothing_to_a_working_gpu() {
     assert_works 'Iris Xe' Portable
 }
 
+test_one_key_also_fixes_a_second_gpu() {
+    new_machine
+    mesa_and_pro
+    rusticl device='Radeon RX 580' needs_env=RUSTICL_ENABLE=radeonsi
+    open_app
+    sees 'works on 1 of 2 GPUs. One problem can be fixed: press f.'
+    press f
+    sees 'Apply this?' RUSTICL_ENABLE=radeonsi
+    press y
+    sees Confirmed
+    assert_works 'Radeon RX 580' 'GeForce RTX 3070'
+}
+
 test_mesa_to_pro_and_back() {
     new_machine
     mesa_and_pro
