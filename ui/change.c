@@ -5,6 +5,7 @@
 #include "util/escape.h"
 #include "util/mem.h"
 
+#include <string.h>
 #include <unistd.h>
 
 static bool needs_sudo(const struct ui *ui)
@@ -44,12 +45,21 @@ void change_begin(struct ui *ui, operation *operate, const char *command, struct
     change_advance(ui);
 }
 
-/* The next change replaces this document. An undo outdates what earlier changes advised. */
+static bool is_outdated(const json_t *advice, const json_t *change)
+{
+    DOC_EACH (step, doc_flag(change, "changed") ? change : NULL, "steps")
+        if (strstr(doc_text(advice, "command"), doc_text(step, "subject")))
+            return true;
+    return false;
+}
+
+/* The next change replaces this document. */
 static void keep_advice(struct ui *ui, const json_t *document)
 {
     struct pool *outer = pool_use(ui->lasting);
-    if (doc_number(document, "undoes"))
-        ui->advice = (struct list){0};
+    FOR_EACH (const json_t, earlier, ui->advice)
+        if (is_outdated(earlier, document))
+            ui->advice = list_without(ui->advice, earlier);
     DOC_EACH (step, doc_get(document, "findings") ? NULL : document, "advice") /* fix's is the doctor's */
         list_add(&ui->advice, json_deep_copy(step));
     pool_use(outer);

@@ -69,6 +69,9 @@ test_mesa_to_pro_and_back() {
     press y
     sees Undone
     assert_works Ellesmere 'GeForce RTX 3070'
+    press Enter q
+    sees 'ready>'
+    refute_says 'vendors/amdocl-orca64.icd'
 }
 
 test_a_change_that_the_kernel_rejects_is_rolled_back() {
