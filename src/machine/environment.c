@@ -54,3 +54,27 @@ struct list environment_read(const struct tree *tree)
         list_add(&assignments, environment_parse_line(line));
     return assignments;
 }
+
+static const char *flaw_of(const char *line, const char *assignment)
+{
+    if (text_starts(line, TEXT_BOM))
+        return "follows a byte order mark (BOM), so logins do not get it";
+    if (strchr(assignment, '\r'))
+        return "has a Windows line end (CRLF), which logins get as part of its value";
+    return text_equal(assignment, text_trim(assignment))
+               ? NULL
+               : "ends in a blank, which logins get as part of its value";
+}
+
+struct list environment_flaws(const struct tree *tree, const struct catalog *catalog)
+{
+    struct list flaws = {0};
+    FOR_EACH (const char, line, joined_lines(text_or(tree_file(tree, ENVIRONMENT_FILE).data, ""))) {
+        const char *meant =
+            environment_parse_line(text_starts(line, TEXT_BOM) ? line + strlen(TEXT_BOM) : line);
+        const char *flaw = meant ? flaw_of(line, meant) : NULL;
+        if (flaw && catalog_knows_variable(catalog, text_before(meant, "=")))
+            list_add(&flaws, text_format("%s in %s %s.", text_before(meant, "="), ENVIRONMENT_FILE, flaw));
+    }
+    return flaws;
+}

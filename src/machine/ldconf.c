@@ -10,7 +10,7 @@
 struct reader {
     const struct tree *tree;
     struct list begun, finished; /* files */
-    struct list paths;
+    struct list paths, flaws;
     const char *problem;
 };
 
@@ -55,6 +55,14 @@ static bool may_begin(struct reader *reader, const char *file)
     return !begun && !too_many;
 }
 
+static const char *flaw_of(const char *line)
+{
+    if (text_starts(line, TEXT_BOM "/") || text_starts(line, TEXT_BOM "include"))
+        return "starts with a byte order mark (BOM), so ldconfig misses its first line";
+    return strchr(text_trim(line), '\r') ? "has lines that end in CR alone, which ldconfig takes for one line"
+                                         : NULL;
+}
+
 static void read_file(struct reader *reader, const char *file)
 {
     const char *resolved = tree_resolve(reader->tree, file);
@@ -66,6 +74,8 @@ static void read_file(struct reader *reader, const char *file)
         path.directory = ldconf_parse_line(line, &path.enabled);
         if (path.directory)
             list_add(&reader->paths, mem_copy(&path, sizeof(path)));
+        if (flaw_of(line))
+            list_add_new_text(&reader->flaws, text_format("%s %s.", file, flaw_of(line)));
         FOR_EACH (const char, included, included_files(reader->tree, file, line))
             read_file(reader, included);
     }
@@ -84,6 +94,13 @@ const char *ldconf_problem(const struct tree *tree)
     struct reader reader = {.tree = tree};
     read_file(&reader, LDCONF_FILE);
     return reader.problem;
+}
+
+struct list ldconf_flaws(const struct tree *tree)
+{
+    struct reader reader = {.tree = tree};
+    read_file(&reader, LDCONF_FILE);
+    return reader.flaws;
 }
 
 struct list ldconf_builtin_directories(void)

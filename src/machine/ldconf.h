@@ -20,6 +20,8 @@ struct list ldconf_read(const struct tree *tree);
 /* Why ldconfig could hang on these files, or would see more in them than ldconf_read does. NULL if neither.
  */
 const char *ldconf_problem(const struct tree *tree);
+/* A sentence for each file that ldconfig does not read as its writer meant. */
+struct list ldconf_flaws(const struct tree *tree);
 /* The directory on one line, on or off. NULL for any other line. */
 const char *ldconf_parse_line(const char *line, bool *enabled);
 /* Those that ld.so searches without being told. */

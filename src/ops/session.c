@@ -1,6 +1,7 @@
 #include "ops/session.h"
 
 #include "change/journal.h"
+#include "machine/environment.h"
 #include "machine/userprofiles.h"
 #include "ops/report.h"
 #include "ops/scrub.h"
@@ -74,8 +75,15 @@ enum exit_status session_status(const struct session *session)
 const struct machine *session_machine(struct session *session)
 {
     const char *root = session->options.root;
-    return machine_read(session->catalog, root, root ? (struct list){0} : view_shell(&session->view),
-                        &session->error);
+    const struct machine *machine = machine_read(
+        session->catalog, root, root ? (struct list){0} : view_shell(&session->view), &session->error);
+    if (!machine)
+        return NULL;
+    struct list flaws = environment_flaws(&machine->tree, session->catalog);
+    list_extend(&flaws, ldconf_flaws(&machine->tree));
+    FOR_EACH (const char, flaw, flaws)
+        list_add_new_text(&session->warnings, flaw);
+    return machine;
 }
 
 bool session_may_probe(struct session *session, const char *what)

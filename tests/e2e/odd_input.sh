@@ -160,3 +160,17 @@ test_past_a_limit_it_refuses() {
     expect 3 oclctl env set LP_CL=1
     assert_says 'too large'
 }
+
+test_a_line_that_its_real_reader_misreads_is_named() {
+    new_tree
+    printf '\xef\xbb\xbfLP_CL=1\nRUSTICL_ENABLE=iris\r\nPOCL_DEVICES=cpu # mine\nLANG=C\r\n' >"$ROOT/etc/environment"
+    printf '\xef\xbb\xbf/opt/a\r\n/opt/b \r\n' >"$ROOT/etc/ld.so.conf.d/bom.conf"
+    printf '/opt/c\r/opt/d\r' >"$ROOT/etc/ld.so.conf.d/mac.conf"
+    expect 0 oclctl status --json
+    assert_json '(.warnings | length == 5) and any(.library_paths[]; .directory == "/opt/b")'
+    assert_says 'LP_CL in /etc/environment follows a byte order mark' 'RUSTICL_ENABLE in /etc/environment has a Windows' \
+        'POCL_DEVICES in /etc/environment ends in a blank' 'bom.conf starts with a byte' 'mac.conf has lines that end in CR'
+    expect 0 oclctl env set RUSTICL_ENABLE=iris
+    expect 0 oclctl env list
+    refute_says Windows
+}
