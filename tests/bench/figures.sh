@@ -163,18 +163,35 @@ use_size() {
     done
 }
 
-scale_round() {
+reading_round() {
     local size
     for size in 1 10; do
         use_size $size
         sample status-$size 0 oclctl status
         sample match-$size 0 oclctl profile match
         sample history-$size 0 oclctl history
+    done
+}
+
+probing_round() {
+    local size tenth
+    for size in 1 10; do
+        use_size $size
         sample witness-$size 0 witness
         sample test-$size 0 oclctl test
         sample doctor-$size '0|1' oclctl doctor
-        sample disable-$size 0 oclctl disable x1
+        mapfile -t tenth < <(seq -f x%g $size)
+        sample disable-$size 0 oclctl disable "${tenth[@]}"
         sample undo-$size 0 oclctl undo
+    done
+}
+
+# scale_rows COMMAND...
+scale_rows() {
+    local name
+    for name; do
+        row "\`${name/match/profile match}\` at 10 times the size" "$(ms "$name-10")" 'a large machine' "$(ms "$name-1")" 12
+        row '... memory' "$(megabytes "$name-10")" '' "$(megabytes "$name-1")" 12
     done
 }
 
@@ -193,11 +210,10 @@ bench_scale() {
     expect 0 oclctl env set LP_CL=1
     grow_to 1
     grow_to 10
-    rounds 3 scale_round
+    rounds 31 reading_round
+    scale_rows status match history
+    rounds 7 probing_round
     row 'bare program at 10 times the size' "$(ms witness-10)" 'a large machine' "$(ms witness-1)"
-    for n in status match history test doctor disable undo; do
-        row "\`${n/match/profile match}\` at 10 times the size" "$(ms "$n-10")" 'a large machine' "$(ms "$n-1")" 12
-        row '... memory' "$(megabytes "$n-10")" '' "$(megabytes "$n-1")" 12
-    done
+    scale_rows test doctor disable undo
     row 'probe children at once, 100 ICDs' "$(most_children)" '' '' 8
 }
