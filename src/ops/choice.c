@@ -188,8 +188,7 @@ void choice_propose(struct choice *choice, struct session *session, const struct
     }
 }
 
-struct using
-{
+struct use_request {
     struct session *session;
     struct list names;
 };
@@ -197,14 +196,14 @@ struct using
 static bool plan_use(void *context, const struct machine *machine, struct proposal *proposal,
                      struct error *error)
 {
-    const struct using *using = context;
+    const struct use_request *request = context;
     struct choice choice = {.machine = machine};
-    if (choice_add_names(&choice, using->session, using->names))
-        choice_propose(&choice, using->session, machine, &proposal->plan);
+    if (choice_add_names(&choice, request->session, request->names))
+        choice_propose(&choice, request->session, machine, &proposal->plan);
     return !error->kind;
 }
 
 json_t *op_use(struct session *session, struct list arguments)
 {
-    return session_change(session, plan_use, &(struct using){session, arguments}, false);
+    return session_change(session, plan_use, &(struct use_request){session, arguments}, false);
 }
