@@ -39,8 +39,9 @@ static void open_file_up(const struct position *at, struct list *moves)
         offer(moves, LIST_OF(step_new(STEP_READABLE, at->icd->file, NULL)));
 }
 
-struct list icd_likely_drivers(struct repairer *repairer, const struct machine *machine,
-                               const struct icd *icd)
+/* Drivers on disk that an ICD whose library is not found may have meant (struct found_driver). */
+static struct list icd_likely_drivers(struct repairer *repairer, const struct machine *machine,
+                                      const struct icd *icd)
 {
     struct list drivers = {0};
     if (!icd->library || !*path_name(icd->library))

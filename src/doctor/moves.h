@@ -15,6 +15,3 @@ struct position {
 struct list moves_from(const struct position *position);
 /* Whether the view's user is kept from reading the .icd file. */
 bool icd_is_unreadable(const struct repairer *repairer, const struct machine *machine, const struct icd *icd);
-/* Drivers on disk that an ICD whose library is not found may have meant (struct found_driver). */
-struct list icd_likely_drivers(struct repairer *repairer, const struct machine *machine,
-                               const struct icd *icd);

@@ -16,7 +16,8 @@ const char *environment_unquote(const char *value)
     return mem_copy(value + 1, length - 1 - closed);
 }
 
-const char *environment_parse_line(const char *line)
+/* "NAME=value", or NULL for a line that sets nothing. A stray CR stays in the value, as it does at login. */
+static const char *environment_parse_line(const char *line)
 {
     line += strspn(line, " \t");
     if (text_starts(line, "export "))

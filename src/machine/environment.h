@@ -7,8 +7,6 @@
 #define ENVIRONMENT_FILE "/etc/environment"
 enum { VARIABLES_MAX = 1000 };
 
-/* "NAME=value", or NULL for a line that sets nothing. A stray CR stays in the value, as it does at login. */
-const char *environment_parse_line(const char *line);
 struct list environment_read(const struct tree *tree);
 const char *environment_unquote(const char *value);
 /* A sentence for each driver or loader variable that pam_env does not read as its writer meant. */

@@ -14,7 +14,8 @@ struct reader {
     const char *problem;
 };
 
-const char *ldconf_parse_line(const char *line, bool *enabled)
+/* The directory on one line, on or off. NULL for any other line. */
+static const char *ldconf_parse_line(const char *line, bool *enabled)
 {
     line += strspn(line, TEXT_BLANKS);
     *enabled = *line != '#';

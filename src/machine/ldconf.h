@@ -22,8 +22,6 @@ struct list ldconf_read(const struct tree *tree);
 const char *ldconf_problem(const struct tree *tree);
 /* A sentence for each file that ldconfig does not read as its writer meant. */
 struct list ldconf_flaws(const struct tree *tree);
-/* The directory on one line, on or off. NULL for any other line. */
-const char *ldconf_parse_line(const char *line, bool *enabled);
 /* Those that ld.so searches without being told. */
 struct list ldconf_builtin_directories(void);
 /* One that the distro itself depends on. */

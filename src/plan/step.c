@@ -49,7 +49,7 @@ bool step_edit(const struct step *step, struct tree *tree, struct error *error)
     return kinds[step->kind].edit(step, tree, error);
 }
 
-const char *step_text(const struct step *step)
+static const char *step_text(const struct step *step)
 {
     return text_format("%s%s%s%s", kinds[step->kind].before, step->subject, kinds[step->kind].between,
                        text_or(step->value, ""));

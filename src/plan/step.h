@@ -28,7 +28,6 @@ struct step *step_new(enum step_kind kind, const char *subject, const char *valu
 struct step *step_assign(const struct machine *machine, const char *assignment);
 bool step_changes_paths(const struct step *step);
 bool step_edit(const struct step *step, struct tree *tree, struct error *error);
-const char *step_text(const struct step *step);
 /* STEP_KINDS for an unknown name. */
 enum step_kind step_kind_named(const char *action);
 json_t *steps_to_json(struct list steps);

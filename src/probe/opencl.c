@@ -18,7 +18,7 @@ const char *opencl_open(const char *loader, struct opencl *cl)
     return NULL;
 }
 
-const char *opencl_error_name(cl_int error)
+static const char *opencl_error_name(cl_int error)
 {
 #define NAMED(code) \
     {               \

@@ -22,7 +22,6 @@ struct opencl {
 
 /* Returns dlerror's text, or NULL when it went well. */
 const char *opencl_open(const char *loader, struct opencl *cl);
-const char *opencl_error_name(cl_int error);
 
 json_t *message_new(const char *kind, const char *name);
 json_t *message_outcome(const char *kind, const char *outcome, cl_int error, const char *detail);

@@ -31,7 +31,7 @@ static void report(const struct prober *prober, const struct job *job, const cha
     progress_emit(prober->progress, event, data);
 }
 
-void prober_announce(const struct prober *prober, const struct job *job)
+static void prober_announce(const struct prober *prober, const struct job *job)
 {
     report(prober, job, "result", result_to_json(job->result));
 }

@@ -29,7 +29,6 @@ struct job {
 
 /* Fills in every result that is still NULL. */
 void prober_run(struct prober *prober, struct list jobs);
-void prober_announce(const struct prober *prober, const struct job *job);
 /* After a write, which keys do not show. Unless libraries have moved (`everything`), what single drivers did
  * on the real machine still holds. */
 void prober_forget(struct prober *prober, bool everything);

@@ -9,7 +9,7 @@
 static const char *const outcome_names[OUTCOMES] = {"passed",       "no-devices", "load-failed", "failed",
                                                     "wrong-result", "crashed",    "timed-out"};
 
-const char *outcome_name(enum outcome outcome)
+static const char *outcome_name(enum outcome outcome)
 {
     return outcome_names[outcome];
 }

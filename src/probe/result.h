@@ -42,7 +42,6 @@ struct probe_result {
     bool withheld; /* not run, because root would have loaded what another user can change */
 };
 
-const char *outcome_name(enum outcome outcome);
 /* Takes one line from the child. Anything that is not a message is ignored: a driver may write to any
  * descriptor. */
 void result_take_message(struct probe_result *result, const char *line, size_t length);

@@ -6,7 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-const char *stage_library(const struct machine *machine, const struct icd *icd)
+/* What a loader would be told to open for this ICD. */
+static const char *stage_library(const struct machine *machine, const struct icd *icd)
 {
     /* Through a link, the library's $ORIGIN would be the scratch directory. */
     FOR_EACH (const struct library_move, move, machine->moves)

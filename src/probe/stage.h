@@ -11,8 +11,6 @@ struct stage {
     struct list environment;
 };
 
-/* What a loader would be told to open for this ICD. */
-const char *stage_library(const struct machine *machine, const struct icd *icd);
 /* With `icds` in a private directory, or with whatever the loader finds if `icds` is NULL. */
 struct stage stage_describe(const struct machine *machine, const struct view *view, const struct list *icds);
 /* Makes its directories, and returns the environment that leads to them. Empty after an error. */

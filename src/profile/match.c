@@ -41,7 +41,8 @@ const struct installed_stack *host_installed(const struct match_host *host, cons
     return NULL;
 }
 
-bool host_has_variable(const struct match_host *host, const char *assignment)
+/* Whether `assignment` is in effect. In a list variable, being one of the items is enough. */
+static bool host_has_variable(const struct match_host *host, const char *assignment)
 {
     const char *name = text_before(assignment, "="), *wanted = text_after(assignment, "=");
     const char *value = assignment_get(host->variables, name);

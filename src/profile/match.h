@@ -52,8 +52,6 @@ bool profile_covers(const struct record *profile, const struct gpu_model *model)
 bool profile_is_good(const struct record *profile);
 const char *profile_status(const struct record *profile, const struct record *stack);
 const struct installed_stack *host_installed(const struct match_host *host, const struct record *stack);
-/* Whether `assignment` is in effect. In a list variable, being one of the items is enough. */
-bool host_has_variable(const struct match_host *host, const char *assignment);
 
 struct match *match_profile(const struct match_host *host, const struct match_gpu *gpu,
                             const struct record *profile);

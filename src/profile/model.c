@@ -19,7 +19,7 @@ static bool ranges_hold(const char *ranges, unsigned id)
     return false;
 }
 
-bool record_lists_id(const struct record *record, const char *key, unsigned id)
+static bool record_lists_id(const struct record *record, const char *key, unsigned id)
 {
     FOR_EACH (const struct record_entry, entry, record->entries)
         if (text_equal(entry->key, key) && ranges_hold(entry->value, id))

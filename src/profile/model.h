@@ -16,6 +16,5 @@ extern const struct gpu_model cpu_model;
 struct gpu_model model_identify(const struct catalog *catalog, unsigned vendor, unsigned device);
 /* Whether one of the families, chips and ids names it. */
 bool model_is_any(const struct gpu_model *model, struct list selectors);
-bool record_lists_id(const struct record *record, const char *key, unsigned id);
 /* A name made from the tables, for machines without pci.ids. */
 const char *model_name(const struct gpu_model *model);

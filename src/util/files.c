@@ -56,11 +56,6 @@ char *path_absolute(const char *path)
     return path_tidy(*path == '/' || !getcwd(here, sizeof(here)) ? path : path_join(here, path));
 }
 
-bool path_is_within(const char *path, const char *directory)
-{
-    return text_equal(path, directory) || text_starts(path, path_join(directory, ""));
-}
-
 static int open_regular(const char *path, struct stat *status)
 {
     if (stat(path, status) < 0)

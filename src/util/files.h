@@ -13,7 +13,6 @@ char *path_parent(const char *path);
 /* Without doubled or final slashes and "." parts. */
 char *path_tidy(const char *path);
 char *path_absolute(const char *path);
-bool path_is_within(const char *path, const char *directory);
 
 /* A regular file's bytes with a NUL after them, or NULL and errno. Never blocks on a FIFO or opens a device.
  */

@@ -28,8 +28,6 @@ TEST(paths_are_tidied_as_text)
     assert_string_equal(path_tidy("./"), ".");
     assert_string_equal(path_parent("/a"), "/");
     assert_string_equal(path_join("/", "a"), "/a");
-    assert_true(path_is_within("/opt/a/b", "/opt/a"));
-    assert_false(path_is_within("/opt/ab", "/opt/a"));
 }
 
 TEST(reading_refuses_a_fifo_and_a_large_file)
