@@ -2,13 +2,6 @@
 # shellcheck shell=bash
 PENDING=/var/lib/oclctl/pending.json
 
-# Its rehearsal passes, and its confirmation never ends.
-driver_that_hangs_once_enabled() {
-    rocm fault=hang-on-build fault_if="$VENDORS/amdocl64.icd"
-    mv "$VENDORS"/amdocl64.icd{,.disabled}
-    remember
-}
-
 # replace_ldconfig COMMAND: runs in place of the real one whenever that would write the cache.
 replace_ldconfig() {
     local real
@@ -36,7 +29,8 @@ start_sshd() {
 
 test_a_dropped_ssh_session_rolls_the_change_back() {
     new_machine
-    driver_that_hangs_once_enabled
+    rocm_failing_once_on hang-on-build
+    remember
     start_sshd
     "${SSH[@]}" -tt /usr/local/bin/oclctl enable rocm --timeout 600 &
     eventually test -e "$VENDORS/amdocl64.icd"
@@ -68,7 +62,8 @@ test_a_dropped_ssh_command_finishes_its_change() {
 
 test_each_stop_signal_rolls_the_change_back() {
     new_machine
-    driver_that_hangs_once_enabled
+    rocm_failing_once_on hang-on-build
+    remember
     local signal
     for signal in HUP INT TERM; do
         as-sudo env --default-signal oclctl enable rocm --timeout 600 --json >result &
@@ -84,7 +79,8 @@ test_each_stop_signal_rolls_the_change_back() {
 
 test_after_a_kill_readers_report_and_the_next_change_rolls_back() {
     new_machine
-    driver_that_hangs_once_enabled
+    rocm_failing_once_on hang-on-build
+    remember
     as-sudo oclctl enable rocm --timeout 600 &
     eventually test -e "$VENDORS/amdocl64.icd"
     kill -KILL $!

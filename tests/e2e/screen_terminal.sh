@@ -53,8 +53,7 @@ test_a_hang_up_ends_the_app_and_its_children() {
 
 test_a_hang_up_in_mid_change_rolls_it_back() {
     new_machine
-    rocm fault=hang-on-build fault_if="$VENDORS/amdocl64.icd"
-    mv "$VENDORS"/amdocl64.icd{,.disabled}
+    rocm_failing_once_on hang-on-build
     remember
     open_app 'as-sudo TERM=xterm oclctl --timeout 600'
     sees amdocl64.icd 't test'

@@ -76,8 +76,7 @@ test_mesa_to_pro_and_back() {
 
 test_a_change_that_the_kernel_rejects_is_rolled_back() {
     new_machine
-    rocm fault=wrong-result fault_if="$VENDORS/amdocl64.icd"
-    mv "$VENDORS"/amdocl64.icd{,.disabled}
+    rocm_failing_once_on wrong-result
     remember
     open_app
     sees 'amdocl64.icd' 't test'

@@ -51,8 +51,7 @@ test_a_driver_that_breaks_another_is_refused() {
 test_a_change_that_fails_only_for_real_is_rolled_back() {
     new_machine
     pocl
-    rocm fault=crash-on-build fault_if="$VENDORS/amdocl64.icd"
-    turn_off amdocl64.icd
+    rocm_failing_once_on crash-on-build
     rejects rolled-back enable rocm
     assert_works Portable
 }

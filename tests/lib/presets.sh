@@ -25,6 +25,12 @@ rocm() {
     icd amdocl64.icd "$ROCM/libamdocl64.so"
 }
 
+# rocm_failing_once_on FAULT: it is off, so its rehearsal passes, and only its confirmation meets the fault.
+rocm_failing_once_on() {
+    rocm fault="$1" fault_if="$VENDORS/amdocl64.icd"
+    mv "$VENDORS"/amdocl64.icd{,.disabled}
+}
+
 nvidia() {
     driver "$LIB/libnvidia-opencl.so.580.95.05" soname=libnvidia-opencl.so.1 platform='NVIDIA CUDA' vendor=0x10de "$@"
     icd nvidia.icd libnvidia-opencl.so.1
