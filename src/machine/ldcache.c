@@ -86,7 +86,7 @@ bool ldconfig_run(const struct tree *tree, struct list arguments, const char **o
     const char *program = process_find("ldconfig", "/usr/sbin:/sbin:/usr/bin:/bin");
     if (!program)
         return fail(error, ERROR_SYSTEM, "cannot find ldconfig, which library paths need");
-    const char *problem = ldconf_problem(tree);
+    const char *problem = ldconf_read(tree).problem;
     if (problem)
         return fail(error, ERROR_CONFLICT, "cannot run ldconfig safely: %s", problem);
     struct list argv = tree->root ? LIST_OF(program, "-r", tree->root) : LIST_OF(program);

@@ -10,8 +10,7 @@
 struct reader {
     const struct tree *tree;
     struct list begun, finished; /* files */
-    struct list paths, flaws;
-    const char *problem;
+    struct ldconf found;
 };
 
 /* The directory on one line, on or off. NULL for any other line. */
@@ -42,7 +41,8 @@ static const char *content_of(struct reader *reader, const char *file)
 {
     struct file_state state = tree_file(reader->tree, file);
     if (state.kind == FILE_OPAQUE && state.error != EACCES && !text_equal(file, "/dev/null"))
-        reader->problem = text_format("%s is %s", file, state.error ? "too large" : "not a regular file");
+        reader->found.problem =
+            text_format("%s is %s", file, state.error ? "too large" : "not a regular file");
     return text_or(state.data, "");
 }
 
@@ -50,9 +50,9 @@ static bool may_begin(struct reader *reader, const char *file)
 {
     bool begun = list_has_text(reader->begun, file), too_many = reader->begun.count >= LDCONF_FILES_MAX;
     if (begun && !list_has_text(reader->finished, file))
-        reader->problem = text_format("%s is part of a loop of include lines", file);
+        reader->found.problem = text_format("%s is part of a loop of include lines", file);
     else if (!begun && too_many)
-        reader->problem = text_format("%s includes more than %d files", LDCONF_FILE, LDCONF_FILES_MAX);
+        reader->found.problem = text_format("%s includes more than %d files", LDCONF_FILE, LDCONF_FILES_MAX);
     return !begun && !too_many;
 }
 
@@ -74,34 +74,21 @@ static void read_file(struct reader *reader, const char *file)
         struct library_path path = {.file = file, .line = line};
         path.directory = ldconf_parse_line(line, &path.enabled);
         if (path.directory)
-            list_add(&reader->paths, mem_copy(&path, sizeof(path)));
-        if (flaw_of(line))
-            list_add_new_text(&reader->flaws, text_format("%s %s.", file, flaw_of(line)));
+            list_add(&reader->found.paths, mem_copy(&path, sizeof(path)));
+        const char *flaw = flaw_of(line);
+        if (flaw)
+            list_add_new_text(&reader->found.flaws, text_format("%s %s.", file, flaw));
         FOR_EACH (const char, included, included_files(reader->tree, file, line))
             read_file(reader, included);
     }
     list_add(&reader->finished, resolved);
 }
 
-struct list ldconf_read(const struct tree *tree)
+struct ldconf ldconf_read(const struct tree *tree)
 {
     struct reader reader = {.tree = tree};
     read_file(&reader, LDCONF_FILE);
-    return reader.paths;
-}
-
-const char *ldconf_problem(const struct tree *tree)
-{
-    struct reader reader = {.tree = tree};
-    read_file(&reader, LDCONF_FILE);
-    return reader.problem;
-}
-
-struct list ldconf_flaws(const struct tree *tree)
-{
-    struct reader reader = {.tree = tree};
-    read_file(&reader, LDCONF_FILE);
-    return reader.flaws;
+    return reader.found;
 }
 
 struct list ldconf_builtin_directories(void)

@@ -16,12 +16,13 @@ struct library_path {
     bool enabled;
 };
 
-struct list ldconf_read(const struct tree *tree);
-/* Why ldconfig could hang on these files, or would see more in them than ldconf_read does. NULL if neither.
- */
-const char *ldconf_problem(const struct tree *tree);
-/* A sentence for each file that ldconfig does not read as its writer meant. */
-struct list ldconf_flaws(const struct tree *tree);
+struct ldconf {
+    struct list paths;   /* struct library_path, in ldconfig's order */
+    struct list flaws;   /* a sentence for each file that ldconfig does not read as its writer meant */
+    const char *problem; /* why ldconfig could hang on these files, or would see more in them than we do */
+};
+
+struct ldconf ldconf_read(const struct tree *tree);
 /* Those that ld.so searches without being told. */
 struct list ldconf_builtin_directories(void);
 /* One that the distro itself depends on. */

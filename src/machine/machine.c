@@ -10,7 +10,7 @@ static bool within_limits(const struct machine *machine, struct error *error)
         const char *place, *things;
     } limits[] = {
         {machine->icds.count, ICDS_MAX, VENDORS_DIRECTORY, ".icd files"},
-        {machine->paths.count, LIBRARY_PATHS_MAX, LDCONF_FILE, "library directories"},
+        {machine->ldconf.paths.count, LIBRARY_PATHS_MAX, LDCONF_FILE, "library directories"},
         {machine->login.count, VARIABLES_MAX, ENVIRONMENT_FILE, "variables"},
     };
     FOR_EACH_ROW (limit, limits)
@@ -45,7 +45,7 @@ void machine_refresh(struct machine *machine)
     machine->login = environment_read(&machine->tree);
     machine->variables = list_copy(machine->login);
     assignment_merge(&machine->variables, machine->shell);
-    machine->paths = ldconf_read(&machine->tree);
+    machine->ldconf = ldconf_read(&machine->tree);
     machine->loader = loader_read(machine);
     machine->icds = icds_read(machine);
 }

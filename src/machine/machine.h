@@ -14,8 +14,8 @@ struct machine {
     struct os os;
     struct list gpus;  /* struct gpu, by address */
     struct list icds;  /* struct icd, by file name */
-    struct list paths; /* struct library_path, in ldconfig's order */
     struct list cache; /* struct cached_library */
+    struct ldconf ldconf;
     struct loader loader;
     struct list login;     /* the assignments in /etc/environment */
     struct list shell;     /* the caller's environment; empty in the view of a fresh login */

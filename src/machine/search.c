@@ -93,7 +93,7 @@ static struct list walked_libraries(struct search *search, const struct machine 
     if (search->walked)
         return search->libraries;
     struct list roots = list_copy(search->extra_directories);
-    FOR_EACH (const struct library_path, path, machine->paths)
+    FOR_EACH (const struct library_path, path, machine->ldconf.paths)
         list_add(&roots, path->directory);
     list_extend(&roots, ldconf_builtin_directories());
     list_add(&roots, "/usr/lib64");

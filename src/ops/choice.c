@@ -14,8 +14,9 @@ bool choice_add_steps(struct choice *choice, struct list steps, struct error *er
 static void note_as_brought_along(struct step *step, const struct machine *before, const char *file)
 {
     const struct library_path *listed =
-        step->kind == STEP_PATH_ADD ? list_first(ldconf_listings(&before->tree, before->paths, step->subject))
-                                    : NULL;
+        step->kind == STEP_PATH_ADD
+            ? list_first(ldconf_listings(&before->tree, before->ldconf.paths, step->subject))
+            : NULL;
     if (step->kind == STEP_SET)
         step->previous = assignment_get(before->login, step->subject);
     if (listed)

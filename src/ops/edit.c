@@ -51,7 +51,7 @@ static bool switch_directory(struct editing *editing, enum step_kind kind, const
     if (!check(editing, directory_problem(directory)))
         return false;
     /* Taking away what is not there is only wrong if it looks like a slip of the fingers. */
-    bool is_known = ldconf_listings(&machine->tree, machine->paths, path_tidy(directory)).count ||
+    bool is_known = ldconf_listings(&machine->tree, machine->ldconf.paths, path_tidy(directory)).count ||
                     (kind != STEP_PATH_ADD && tree_is_directory(&machine->tree, directory));
     return check(editing,
                  is_known ? NULL

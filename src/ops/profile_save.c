@@ -43,7 +43,7 @@ static void put_set_up(struct draft *draft)
     FOR_EACH (const struct icd_result, alone, draft->working) {
         put(draft, "icd", text_format("%s %s", alone->icd->file, alone->icd->library));
         FOR_EACH (const char, library, library_dependencies(machine, alone->icd->resolved).found)
-            FOR_EACH (const struct library_path, path, machine->paths)
+            FOR_EACH (const struct library_path, path, machine->ldconf.paths)
                 if (path->enabled && text_equal(path->directory, path_parent(library)) &&
                     !ldconf_is_system(&machine->tree, path->directory))
                     put(draft, "directory", path->directory);

@@ -80,7 +80,7 @@ const struct machine *session_machine(struct session *session)
     if (!machine)
         return NULL;
     struct list flaws = environment_flaws(&machine->tree, session->catalog);
-    list_extend(&flaws, ldconf_flaws(&machine->tree));
+    list_extend(&flaws, machine->ldconf.flaws);
     FOR_EACH (const char, flaw, flaws)
         list_add_new_text(&session->warnings, flaw);
     return machine;

@@ -78,7 +78,7 @@ static void add_unregistered(json_t *document, const struct machine *machine, st
 static void add_paths(json_t *document, const struct machine *machine)
 {
     json_t *paths = doc_new_array(document, "library_paths");
-    FOR_EACH (const struct library_path, path, machine->paths) {
+    FOR_EACH (const struct library_path, path, machine->ldconf.paths) {
         json_t *item = doc_new_item(paths);
         doc_set_text(item, "directory", path->directory);
         doc_set_flag(item, "enabled", path->enabled);

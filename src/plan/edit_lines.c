@@ -7,7 +7,7 @@
 
 static struct list listings_of(const struct step *step, const struct tree *tree)
 {
-    return ldconf_listings(tree, ldconf_read(tree), step->subject);
+    return ldconf_listings(tree, ldconf_read(tree).paths, step->subject);
 }
 
 static bool is_on(const struct step *step, const struct tree *tree)

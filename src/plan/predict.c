@@ -17,7 +17,7 @@ struct machine *predict_begin(const struct machine *machine)
 bool predict_finish(struct machine *predicted, bool paths_changed, struct error *error)
 {
     if (paths_changed &&
-        !ldcache_predict(&predicted->tree, ldconf_read(&predicted->tree), &predicted->cache, error))
+        !ldcache_predict(&predicted->tree, ldconf_read(&predicted->tree).paths, &predicted->cache, error))
         return false;
     machine_refresh(predicted);
     if (paths_changed) {

@@ -8,7 +8,7 @@
 
 static struct list directories_on(const struct tree *tree, const char *except)
 {
-    struct list all = ldconf_read(tree), excepted = ldconf_listings(tree, all, except), on = {0};
+    struct list all = ldconf_read(tree).paths, excepted = ldconf_listings(tree, all, except), on = {0};
     FOR_EACH (const struct library_path, path, all) {
         HOLDS(*path->directory == '/' && !strpbrk(path->directory, "#\n"));
         if (path->enabled && !list_has(excepted, path))
@@ -19,7 +19,7 @@ static struct list directories_on(const struct tree *tree, const char *except)
 
 static bool is_on(const struct tree *tree, const char *directory)
 {
-    FOR_EACH (const struct library_path, path, ldconf_listings(tree, ldconf_read(tree), directory))
+    FOR_EACH (const struct library_path, path, ldconf_listings(tree, ldconf_read(tree).paths, directory))
         if (path->enabled)
             return true;
     return false;
@@ -46,7 +46,7 @@ void fuzz_one(const char *data, size_t size)
     if (strstr(data, "elses"))
         return;
     struct tree tree = fuzz_tree(LDCONF_FILE, data, size);
-    const struct library_path *last = list_last(ldconf_read(&tree));
+    const struct library_path *last = list_last(ldconf_read(&tree).paths);
     for (enum step_kind kind = STEP_PATH_ADD; kind <= STEP_PATH_REMOVE; kind++)
         check_step(&tree, kind, last ? last->directory : "/opt/new");
     check_step(&tree, STEP_PATH_ADD, "/opt/new");

@@ -59,10 +59,10 @@ TEST(only_a_true_loop_of_includes_is_a_problem)
 {
     struct tree tree = tree_with(LDCONF_FILE, "include a a\n");
     assert_true(file_put(path_join(tree.root, "etc/a"), "/opt/a\n", 7, 0644));
-    assert_null(ldconf_problem(&tree));
+    assert_null(ldconf_read(&tree).problem);
     tree = tree_with(LDCONF_FILE, "/opt/a\ninclude *.conf\n");
-    assert_contains(ldconf_problem(&tree), "loop");
-    assert_int_equal(ldconf_read(&tree).count, 1);
+    assert_contains(ldconf_read(&tree).problem, "loop");
+    assert_int_equal(ldconf_read(&tree).paths.count, 1);
 }
 
 TEST(a_repaired_icd_file_never_keeps_a_byte_order_mark)
