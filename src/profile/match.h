@@ -19,7 +19,7 @@ struct match_host {
     struct list installed;  /* struct installed_stack */
     struct list variables;  /* "NAME=value" */
     struct list parameters; /* the kernel command line */
-    struct list *rankings;  /* where match_ranked keeps its answers */
+    struct list *rankings;  /* unless NULL, where match_ranked keeps its answers */
 };
 
 struct match_gpu {

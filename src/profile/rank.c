@@ -66,6 +66,8 @@ static bool are_alike(const struct match_gpu *a, const struct match_gpu *b)
 /* A server's GPUs are mostly of one kind, which is ranked once. */
 struct list match_ranked(const struct match_host *host, const struct match_gpu *gpu)
 {
+    if (!host->rankings)
+        return rank_all(host, gpu);
     FOR_EACH (const struct ranking, known, *host->rankings)
         if (are_alike(known->gpu, gpu))
             return known->matches;

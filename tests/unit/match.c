@@ -52,10 +52,7 @@ static void install(struct scene *scene, const char *stack, const char *version)
 
 static struct list ranked(const struct scene *scene)
 {
-    /* The tests change a scene between two rankings, so none is kept. */
-    struct match_host host = scene->host;
-    host.rankings = NEW(struct list);
-    return match_ranked(mem_copy(&host, sizeof(host)), &scene->gpu);
+    return match_ranked(&scene->host, &scene->gpu);
 }
 
 static const struct match *best(const struct scene *scene)
