@@ -22,7 +22,7 @@ Recommends:     hwdata
 oclctl shows a machine's GPUs, its OpenCL drivers (ICDs) and the set-ups that
 are known to work on them. It names the cause when OpenCL fails, and switches
 .icd files, library paths and driver variables. Each change is rehearsed,
-confirmed by a test kernel, and taken back if that fails.
+tried with a test kernel, and taken back if it costs a device.
 
 %prep
 %autosetup

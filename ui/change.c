@@ -3,6 +3,7 @@
 #include "ops/ops.h"
 #include "ui/sudo.h"
 #include "util/escape.h"
+#include "util/files.h"
 #include "util/mem.h"
 
 #include <string.h>
@@ -47,9 +48,12 @@ void change_begin(struct ui *ui, operation *operate, const char *command, struct
 
 static bool is_outdated(const json_t *advice, const json_t *change)
 {
+    struct list words =
+        text_split(text_format("%s %s", doc_text(advice, "text"), doc_text(advice, "command")), " '");
     DOC_EACH (step, doc_flag(change, "changed") ? change : NULL, "steps")
-        if (strstr(doc_text(advice, "command"), doc_text(step, "subject")))
-            return true;
+        FOR_EACH (const char, word, words)
+            if (doc_is(step, "subject", word) || doc_is(step, "subject", path_name(word)))
+                return true;
     return false;
 }
 
@@ -67,6 +71,9 @@ static void keep_advice(struct ui *ui, const json_t *document)
 
 static void conclude(struct ui *ui, bool changed, bool succeeded)
 {
+    const json_t *document = ui->change.worker.document;
+    ui->changed_variables |= changed && (doc_find(document, "steps", "action", "env-set") ||
+                                         doc_find(document, "steps", "action", "env-unset"));
     ui->change.phase = PHASE_DONE;
     if (succeeded && ui->change.takes_staged)
         ui->staged = (struct list){0};

@@ -67,8 +67,11 @@ static void add_stages(struct list *lines, const struct worker *worker)
 static void add_verdict(struct list *lines, const json_t *document)
 {
     const json_t *error = doc_get(document, "error");
-    add_line(lines, 0, error ? TONE_BAD : TONE_GOOD, "%s",
-             text_or(doc_text(document, "verdict"), "Nothing was written."));
+    add_line(lines, 0,
+             error                                     ? TONE_BAD
+             : doc_is(document, "result", "confirmed") ? TONE_GOOD
+                                                       : TONE_NOTICE,
+             "%s", text_or(doc_text(document, "verdict"), "Nothing was written."));
     if (error)
         add_line(lines, 0, TONE_PLAIN, "Why: %s", doc_text(error, "message"));
     if (doc_has(document, "summary"))
@@ -93,13 +96,15 @@ struct list change_lines(const struct ui *ui)
     } else if (change->phase == PHASE_ASKING) {
         add_line(&lines, 0, TONE_NOTICE, "Apply this%s? Nothing is written yet.",
                  worker->question ? "" : " under sudo");
+        if (doc_get(plan, "test"))
+            add_line(&lines, 0, TONE_PLAIN, "%s", doc_text(plan, "rehearsal"));
         add_plan(&lines, "Plan", plan);
         add_test(&lines, "Rehearsal", doc_get(plan, "test"));
         add_remarks(&lines, "Afterwards, by hand", plan);
     } else {
         add_line(&lines, 0, TONE_NOTICE, "%s",
                  change->phase == PHASE_PLANNING ? "Planning. Nothing is written yet."
-                                                 : "Applying. If the test kernel fails, it is rolled back.");
+                                                 : "Applying. Cancelling rolls it back.");
         add_plan(&lines, "Plan", plan);
         add_stages(&lines, worker);
     }

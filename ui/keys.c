@@ -239,9 +239,11 @@ struct list keys_hints(struct ui *ui)
 struct list keys_help(void)
 {
     struct list lines = {0};
-    add_line(&lines, 0, TONE_PLAIN,
-             "Browsing changes nothing. Every change shows its plan first, and is kept only if a test kernel "
-             "confirms it. An ICD is a file that registers an OpenCL driver.");
+    add_line(
+        &lines, 0, TONE_PLAIN,
+        "Browsing changes nothing. Every change shows its plan first. One that costs a working device is "
+        "rolled back, except for turning ICDs off and undo, which are always kept. An ICD is a file that "
+        "registers an OpenCL driver.");
     add_line(&lines, 0, TONE_PLAIN, "%s", "");
     FOR_EACH_ROW (binding, bindings)
         if (binding->help)

@@ -114,6 +114,8 @@ static const char *next_step(struct ui *ui)
     if (doc_find(diagnosis, "findings", "severity", "error") ||
         doc_find(diagnosis, "findings", "severity", "warning"))
         return "Select a problem to see its remedy.";
+    if (ui->changed_variables)
+        return "Log in again to get the changed variables.";
     return doc_get(diagnosis, "test") ? "Nothing needs doing." : "";
 }
 

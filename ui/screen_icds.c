@@ -104,6 +104,11 @@ static struct list icd_rows(struct ui *ui)
         add_heading(&rows, "Drivers found on disk");
     FOR_EACH (const json_t, driver, drivers)
         add_driver_row(&rows, ui, driver);
+    if (doc_count(ui_document(ui, SOURCE_STATUS), "layers"))
+        add_heading(&rows, "Layers, which the loader puts between programs and drivers");
+    DOC_EACH (layer, ui_document(ui, SOURCE_STATUS), "layers")
+        add_remark(&rows, text_format("%s: %s", text_or(doc_text(layer, "file"), "OPENCL_LAYERS"),
+                                      doc_text(layer, "library")));
     return rows;
 }
 

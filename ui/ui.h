@@ -55,6 +55,7 @@ struct ui {
     int pressed; /* the key that is being handled */
     struct field field;
     const char *filter, *message;
+    bool changed_variables; /* so the login that started the app is out of date */
     bool quit;
 };
 

@@ -85,7 +85,7 @@ void worker_start(struct worker *worker, struct session session, operation *oper
 static void take_event(struct worker *worker, const json_t *event)
 {
     json_t *data = doc_get(event, "data");
-    if (doc_is(event, "event", "stage"))
+    if (doc_is(event, "event", "stage") || doc_is(event, "event", "waiting"))
         list_add(&worker->stages, doc_text(event, "data"));
     else if (doc_is(event, "event", "question"))
         worker->question = data;

@@ -16,7 +16,7 @@ struct run {
     const struct change *change;
     struct error *error;
     struct tree tree;
-    struct view view; /* the user's own; the prober's also has the groups of the GPUs' nodes */
+    struct view view; /* the user's own; the machine's also has the groups of the GPUs' nodes */
     int lock;
     struct error cannot_write; /* reported only if there is something to write */
     struct proposal proposal;
@@ -24,7 +24,7 @@ struct run {
     struct list steps; /* those of the plan that do something */
     const struct survey *before, *after;
     struct list objections, warnings;
-    const char *result;
+    const char *rehearsal, *result;
     long long entry;
 };
 
@@ -43,10 +43,13 @@ static json_t *describe(const struct run *run)
         remarks_on_nodes(run->after, &run->view, &advice);
     if (run->after && !run->error->kind)
         list_add(&warnings, remarks_on_test(run->after));
+    if (run->machine)
+        list_extend(&warnings, remarks_on_overrides(run->machine, run->steps));
     json_t *document = json_object();
     doc_set_flag(document, "changed", run->entry || text_equal(run->result, "rollback-failed"));
     doc_set_text(document, "result", run->result);
     doc_set_text(document, "verdict", remarks_on_result(run->result, run->proposal.undoes != 0));
+    doc_set_text(document, "rehearsal", run->rehearsal);
     doc_set(document, "entry", run->entry ? json_integer(run->entry) : NULL);
     doc_set(document, "names", run->proposal.plan.names);
     doc_set(document, "steps", steps_of(run));
@@ -78,11 +81,11 @@ static bool lock_and_recover(struct run *run)
 static bool make_plan(struct run *run)
 {
     const struct change *change = run->change;
-    run->machine = machine_read(change->catalog, change->root, (struct list){0}, run->error);
+    run->machine = machine_read(change->catalog, change->root, &run->view, (struct list){0}, run->error);
     if (!run->machine)
         return false;
     if (change->prober)
-        change->prober->view = view_with_node_groups(&run->view, run->machine);
+        run->machine = machine_with_node_groups(run->machine);
     if (!change->plan(change->plan_context, run->machine, &run->proposal, run->error) ||
         (change->prober && !prober_ok(change->prober, run->error)))
         return false;
@@ -94,6 +97,9 @@ static bool make_plan(struct run *run)
 
 static bool check_allowed(struct run *run)
 {
+    /* Past a limit every command would stop, `undo` too. */
+    if (!machine_within_limits(run->predicted, "would hold", run->error))
+        return false;
     const char *unsafe = run->change->allow_unsafe ? NULL : prediction_unsafe(run->predicted, run->steps);
     if (unsafe)
         return fail(run->error, ERROR_UNSAFE,
@@ -161,7 +167,10 @@ static const char *kept_as(const struct run *run)
 {
     if (!run->change->prober || run->change->prober->error.kind)
         return "untested";
-    return run->objections.count ? "forced" : "confirmed";
+    if (run->objections.count)
+        return "forced";
+    /* That no device fails, because none is left, confirms nothing. */
+    return !run->after || result_working(run->after->together).count ? "confirmed" : "unconfirmed";
 }
 
 static struct entry new_entry(const struct run *run)
@@ -216,25 +225,71 @@ static void conclude_unchanged(struct run *run)
     run->before = run->after = survey_machine(run->change->prober, run->machine);
     if (prober_ok(run->change->prober, run->error))
         run->objections = verdict_objections(&run->proposal.plan, run->before, run->after);
-    FOR_EACH (const char, objection, run->objections)
-        list_add(&run->warnings, text_format("As it stands, %s.", objection));
+    const char *objections = text_join_some(run->objections, 3);
+    if (*objections && run->change->force)
+        list_add(&run->warnings, text_format("As it stands, %s.", objections));
+    else if (*objections)
+        fail(run->error, ERROR_CHECK,
+             "there is nothing to change, and %s. 'oclctl doctor' looks for the cause", objections);
+}
+
+/* Takes the lock, plans and rehearses. True if there is something to write. */
+static bool prepare(struct run *run)
+{
+    if (!lock_and_recover(run) || !make_plan(run))
+        return false;
+    if (!run->proposal.undoes && !prediction_changes_anything(run->predicted)) {
+        conclude_unchanged(run);
+        return false;
+    }
+    bool may_go_on = check_allowed(run) && rehearse(run);
+    run->rehearsal = remarks_on_rehearsal(run->after, run->objections);
+    return may_go_on;
+}
+
+static void unlock(struct run *run)
+{
+    if (run->lock >= 0)
+        close(run->lock);
+    run->lock = -1;
+}
+
+static bool is_same_plan(const json_t *a, const json_t *b)
+{
+    FOR_EACH (const char, key, LIST_OF("steps", "libraries", "undoes", "objections"))
+        if (doc_get(a, key) != doc_get(b, key) && !json_equal(doc_get(a, key), doc_get(b, key)))
+            return false;
+    return true;
+}
+
+/* A question may wait for hours, so it holds no lock, and afterwards nothing that was seen before it counts.
+ */
+static bool get_approval(struct run *run)
+{
+    const struct change *change = run->change;
+    json_t *approved = describe(run);
+    unlock(run);
+    if (!change->approve(change->approve_context, approved, run->error) || !check_not_interrupted(run->error))
+        return false;
+    progress_stage(change->progress, "Checking the plan again");
+    if (change->prober) {
+        prober_forget(change->prober, true);
+        change->prober->hung = (struct list){0};
+    }
+    *run = (struct run){change, run->error, run->tree, run->view, .lock = -1, .result = "refused"};
+    return prepare(run) &&
+           (is_same_plan(approved, describe(run)) ||
+            fail(run->error, ERROR_CONFLICT,
+                 "the machine has changed while the question waited, and so has the plan; try again"));
 }
 
 static void go_through(struct run *run)
 {
-    const struct change *change = run->change;
-    if (!lock_and_recover(run) || !make_plan(run))
+    if (!prepare(run))
         return;
-    if (!run->proposal.undoes && !prediction_changes_anything(run->predicted)) {
-        conclude_unchanged(run);
-        return;
-    }
-    if (!check_allowed(run) || !rehearse(run))
-        return;
-    if (change->dry_run)
+    if (run->change->dry_run)
         run->result = "dry-run";
-    else if ((!change->approve || change->approve(change->approve_context, describe(run), run->error)) &&
-             check_not_interrupted(run->error))
+    else if ((!run->change->approve || get_approval(run)) && check_not_interrupted(run->error))
         write_and_confirm(run);
 }
 
@@ -245,9 +300,6 @@ json_t *change_make(const struct change *change, const struct view *view, struct
     go_through(&run);
     if (error->kind == ERROR_ROLLBACK)
         run.result = "rollback-failed";
-    if (run.lock >= 0)
-        close(run.lock);
-    if (change->prober)
-        change->prober->view = *view;
+    unlock(&run);
     return describe(&run);
 }

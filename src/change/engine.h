@@ -15,7 +15,7 @@ struct proposal {
     json_t *undone_steps;
 };
 
-/* Runs under the lock, on the machine as a fresh login sees it. */
+/* Runs under the lock, on the machine as a fresh login sees it. After a question it runs a second time. */
 typedef bool planner(void *context, const struct machine *machine, struct proposal *proposal,
                      struct error *error);
 

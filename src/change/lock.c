@@ -2,6 +2,7 @@
 
 #include "change/journal.h"
 #include "change/store.h"
+#include "util/escape.h"
 #include "util/process.h"
 
 #include <errno.h>
@@ -11,6 +12,16 @@
 #define LOCK_FILE JOURNAL_DIRECTORY "/lock"
 enum { WAIT_SECONDS_MAX = 120 };
 
+static const char *holder_of(int fd)
+{
+    struct flock held = {.l_type = F_WRLCK};
+    if (fcntl(fd, F_GETLK, &held) < 0 || held.l_type == F_UNLCK || held.l_pid <= 0)
+        return "another oclctl";
+    return text_format("process %d (%s%s)", held.l_pid,
+                       escape_command(process_strings(held.l_pid, "cmdline")),
+                       text_starts(process_status(held.l_pid, "State"), "T") ? ", which is stopped" : "");
+}
+
 /* An fcntl lock is not inherited, so a probe that cannot be killed does not keep it. */
 static bool wait_for_lock(int fd, const struct progress *progress, struct error *error)
 {
@@ -19,10 +30,11 @@ static bool wait_for_lock(int fd, const struct progress *progress, struct error 
         if (errno != EAGAIN && errno != EACCES)
             return fail_system(error, "lock", LOCK_FILE);
         if (interrupted() || seconds_now() > deadline)
-            return fail(error, ERROR_LOCKED, "another oclctl is still making a change (it holds %s)",
+            return fail(error, ERROR_LOCKED, "%s is still making a change, and holds %s", holder_of(fd),
                         LOCK_FILE);
         if (!told)
-            progress_stage(progress, "Waiting for another oclctl");
+            progress_emit(progress, "waiting",
+                          doc_string(text_format("Waiting for %s to finish its change", holder_of(fd))));
         interruptible_poll(NULL, 0, 0.02);
     }
     return true;

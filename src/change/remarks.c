@@ -1,8 +1,10 @@
 #include "change/remarks.h"
 
-#include "change/packaged.h"
+#include "machine/environment.h"
 #include "machine/library.h"
+#include "machine/packages.h"
 #include "plan/step.h"
+#include "profile/advice.h"
 #include "util/files.h"
 #include "util/mem.h"
 
@@ -44,10 +46,33 @@ void remarks_on_steps(const struct machine *before, struct list steps, struct li
                      text_format("%s had come back. The older copy that was off is now in the journal.",
                                  step->subject));
         if (step->kind == STEP_ENABLE)
-            packaged_remarks(&before->tree, path_join(VENDORS_DIRECTORY, step->subject), notes, advice);
+            packages_advise_release(advice, notes, &before->tree,
+                                    path_join(VENDORS_DIRECTORY, step->subject));
         if (step->kind == STEP_DISABLE)
-            advise_hold(advice, &before->os.distro, path_join(VENDORS_DIRECTORY, step->subject));
+            packages_advise_hold(advice, &before->tree, path_join(VENDORS_DIRECTORY, step->subject));
     }
+}
+
+struct list remarks_on_overrides(const struct machine *machine, struct list steps)
+{
+    struct list warnings = {0};
+    FOR_EACH (const struct step, step, steps) {
+        struct override override = step->kind == STEP_SET || step->kind == STEP_UNSET
+                                       ? environment_override(&machine->tree, step->subject, step->value)
+                                       : (struct override){0};
+        list_add(&warnings, override.file ? override_text(override) : NULL);
+    }
+    return warnings;
+}
+
+const char *remarks_on_rehearsal(const struct survey *survey, struct list objections)
+{
+    if (!survey)
+        return "This was not rehearsed.";
+    if (objections.count)
+        return text_format("The rehearsal failed: %s.", text_join_some(objections, 3));
+    return result_working(survey->together).count ? "The rehearsal passed."
+                                                  : "No device passed in the rehearsal.";
 }
 
 const char *remarks_on_test(const struct survey *survey)
@@ -80,13 +105,14 @@ const char *remarks_on_result(const char *result, bool is_undo)
         {"unchanged", "Nothing to change."},
         {"confirmed", "Confirmed. Undo takes it back."},
         {"forced", "Kept by force: the test kernel does not confirm it. Undo takes it back."},
+        {"unconfirmed", "Written, and not confirmed: no device passes the test. Undo takes it back."},
         {"untested", "Written, and not tested. Undo takes it back."},
-        {"dry-run", "This was a rehearsal. Nothing was written."},
+        {"dry-run", "This was a dry run. Nothing was written."},
         {"refused", "Refused. Nothing was written."},
         {"rolled-back", "Rolled back. Everything is as it was."},
         {"rollback-failed", "THE ROLLBACK FAILED. The change may be half made."},
     };
-    if (is_undo && list_has_text(LIST_OF("confirmed", "untested"), result))
+    if (is_undo && list_has_text(LIST_OF("confirmed", "unconfirmed", "untested"), result))
         return "Undone.";
     FOR_EACH_ROW (row, sentences)
         if (text_equal(row->result, result))

@@ -16,7 +16,7 @@ const struct option_row option_rows[] = {
     {"force", 0, true, NULL, AT(options.force), "Keep a change that the test kernel does not confirm"},
     {"allow-unsafe-path", 0, true, NULL, AT(options.allow_unsafe),
      "Accept a library that a non-root user can change"},
-    {"timeout", 0, true, "SECONDS", AT(timeout), "Give each driver this long (default 20)"},
+    {"timeout", 0, true, "SECONDS", AT(timeout), "Give each device this long (default 20)"},
     {"user", 0, true, "USER", AT(options.user), "Test as a fresh login of this account"},
     {"root", 0, true, "DIR", AT(options.root), "Work on the system in DIR, and load no driver"},
     {"from", 0, true, "FILE", AT(options.from), "Read this report instead of this machine"},

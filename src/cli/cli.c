@@ -18,8 +18,11 @@ static bool ask(json_t *plan)
     char answer[80];
     show_plan(plan);
     plan_shown = true;
+    FOR_EACH (const char, warning, doc_texts(plan, "warnings"))
+        out_complain("%s", warning);
+    out_line(0, "%s", doc_text(plan, "rehearsal"));
     fflush(stdout);
-    fputs("The rehearsal passed. Go ahead? [y/N] ", stderr);
+    fputs("Go ahead? [y/N] ", stderr);
     return fgets(answer, sizeof(answer), stdin) &&
            list_has_text(LIST_OF("y", "yes"), text_lower(text_trim(answer)));
 }
@@ -30,7 +33,9 @@ static void show_progress(json_t *event, void *context)
     const char **stage = context;
     if (doc_is(event, "event", "stage"))
         *stage = doc_text(event, "data");
-    if (doc_is(event, "event", "launch"))
+    if (doc_is(event, "event", "waiting"))
+        out_complain("%s.", doc_text(event, "data"));
+    else if (doc_is(event, "event", "launch"))
         out_progress(NULL);
     else if (doc_is(event, "event", "testing"))
         out_progress(text_format("%s: %s, %s", *stage, doc_text(data, "file"), doc_text(data, "step")));

@@ -23,7 +23,7 @@ static void show_overview(void)
 {
     struct list rows = {0};
     out_line(0, "Usage: oclctl [OPTION...] [COMMAND [ARGUMENT...]]");
-    out_heading("Gets OpenCL working, and proves each change with a test kernel. With no command it opens a "
+    out_heading("Gets OpenCL working, and tries each change with a test kernel. With no command it opens a "
                 "full-screen app.");
     for (const struct command *command = commands; command->name; command++)
         out_add_row(&rows, LIST_OF(text_trim(text_format("%s %s", command->name, command->synopsis)),

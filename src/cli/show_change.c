@@ -25,6 +25,11 @@ static void show_outcome(const json_t *document)
         show_results(2, doc_get(document, "test"));
     }
     out_heading(doc_text(document, "verdict"));
+    if (doc_is(document, "result", "dry-run") && doc_get(document, "test"))
+        out_line(0, "%s", doc_text(document, "rehearsal"));
+    FOR_EACH (const char, objection,
+              doc_is(document, "result", "forced") ? doc_texts(document, "objections") : (struct list){0})
+        out_line(2, "%s", objection);
 }
 
 static void show_tasks(const json_t *document)

@@ -71,6 +71,8 @@ void show_test(const json_t *document)
 {
     bool all_work_alone = true;
     show_names(document);
+    FOR_EACH (const char, note, doc_texts(document, "notes"))
+        out_line(0, "%s", note);
     out_line(0, "The test kernel, as %s:", doc_text(doc_get(document, "view"), "user"));
     show_results(2, document);
     DOC_EACH (icd, document, "icds") {

@@ -49,6 +49,8 @@ static void show_drivers(const json_t *status, const json_t *test)
         show_fact("ICD", "none");
     if (doc_count(test, "icds") > 1)
         show_fact("Together", together_text(doc_get(test, "together")));
+    DOC_EACH (layer, status, "layers")
+        show_fact("Layer", doc_text(layer, "library"));
     DOC_EACH (path, status, "library_paths")
         if (doc_flag(path, "enabled") && doc_flag(path, "exists") && !doc_flag(path, "system"))
             show_fact("Path", doc_text(path, "directory"));

@@ -96,6 +96,12 @@ void show_status(const json_t *document)
     if (doc_has(loader, "path"))
         out_line(2, "%s (%s), which looks in %s", doc_text(loader, "path"), doc_text(loader, "kind"),
                  doc_text(loader, "vendors"));
+    if (doc_count(document, "layers"))
+        out_heading("Layers, which the loader puts between programs and drivers");
+    DOC_EACH (layer, document, "layers")
+        out_line(
+            2, "%s: %s", text_or(doc_text(layer, "file"), "OPENCL_LAYERS"),
+            text_or(doc_text(layer, "resolved"), text_format("%s (not found)", doc_text(layer, "library"))));
     out_heading("Library directories");
     show_path_rows(document, 2, false);
     out_heading(doc_count(document, "variables") ? "Variables" : "Variables: none");

@@ -5,11 +5,32 @@
 
 /* From the outside in. A rule passes over the GPUs and ICDs that an earlier one has explained. */
 static void (*const rules[])(struct exam *) = {
-    rule_vendors_unreadable, rule_login_variables, rule_loader_choice,    rule_shell_hides,
-    rule_shell_only,         rule_node_permission, rule_gpu_out_of_reach, rule_cache_unwritable,
-    rule_broken_icds,        rule_fragile_files,   rule_duplicates,       rule_conflict,
-    rule_came_back,          rule_gpu_curable,     rule_gpu_unserved,     rule_wsl,
-    rule_nothing_works,      rule_empty_platforms, rule_spare_drivers,    rule_dev_link,
+    rule_vendors_unreadable,
+    rule_failing_layers,
+    rule_login_variables,
+    rule_loader_choice,
+    rule_shell_hides,
+    rule_shell_only,
+    rule_node_permission,
+    rule_gpu_out_of_reach,
+    rule_cache_needed,
+    rule_broken_icds,
+    rule_fragile_files,
+    rule_duplicates,
+    rule_conflict,
+    rule_came_back,
+    rule_gpu_curable,
+    rule_gpu_unserved,
+    rule_wsl,
+    rule_nothing_works,
+    rule_empty_platforms,
+    rule_spare_drivers,
+    rule_dev_link,
+    rule_passing_failure,
+    rule_untied_gpus,
+    rule_login_needed,
+    rule_overridden_variables,
+    rule_search_cut_short,
 };
 
 /* The machine is judged as a fresh login finds it. What the shell adds is a matter for two rules, and a hint
@@ -33,14 +54,9 @@ static void set_shell_apart(struct exam *exam, const struct machine *machine)
 static void run_surveys(struct exam *exam)
 {
     struct prober *prober = exam->repairer->prober;
-    struct view wider = view_with_node_groups(exam->view, exam->machine);
-    prober->view = wider;
     exam->own_survey = exam->survey = survey_machine(prober, exam->machine);
-    if (wider.group_count != exam->view->group_count) {
-        prober->view = *exam->view;
-        exam->own_survey = survey_machine(prober, exam->machine);
-        prober->view = wider;
-    }
+    if (exam->machine->view.group_count != exam->view->group_count)
+        exam->own_survey = survey_machine(prober, machine_with_view(exam->machine, *exam->view));
     exam->working = survey_working(exam->survey);
     list_extend(&exam->working, devices_except(result_working(exam->survey->together), exam->working));
 }
@@ -49,56 +65,24 @@ struct exam *doctor_examine(struct repairer *repairer, const struct view *view, 
 {
     struct exam *exam = NEW(struct exam);
     *exam = (struct exam){.repairer = repairer, .view = view};
-    set_shell_apart(exam, machine);
+    set_shell_apart(exam, machine_with_node_groups(machine_with_view(machine, *view)));
     exam->host = installed_host(exam->machine);
     if (repairer->prober)
         run_surveys(exam);
-    if (!rule_loader_missing(exam))
+    rule_unsafe_layers(exam);
+    if (!rule_loader_withheld(exam) && !rule_loader_missing(exam))
         FOR_EACH_ROW (rule, rules)
             if (!repairer->prober || !repairer->prober->error.kind)
                 (*rule)(exam);
+    exam->verdict = verdict_reach(exam->own_survey, &exam->findings);
     return exam;
-}
-
-size_t exam_count(const struct exam *exam, enum severity severity)
-{
-    size_t count = 0;
-    FOR_EACH (const struct finding, finding, exam->findings)
-        count += finding->severity == severity;
-    return count;
-}
-
-static const char *summary_of(const struct exam *exam)
-{
-    if (!exam->own_survey)
-        return "Only the files were checked: no driver is loaded under --root.";
-    struct list working = result_working(exam->own_survey->together);
-    size_t gpus = 0, served = 0;
-    FOR_EACH (const struct gpu, gpu, exam->machine->gpus) {
-        gpus += gpu_wants_opencl(gpu);
-        served += gpu_wants_opencl(gpu) && devices_serve(working, gpu);
-    }
-    if (!working.count)
-        return "OpenCL does not work.";
-    if (!gpus)
-        return text_format("OpenCL works, on %s.",
-                           doc_is(((const struct device *)list_first(working))->facts, "type", "cpu")
-                               ? "the CPU"
-                               : device_names(working));
-    if (served == gpus)
-        return gpus == 1 ? "OpenCL works on the GPU."
-                         : text_format("OpenCL works on %s GPUs.",
-                                       gpus == 2 ? "both" : text_format("all %zu", gpus));
-    if (!served)
-        return text_format("OpenCL works, but not on the GPU%s.", text_plural(gpus));
-    return text_format("OpenCL works on %zu of %zu GPUs.", served, gpus);
 }
 
 json_t *exam_to_json(const struct exam *exam)
 {
     struct list advice = {0};
     json_t *document = json_object();
-    doc_set_text(document, "summary", summary_of(exam));
+    doc_set_text(document, "summary", exam->verdict.headline);
     doc_set(document, "view", exam->survey ? view_to_json(exam->view) : NULL);
     json_t *findings = doc_new_array(document, "findings");
     for (enum severity severity = 0; severity < SEVERITIES; severity++) {

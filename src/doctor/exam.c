@@ -29,7 +29,8 @@ struct finding *exam_report_gpu(struct exam *exam, enum finding_id id, const str
     va_start(arguments, format);
     const char *message = text_format("%s %s", gpu_label(gpu), text_vformat(format, arguments));
     va_end(arguments);
-    bool another_works = exam->own_survey && devices_have_gpu(survey_working(exam->own_survey));
+    bool another_works = (exam->own_survey && devices_have_gpu(survey_working(exam->own_survey))) ||
+                         findings_include(exam->findings, GPU_BUSY);
     list_add(&exam->explained, gpu);
     return add_finding(exam, (struct finding){id, another_works ? SEVERITY_WARNING : SEVERITY_ERROR,
                                               gpu->address, message, .gpu = gpu});
@@ -45,14 +46,16 @@ static const char *objection_to(const struct exam *exam, const struct plan *plan
     const char *unsafe = prober && prober->allow_unsafe ? NULL : prediction_unsafe(predicted, plan->steps);
     if (unsafe)
         return text_format("%s, so it needs --allow-unsafe-path", unsafe);
-    if (!prober || plan_only_turns_off(plan))
+    if (!machine_within_limits(predicted, "would hold", &error))
+        return error.message;
+    if (!prober)
         return NULL;
     return list_first(verdict_objections(plan, exam->survey, survey_machine(prober, predicted)));
 }
 
 bool exam_offer(struct exam *exam, struct finding *finding, struct list steps)
 {
-    const char *objection = objection_to(exam, &(struct plan){.steps = steps});
+    const char *objection = objection_to(exam, &(struct plan){.steps = steps, .must_hold = true});
     if (objection) {
         finding_add_evidence(finding, "Not offered (%s): %s", steps_text(steps), objection);
         return false;
@@ -87,16 +90,11 @@ const struct probe_result *exam_result(const struct exam *exam, const struct icd
                         : repair_observe(exam->repairer, exam->machine, icd);
 }
 
-/* A device that could not be tied to one of several GPUs of its vendor may be any of them. */
-static bool may_be_served(const struct exam *exam, const struct gpu *gpu)
+bool exam_may_serve(const struct exam *exam, const struct gpu *gpu)
 {
-    FOR_EACH (const struct device, device, exam->working) {
-        bool same_vendor =
-            text_equal(text_format("%04llx", doc_number(device->facts, "vendor_id")), gpu->model.vendor_id);
-        bool is_gpu = doc_is(device->facts, "type", "gpu") && !doc_has(device->facts, "address");
-        if (device->gpu == gpu || (!device->gpu && is_gpu && same_vendor))
+    FOR_EACH (const struct device, device, exam->working)
+        if (device_may_be(device, gpu))
             return true;
-    }
     return false;
 }
 
@@ -104,7 +102,7 @@ struct list exam_open_gpus(const struct exam *exam)
 {
     struct list open = {0};
     FOR_EACH (const struct gpu, gpu, exam->survey ? exam->machine->gpus : (struct list){0})
-        if (gpu_wants_opencl(gpu) && !may_be_served(exam, gpu) && !list_has(exam->explained, gpu))
+        if (gpu_wants_opencl(gpu) && !exam_may_serve(exam, gpu) && !list_has(exam->explained, gpu))
             list_add(&open, gpu);
     return open;
 }
@@ -163,23 +161,6 @@ void exam_advise_runtime(const struct exam *exam, struct finding *finding, const
     } else {
         advise(&finding->advice, ADVICE_OTHER, "See what is known to work on it", "oclctl profile match");
     }
-}
-
-struct list devices_except(struct list devices, struct list others)
-{
-    struct list rest = {0};
-    FOR_EACH (const struct device, device, devices)
-        if (!devices_include(others, device) && !devices_include(rest, device))
-            list_add(&rest, device);
-    return rest;
-}
-
-bool devices_have_gpu(struct list devices)
-{
-    FOR_EACH (const struct device, device, devices)
-        if (device->gpu)
-            return true;
-    return false;
 }
 
 enum severity severity_of_loss(struct list lost, struct list left)

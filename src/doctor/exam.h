@@ -3,6 +3,7 @@
 
 #include "doctor/finding.h"
 #include "doctor/repair.h"
+#include "doctor/verdict.h"
 #include "machine/installed.h"
 
 struct exam {
@@ -13,8 +14,11 @@ struct exam {
     const struct match_host *host;
     /* With the groups of the GPUs' nodes where root can lend them, and as the user is. NULL under --root. */
     const struct survey *survey, *own_survey;
-    struct list working;   /* struct device: those that pass alone or together */
-    struct list findings;  /* struct finding */
+    struct list working;  /* struct device: those that pass alone or together */
+    struct list findings; /* struct finding */
+    struct verdict verdict;
+    struct list
+        failing; /* the GPUs whose driver fails and stays on: another driver may still be found for them */
     struct list explained; /* the GPUs and ICDs whose trouble already has its finding */
 };
 
@@ -32,6 +36,8 @@ bool exam_offer_cure(struct exam *exam, struct finding *finding, const struct cu
 void exam_explain_devices(struct exam *exam, struct list devices);
 
 const struct probe_result *exam_result(const struct exam *exam, const struct icd *icd);
+/* Whether a working device is this GPU, or may be. */
+bool exam_may_serve(const struct exam *exam, const struct gpu *gpu);
 /* The GPUs that should be served, are not, and have no finding yet. */
 struct list exam_open_gpus(const struct exam *exam);
 /* The enabled ICDs that are made for it. */
@@ -40,7 +46,5 @@ struct list exam_icds_for(const struct exam *exam, const struct gpu *gpu);
 void exam_advise_runtime(const struct exam *exam, struct finding *finding, const struct gpu *gpu,
                          const struct record *except);
 
-struct list devices_except(struct list devices, struct list others);
-bool devices_have_gpu(struct list devices);
 /* Losing every device, or every GPU, is an error. */
 enum severity severity_of_loss(struct list lost, struct list left);

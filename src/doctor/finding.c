@@ -43,6 +43,18 @@ static const char *const names[FINDING_IDS] = {
     [KERNEL_FAILS] = "kernel-fails",
     [WRONG_RESULT] = "wrong-result",
     [KNOWN_BAD_COMBINATION] = "known-bad-combination",
+    [GPU_BUSY] = "gpu-busy",
+    [ICD_INTERMITTENT] = "icd-intermittent",
+    [LIMIT_TOO_LOW] = "limit-too-low",
+    [DISK_FULL] = "disk-full",
+    [USER_SETUP_FAULTY] = "user-setup-faulty",
+    [LAYER_FAILS] = "layer-fails",
+    [LAYER_UNSAFE] = "layer-unsafe",
+    [NOT_LOADED_AS_ROOT] = "not-loaded-as-root",
+    [LOGIN_NEEDED] = "login-needed",
+    [VARIABLE_OVERRIDDEN] = "variable-overridden",
+    [SEARCH_CUT_SHORT] = "search-cut-short",
+    [TEST_FAILS] = "test-fails",
 };
 
 const char *finding_name(enum finding_id id)
@@ -56,6 +68,22 @@ enum finding_id finding_named(const char *name)
     while (id < FINDING_IDS && !text_equal(names[id], name))
         id++;
     return id;
+}
+
+bool findings_include(struct list findings, enum finding_id id)
+{
+    FOR_EACH (const struct finding, finding, findings)
+        if (finding->id == id)
+            return true;
+    return false;
+}
+
+size_t findings_count(struct list findings, enum severity severity)
+{
+    size_t count = 0;
+    FOR_EACH (const struct finding, finding, findings)
+        count += finding->severity == severity;
+    return count;
 }
 
 void finding_add_evidence(struct finding *finding, const char *format, ...)

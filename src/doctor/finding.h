@@ -1,7 +1,7 @@
 /* One cause, with its evidence and its remedy. docs/findings.md explains each id. */
 #pragma once
 
-#include "machine/gpu.h"
+#include "probe/result.h"
 #include "util/doc.h"
 
 enum finding_id {
@@ -45,6 +45,18 @@ enum finding_id {
     KERNEL_FAILS,
     WRONG_RESULT,
     KNOWN_BAD_COMBINATION,
+    GPU_BUSY,
+    ICD_INTERMITTENT,
+    LIMIT_TOO_LOW,
+    DISK_FULL,
+    USER_SETUP_FAULTY,
+    LAYER_FAILS,
+    LAYER_UNSAFE,
+    NOT_LOADED_AS_ROOT,
+    LOGIN_NEEDED,
+    VARIABLE_OVERRIDDEN,
+    SEARCH_CUT_SHORT,
+    TEST_FAILS,
     FINDING_IDS
 };
 
@@ -60,10 +72,14 @@ struct finding {
     struct list steps;     /* struct step */
     struct list advice;    /* struct advice */
     bool fixable;          /* the steps passed their rehearsal */
+    const struct probe_result
+        *failure; /* that the steps turn a driver off for; it must repeat before they are taken */
 };
 
 const char *finding_name(enum finding_id id);
 /* FINDING_IDS for an unknown name. */
 enum finding_id finding_named(const char *name);
+bool findings_include(struct list findings, enum finding_id id);
+size_t findings_count(struct list findings, enum severity severity);
 PRINTF_LIKE(2) void finding_add_evidence(struct finding *finding, const char *format, ...);
 json_t *finding_to_json(const struct finding *finding);

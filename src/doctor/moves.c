@@ -30,7 +30,7 @@ bool icd_is_unreadable(const struct repairer *repairer, const struct machine *ma
 {
     return icd->state.error == EACCES ||
            (repairer->prober && icd->state.kind == FILE_REGULAR && geteuid() == 0 &&
-            !view_may(&repairer->prober->view, &machine->tree, icd->path, R_OK));
+            !view_may(&machine->view, &machine->tree, icd->path, R_OK));
 }
 
 static void open_file_up(const struct position *at, struct list *moves)

@@ -1,5 +1,6 @@
 #include "doctor/repair.h"
 
+#include "doctor/experiment.h"
 #include "doctor/moves.h"
 #include "machine/binary.h"
 #include "machine/library.h"
@@ -14,12 +15,8 @@ struct attempt {
     const char *file;
     struct goal goal;
     int experiments;
+    struct list listed; /* the devices that it had at the start */
 };
-
-bool icd_is_meant_for(const struct icd *icd, const struct gpu *gpu)
-{
-    return gpu_wants_opencl(gpu) && stack_covers_vendor(icd->stack, &gpu->model);
-}
 
 static const char *problem_in_files(const struct machine *machine, const struct icd *icd)
 {
@@ -48,11 +45,15 @@ const struct probe_result *repair_observe(const struct repairer *repairer, const
 
 static bool reaches_goal(const struct attempt *attempt, const struct probe_result *result)
 {
-    if (!attempt->repairer->prober || attempt->goal.kind == GOAL_LOADS)
+    if (!attempt->repairer->prober)
         return !result_is_failure(result);
+    /* A mended file is worth having also while the GPU is busy. */
+    if (attempt->goal.kind == GOAL_LOADS)
+        return result->state.outcome != OUTCOME_LOAD_FAILED && result->state.outcome <= OUTCOME_FAILED;
     if (attempt->goal.kind == GOAL_GPU)
         return devices_serve(result_working(result), attempt->goal.gpu);
-    return result->state.outcome == OUTCOME_PASSED;
+    /* Hiding a device that fails cures nothing. */
+    return result->state.outcome == OUTCOME_PASSED && !devices_except(attempt->listed, result->devices).count;
 }
 
 static struct list steps_of(struct list moves)
@@ -82,7 +83,8 @@ static struct cure *observe(struct attempt *attempt, const struct machine *machi
         return NULL;
     struct cure *cure = NEW(struct cure);
     *cure = (struct cure){.machine = machine, .result = repair_observe(attempt->repairer, machine, icd)};
-    attempt->experiments++;
+    if (!attempt->experiments++)
+        attempt->listed = cure->result->devices;
     return cure;
 }
 
@@ -110,16 +112,31 @@ static struct cure *descend(struct attempt *attempt, const struct machine *machi
     return NULL;
 }
 
-/* The last move is what reached the goal, but it may have made earlier ones needless. */
-static struct cure *prune(struct attempt *attempt, struct cure *cure, struct list *taken)
+static const struct probe_result *run_that_reached_goal(const struct attempt *attempt,
+                                                        const struct probe_result *result)
 {
-    FOR_EACH (const struct list, move, list_without(*taken, list_last(*taken))) {
+    FOR_EACH (const struct probe_result, run, result_history(result))
+        if (reaches_goal(attempt, run))
+            return run;
+    return NULL;
+}
+
+/* Each move has its control: the cure without it. One that the goal is reached without, even once, is
+ * dropped. */
+static struct cure *keep_proven_moves(struct attempt *attempt, struct cure *cure, struct list *taken)
+{
+    FOR_EACH (const struct list, move, list_copy(*taken)) {
         struct list fewer = list_without(*taken, move);
-        struct cure *shorter = observe(attempt, after_move(attempt->start, steps_of(fewer)));
-        if (shorter && reaches_goal(attempt, shorter->result)) {
-            cure = shorter;
-            *taken = fewer;
-        }
+        struct cure *control =
+            observe(attempt, fewer.count ? after_move(attempt->start, steps_of(fewer)) : attempt->start);
+        if (!control || (!run_that_reached_goal(attempt, control->result) &&
+                         experiment_holds(attempt->repairer->prober, control->result, cure->result)))
+            continue;
+        control->result = run_that_reached_goal(attempt, control->result);
+        if (!control->result)
+            return NULL;
+        cure = control;
+        *taken = fewer;
     }
     return cure;
 }
@@ -129,13 +146,12 @@ const struct cure *repair(struct repairer *repairer, const struct machine *machi
 {
     struct list effective = {0}, taken = {0};
     struct error ignored;
-    struct attempt attempt = {repairer, first.count ? predict(machine, first, &effective, &ignored) : machine,
-                              file, goal, 0};
-    struct cure *cure =
-        descend(&attempt, effective.count || !attempt.start ? attempt.start : machine, &taken);
+    const struct machine *start = first.count ? predict(machine, first, &effective, &ignored) : machine;
+    struct attempt attempt = {repairer, effective.count || !start ? start : machine, file, .goal = goal};
+    struct cure *cure = descend(&attempt, attempt.start, &taken);
+    cure = cure ? keep_proven_moves(&attempt, cure, &taken) : NULL;
     if (!cure)
         return NULL;
-    cure = prune(&attempt, cure, &taken);
     cure->steps = effective;
     list_extend(&cure->steps, steps_of(taken));
     return cure;

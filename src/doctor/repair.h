@@ -7,12 +7,13 @@
 
 struct repairer {
     struct prober *prober; /* NULL under --root: only what files tell is judged */
+    bool will_act;         /* the findings are for `fix`, so a hang is worth a second timeout */
     struct search search;
     struct list hints; /* assignments from the caller's shell, which may be what a driver lacks */
 };
 
 enum goal_kind {
-    GOAL_LOADS,  /* it no longer fails, with or without devices */
+    GOAL_LOADS,  /* it loads and does no harm, whether or not a device passes */
     GOAL_DEVICE, /* some device passes */
     GOAL_ANY,    /* the same, and a GPU driver's software device will do */
     GOAL_GPU,
@@ -37,5 +38,3 @@ const struct cure *repair(struct repairer *repairer, const struct machine *machi
                           struct list first, struct goal goal);
 /* Turns the ICD on, and gets it as many GPUs as it can have, or else any device. */
 const struct cure *repair_fully(struct repairer *repairer, const struct machine *machine, const char *file);
-/* Whether the ICD's stack is made for this GPU's vendor. */
-bool icd_is_meant_for(const struct icd *icd, const struct gpu *gpu);

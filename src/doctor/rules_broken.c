@@ -1,6 +1,7 @@
 /* An enabled ICD fails by itself. */
 #include "doctor/moves.h"
 #include "doctor/rules.h"
+#include "doctor/turn_off.h"
 #include "machine/binary.h"
 #include "machine/library.h"
 #include "profile/stack.h"
@@ -8,7 +9,9 @@
 #include "util/files.h"
 #include "util/mem.h"
 
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { LOG_LINES_SHOWN = 4 };
 
@@ -20,22 +23,44 @@ struct patient {
     struct list gpus; /* the unserved ones that it is for */
 };
 
-/* What to do when no cure is found. */
-enum last_resort { TURN_OFF, KEEP_FOR_ITS_GPU, KEEP };
-
 struct symptom {
     enum finding_id id;
-    enum last_resort last_resort;
+    enum ground ground; /* for turning it off, when no cure is found */
     const char *(*sentence)(
         const struct patient *); /* what follows the file's name; NULL when it is not this */
 };
+
+static bool output_means(const struct patient *p, const char *error)
+{
+    return p->result->state.outcome == OUTCOME_LOAD_FAILED &&
+           catalog_error_in(p->exam->machine->catalog, error, p->detail);
+}
+
+/* ld.so passes over what it may not read, and then says that the library does not exist. */
+static const char *closed_library(const struct patient *p)
+{
+    const struct machine *machine = p->exam->machine;
+    if (!p->exam->survey || p->result->state.outcome != OUTCOME_LOAD_FAILED || !p->icd->library)
+        return NULL;
+    FOR_EACH (const char, path,
+              p->icd->resolved ? library_dependencies(machine, p->icd->resolved).found : (struct list){0})
+        if (!view_may(&machine->view, &machine->tree, path, R_OK))
+            return path;
+    struct list places = LIST_OF(p->icd->library);
+    FOR_EACH (const struct cached_library, cached, ldcache_lookup(machine->cache, p->icd->library))
+        list_add(&places, cached->path);
+    FOR_EACH (const char, path, p->icd->resolved ? (struct list){0} : places)
+        if (*path == '/' && tree_stat(&machine->tree, path).error == EACCES)
+            return path;
+    return output_means(p, "library-unreadable") ? text_before(p->detail, ":") : NULL;
+}
 
 static const char *unreadable(const struct patient *p)
 {
     if (icd_is_unreadable(p->exam->repairer, p->exam->machine, p->icd))
         return text_format("may not be read by %s, so the loader passes over it", p->exam->view->user);
-    return p->result->state.outcome == OUTCOME_LOAD_FAILED && strstr(p->detail, "Permission denied")
-               ? text_format("names a library that %s may not read", p->exam->view->user)
+    return closed_library(p)
+               ? text_format("needs %s, which %s may not read", closed_library(p), p->exam->view->user)
                : NULL;
 }
 
@@ -46,9 +71,11 @@ static const char *dead_link(const struct patient *p)
 
 static const char *malformed(const struct patient *p)
 {
-    return p->icd->rejected ? text_format("%s, so the loader %s", p->icd->flaw,
-                                          p->icd->stalls ? "waits on it for ever" : "rejects it")
-                            : NULL;
+    bool loads_from_some_directories = text_contains(p->icd->flaw, "relative path");
+    if (!p->icd->rejected || loads_from_some_directories)
+        return p->icd->rejected ? p->icd->flaw : NULL;
+    return text_format("%s, so the loader %s", p->icd->flaw,
+                       p->icd->stalls ? "waits on it for ever" : "rejects it");
 }
 
 static const char *off_path(const struct patient *p)
@@ -64,7 +91,13 @@ static const char *off_path(const struct patient *p)
 
 static const char *dangling(const struct patient *p)
 {
-    return p->icd->resolved ? NULL : text_format("names %s, which is not there", p->icd->library);
+    if (p->icd->resolved)
+        return NULL;
+    search_library(&p->exam->repairer->search, p->exam->machine, path_name(p->icd->library), NULL);
+    return text_format("names %s, which %s", p->icd->library,
+                       p->exam->repairer->search.cut_short
+                           ? "ld.so does not find. The search for it was cut short"
+                           : "is not there");
 }
 
 static const char *bad_binary(const struct patient *p)
@@ -75,16 +108,15 @@ static const char *bad_binary(const struct patient *p)
 
 static const char *version_clash(const struct patient *p)
 {
-    return p->result->state.outcome == OUTCOME_LOAD_FAILED && strstr(p->detail, ": version `")
-               ? text_format("needs a newer %s than the one that is loaded",
-                             path_name(text_before(p->detail, ":")))
-               : NULL;
+    return output_means(p, "library-too-old") ? text_format("needs a newer %s than the one that is loaded",
+                                                            path_name(text_before(p->detail, ":")))
+                                              : NULL;
 }
 
 static const char *lacks_dependency(const struct patient *p)
 {
     struct list missing = library_dependencies(p->exam->machine, p->icd->resolved).missing;
-    if (!missing.count && strstr(p->detail, ": cannot open shared object file"))
+    if (!missing.count && output_means(p, "library-missing"))
         list_add(&missing, text_before(p->detail, ":"));
     return p->result->state.outcome == OUTCOME_LOAD_FAILED && missing.count
                ? text_format("needs %s, which ld.so does not find", text_join_some(missing, 3))
@@ -93,9 +125,11 @@ static const char *lacks_dependency(const struct patient *p)
 
 static const char *hangs(const struct patient *p)
 {
-    return p->result->state.outcome == OUTCOME_TIMED_OUT
-               ? text_format("hangs at step %s, and so will programs that use OpenCL", p->result->state.step)
-               : NULL;
+    return p->result->state.outcome != OUTCOME_TIMED_OUT ? NULL
+           : p->result->starved
+               ? text_format("gave no answer at step %s, in a test that hardly got to run",
+                             p->result->state.step)
+               : text_format("hangs at step %s, and so will programs that use OpenCL", p->result->state.step);
 }
 
 static const char *crashes(const struct patient *p)
@@ -143,21 +177,21 @@ static const char *no_load(const struct patient *p)
 
 /* The first that applies names the cause. */
 static const struct symptom symptoms[] = {
-    {ICD_UNREADABLE, KEEP, unreadable},
-    {ICD_DANGLING, TURN_OFF, dead_link},
-    {ICD_MALFORMED, TURN_OFF, malformed},
-    {ICD_LIB_NOT_ON_PATH, TURN_OFF, off_path},
-    {ICD_DANGLING, TURN_OFF, dangling},
-    {ICD_LOAD_FAILS, TURN_OFF, bad_binary},
-    {LIBRARY_VERSION_CLASH, KEEP_FOR_ITS_GPU, version_clash},
-    {ICD_DEPENDENCY_MISSING, KEEP_FOR_ITS_GPU, lacks_dependency},
-    {ICD_HANGS, TURN_OFF, hangs},
-    {ICD_CRASHES, TURN_OFF, crashes},
-    {WRONG_RESULT, TURN_OFF, miscomputes},
-    {QUEUE_CREATION_FAILS, TURN_OFF, no_queue},
-    {BUILD_FAILS, KEEP_FOR_ITS_GPU, no_build},
-    {KERNEL_FAILS, TURN_OFF, no_run},
-    {ICD_LOAD_FAILS, TURN_OFF, no_load},
+    {ICD_UNREADABLE, GROUND_FAILING, unreadable},
+    {ICD_DANGLING, GROUND_DEAD_FILE, dead_link},
+    {ICD_MALFORMED, GROUND_DEAD_FILE, malformed},
+    {ICD_LIB_NOT_ON_PATH, GROUND_FAILING, off_path},
+    {ICD_DANGLING, GROUND_DEAD_FILE, dangling},
+    {ICD_LOAD_FAILS, GROUND_DEAD_FILE, bad_binary},
+    {LIBRARY_VERSION_CLASH, GROUND_FAILING, version_clash},
+    {ICD_DEPENDENCY_MISSING, GROUND_FAILING, lacks_dependency},
+    {ICD_HANGS, GROUND_HARMFUL, hangs},
+    {ICD_CRASHES, GROUND_HARMFUL, crashes},
+    {WRONG_RESULT, GROUND_HARMFUL, miscomputes},
+    {QUEUE_CREATION_FAILS, GROUND_FAILING, no_queue},
+    {BUILD_FAILS, GROUND_FAILING, no_build},
+    {KERNEL_FAILS, GROUND_FAILING, no_run},
+    {ICD_LOAD_FAILS, GROUND_DEAD_FILE, no_load},
 };
 
 static void add_evidence(const struct patient *p, struct finding *finding)
@@ -189,39 +223,51 @@ static void advise_way_out(const struct patient *p, struct finding *finding)
     }
 }
 
-static void give_up(const struct patient *p, struct finding *finding, enum last_resort last_resort)
+/* A file that leads to a real driver is not dead for everyone, nor is one whose library may yet be found. */
+static bool is_dead(const struct patient *p)
 {
-    struct list others = {0};
-    FOR_EACH (const struct device, device, p->exam->working)
-        if (!text_equal(device->library, p->icd->real))
-            list_add(&others, device);
-    bool is_needed = last_resort == KEEP_FOR_ITS_GPU && p->gpus.count;
-    FOR_EACH (const struct device, device, result_working(p->result))
-        is_needed |= device->gpu && !devices_serve(others, device->gpu);
-    advise_way_out(p, finding);
-    if (last_resort == KEEP) {
-        const char *path = p->icd->state.error || !p->icd->real ? p->icd->path : p->icd->real;
-        advise(&finding->advice, ADVICE_OTHER, "Make it readable, and the directories above it",
-               escape_command(LIST_OF("sudo", "chmod", "go+r", path)));
-    } else if (is_needed ||
-               !exam_offer(p->exam, finding, LIST_OF(step_new(STEP_DISABLE, p->icd->file, NULL)))) {
-        finding->remedy = text_format("Reinstall %s with all its parts, or use another driver. It is left "
-                                      "on, since nothing else serves its GPU.",
-                                      p->icd->stack ? stack_name(p->icd->stack) : "the driver");
-    }
+    const struct icd *icd = p->icd;
+    if (icd->stalls || !icd->library)
+        return true;
+    if (!icd->resolved)
+        return strchr(icd->library, '/') || !p->exam->repairer->search.cut_short;
+    struct binary binary = binary_read(&p->exam->machine->tree, icd->resolved, true);
+    return !binary.is_driver && !binary.other_word_size;
 }
 
-static void treat(const struct patient *p, struct finding *finding, enum last_resort last_resort)
+static void give_up(const struct patient *p, struct finding *finding, enum ground ground)
+{
+    enum finding_id symptom = finding->id;
+    advise_way_out(p, finding);
+    if (symptom == ICD_UNREADABLE) {
+        advise(&finding->advice, ADVICE_OTHER, "Make it readable, and the directories above it",
+               escape_command(LIST_OF("sudo", "chmod", "go+r", text_or(closed_library(p), p->icd->path))));
+        return;
+    }
+    ground = ground == GROUND_DEAD_FILE && !is_dead(p) ? GROUND_FAILING : ground;
+    if (turn_off_offer(p->exam, finding, ground, LIST_OF(p->icd),
+                       (struct fault){LIST_OF(p->icd), p->result}) ||
+        finding->id != symptom)
+        return;
+    finding->remedy = text_format("Reinstall %s with all its parts, or use another driver. It is left on.",
+                                  p->icd->stack ? stack_name(p->icd->stack) : "the driver");
+    list_extend(&p->exam->failing, p->gpus);
+}
+
+static void treat(const struct patient *p, struct finding *finding, enum ground ground)
 {
     static const enum goal_kind goals[] = {GOAL_DEVICE, GOAL_LOADS};
+    if (p->exam->survey &&
+        explain_by_busy_gpu(p->exam, (struct fault){LIST_OF(p->icd), p->result}, true, finding))
+        return;
     /* A variable that merely hides the failing device would pass for loading well. */
-    size_t tried = p->result->devices.count ? 1 : COUNT_OF(goals);
+    size_t tried = p->result->state.outcome == OUTCOME_LOAD_FAILED || !p->result->probe ? COUNT_OF(goals) : 1;
     for (size_t i = 0; i < tried; i++)
         if (exam_offer_cure(p->exam, finding,
                             repair(p->exam->repairer, p->exam->machine, p->icd->file, (struct list){0},
                                    (struct goal){goals[i], NULL})))
             return;
-    give_up(p, finding, last_resort);
+    give_up(p, finding, ground);
 }
 
 static void diagnose(struct exam *exam, const struct icd *icd, struct list open_gpus)
@@ -238,16 +284,16 @@ static void diagnose(struct exam *exam, const struct icd *icd, struct list open_
     struct finding *finding =
         exam_report(exam, symptom->id, SEVERITY_ERROR, icd->file, "%s %s.", icd->file, sentence);
     add_evidence(&patient, finding);
-    treat(&patient, finding, symptom->last_resort);
-    list_extend(&exam->explained, patient.gpus);
+    treat(&patient, finding, symptom->ground);
+    FOR_EACH (const struct gpu, gpu, patient.gpus)
+        list_add(&exam->explained, list_has(exam->failing, gpu) ? NULL : gpu);
 }
 
 static void report_withheld(struct exam *exam, const struct icd *icd)
 {
     struct finding *finding = exam_report(exam, ICD_LOAD_FAILS, SEVERITY_WARNING, icd->file, "%s was %s.",
                                           icd->file, exam_result(exam, icd)->state.detail);
-    finding->remedy =
-        "Test it as an ordinary user, or move the library to a place that only root can write to.";
+    finding->remedy = WITHHELD_REMEDY;
 }
 
 void rule_broken_icds(struct exam *exam)

@@ -1,5 +1,8 @@
 /* Drivers that work alone, and not in one process. */
+#include "doctor/experiment.h"
 #include "doctor/rules.h"
+#include "doctor/turn_off.h"
+#include "util/mem.h"
 
 static struct list working_alone(const struct exam *exam, struct list icds)
 {
@@ -82,12 +85,28 @@ static void report_clash(struct exam *exam, struct list icds, struct list health
     if (printed)
         finding_add_evidence(finding, "They printed: %.200s", printed);
     const struct icd *victim = least_worth(exam, icds, healthy);
-    if (victim && exam_offer(exam, finding, LIST_OF(step_new(STEP_DISABLE, victim->file, NULL))))
+    if (victim &&
+        turn_off_offer(exam, finding, GROUND_HARMFUL, LIST_OF(victim), (struct fault){icds, together}))
         advise(
             &finding->advice, ADVICE_OTHER,
             text_format("Optional: 'oclctl run %s -- COMMAND' still gives it to one program", victim->file),
             NULL);
     list_extend(&exam->explained, icds);
+}
+
+/* Each driver passed alone and they failed together, and no rule could make that happen again. */
+void rule_passing_failure(struct exam *exam)
+{
+    if (!exam->survey || survey_passes(exam->survey) ||
+        exam->findings.count > findings_count(exam->findings, SEVERITY_NOTE))
+        return;
+    struct fault fault = {icds_enabled(exam->machine->icds), exam->survey->together};
+    struct finding finding = {.subject = text_join_some(icd_files(fault.icds), 8)};
+    if (!fault.icds.count || fault.result->state.outcome == OUTCOME_TIMED_OUT ||
+        failure_repeats(exam->repairer->prober, fault.result))
+        return;
+    if (explain_by_chance(exam, fault, &finding))
+        list_add(&exam->findings, mem_copy(&finding, sizeof(finding)));
 }
 
 void rule_conflict(struct exam *exam)

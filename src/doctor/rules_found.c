@@ -1,4 +1,5 @@
 /* A driver that is already on disk could do the job. */
+#include "doctor/circumstances.h"
 #include "doctor/rules.h"
 #include "machine/library.h"
 #include "profile/stack.h"
@@ -63,9 +64,16 @@ static bool try_enabled(struct exam *exam, const struct gpu *gpu)
     FOR_EACH (const struct icd, icd, exam_icds_for(exam, gpu)) {
         const struct cure *cure =
             repair(exam->repairer, exam->machine, icd->file, (struct list){0}, (struct goal){GOAL_GPU, gpu});
-        const struct step *step = cure ? list_first(cure->steps) : NULL;
-        if (!step)
+        if (!cure || (!cure->steps.count && list_has(exam->explained, icd)))
             continue;
+        const struct step *step = list_first(cure->steps);
+        if (!step) {
+            explain_by_chance(
+                exam, (struct fault){LIST_OF(icd), exam_result(exam, icd)},
+                exam_report_gpu(exam, ICD_INTERMITTENT, gpu, "is not always listed by %s.", icd->file));
+            list_add(&exam->explained, icd);
+            return true;
+        }
         struct finding *finding =
             step->kind == STEP_UNSET
                 ? exam_report_gpu(exam, LOADER_ENV_OVERRIDE, gpu,
@@ -143,7 +151,8 @@ static bool something_else_may_work(const struct exam *exam)
     FOR_EACH (const struct finding, finding, exam->findings) {
         bool has_driver = finding->gpu && exam_icds_for(exam, finding->gpu).count;
         if (finding->severity != SEVERITY_NOTE && finding->id != WSL_NO_NATIVE_RUNTIME &&
-            (finding->fixable || !finding->gpu || has_driver))
+            finding->id != LAYER_UNSAFE &&
+            (finding->fixable || !finding->gpu || has_driver || finding->id == GPU_BUSY))
             return true;
     }
     return false;
@@ -200,7 +209,10 @@ void rule_nothing_works(struct exam *exam)
     if (!offer_fallback(exam, has_gpu ? " It is a fallback: the GPU stays unserved." : "") && !has_gpu)
         exam_advise_runtime(exam,
                             exam_report(exam, NO_RUNTIME_INSTALLED, SEVERITY_ERROR, "CPU",
-                                        "There is no GPU here, and no runtime for the CPU is installed."),
+                                        "There is no GPU here, and no runtime for the CPU %s.",
+                                        exam->repairer->search.cut_short
+                                            ? "was found before the search was cut short"
+                                            : "is installed"),
                             NULL, NULL);
 }
 
@@ -227,4 +239,31 @@ void rule_spare_drivers(struct exam *exam)
         finding->remedy = text_format("If you want it: %s",
                                       escape_command(LIST_OF("sudo", "oclctl", "add", driver->library)));
     }
+}
+
+bool another_driver_could_work(struct exam *exam, const struct icd *icd)
+{
+    FOR_EACH (const struct icd, other, list_without(icds_enabled(exam->machine->icds), icd))
+        if (repair(exam->repairer, exam->machine, other->file, (struct list){0},
+                   (struct goal){GOAL_ANY, NULL}))
+            return true;
+    FOR_EACH (const struct found_driver, driver, candidates_for(exam, NULL))
+        if (cure_by_driver(exam, driver, (struct goal){GOAL_DEVICE, NULL}))
+            return true;
+    return false;
+}
+
+void rule_search_cut_short(struct exam *exam)
+{
+    const char *where = exam->repairer->search.cut_short;
+    bool is_open = false;
+    FOR_EACH (const struct finding, finding, exam->findings)
+        is_open |= finding->severity != SEVERITY_NOTE && (!finding->fixable || finding->id == ICD_DANGLING);
+    if (where && is_open)
+        exam_report(
+            exam, SEARCH_CUT_SHORT, SEVERITY_WARNING, "search",
+            "The search for drivers and their libraries was cut short %s. One may be on disk all the same.",
+            where)
+            ->remedy = "If you know where it is, register a driver with 'oclctl add', or a directory with "
+                       "'oclctl path add'.";
 }

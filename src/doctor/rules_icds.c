@@ -1,7 +1,10 @@
 /* Findings about ICDs that load. */
 #include "doctor/rules.h"
+#include "doctor/turn_off.h"
+#include "machine/packages.h"
 #include "util/escape.h"
 #include "util/files.h"
+#include "util/mem.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -15,36 +18,16 @@ static struct list unexplained_icds(const struct exam *exam)
     return icds;
 }
 
-static const char *cache_directory(const struct exam *exam, const struct icd *icd)
+/* PoCL lists no device when it cannot write its cache. */
+void rule_cache_needed(struct exam *exam)
 {
-    struct list environment = view_environment(exam->view, exam->machine);
-    const char *home = path_join(assignment_get(environment, "HOME"), ".cache");
-    return text_or(assignment_get(environment, record_get(icd->stack, "cache_variable")),
-                   path_join(text_or(assignment_get(environment, "XDG_CACHE_HOME"), home), icd->stack->id));
-}
-
-void rule_cache_unwritable(struct exam *exam)
-{
-    const struct tree *tree = &exam->machine->tree;
     FOR_EACH (const struct icd, icd, exam->survey ? unexplained_icds(exam) : (struct list){0}) {
-        const char *variable = record_get(icd->stack, "cache_variable");
-        enum outcome outcome = exam_result(exam, icd)->state.outcome;
-        if (!variable || (outcome != OUTCOME_NO_DEVICES && outcome != OUTCOME_FAILED))
+        struct fault fault = {LIST_OF(icd), exam_result(exam, icd)};
+        struct finding finding = {.subject = icd->file};
+        if (!record_get(icd->stack, "cache_variable") || fault.result->state.outcome != OUTCOME_NO_DEVICES ||
+            !explain_by_user(exam, fault, &finding))
             continue;
-        const char *cache = path_absolute(cache_directory(exam, icd)), *nearest = cache;
-        while (!tree_exists(tree, nearest) && nearest[1])
-            nearest = path_parent(nearest);
-        if (tree_is_directory(tree, nearest) && view_may(exam->view, tree, nearest, W_OK) &&
-            eaccess(nearest, W_OK) == 0)
-            continue;
-        struct finding *finding =
-            exam_report(exam, CACHE_UNWRITABLE, exam->working.count ? SEVERITY_WARNING : SEVERITY_ERROR,
-                        icd->file, "%s does not work without its cache, %s, which %s cannot write.",
-                        icd->file, cache, exam->view->user);
-        finding_add_evidence(finding, "%s has mode %03o and belongs to uid %u", nearest,
-                             tree_stat(tree, nearest).mode & ACCESSPERMS, tree_stat(tree, nearest).uid);
-        finding->remedy = text_format("Let %s write to %s, or set %s to a directory that they can write to.",
-                                      exam->view->user, nearest, variable);
+        list_add(&exam->findings, mem_copy(&finding, sizeof(finding)));
         list_add(&exam->explained, icd);
     }
 }
@@ -77,8 +60,8 @@ void rule_came_back(struct exam *exam)
                         "%s was turned off, and is on again. A package upgrade does that.", icd->file);
         finding_add_evidence(finding, "Both %s and %s exist", icd->path,
                              (const char *)list_first(icd->off_paths));
-        exam_offer(exam, finding, LIST_OF(step_new(STEP_DISABLE, icd->file, NULL)));
-        advise_hold(&finding->advice, &exam->machine->os.distro, icd->path);
+        turn_off_offer(exam, finding, GROUND_UNWANTED, LIST_OF(icd), (struct fault){0});
+        packages_advise_hold(&finding->advice, &exam->machine->tree, icd->path);
     }
 }
 
@@ -98,15 +81,12 @@ static void report_duplicates(struct exam *exam, struct list same)
 {
     const struct icd *kept = one_to_keep(same);
     bool listed_twice = exam->machine->loader.kind != LOADER_KHRONOS;
-    struct list steps = {0};
-    FOR_EACH (const struct icd, icd, list_without(same, kept))
-        list_add(&steps, step_new(STEP_DISABLE, icd->file, NULL));
-    exam_offer(exam,
-               exam_report(exam, ICD_DUPLICATE, listed_twice ? SEVERITY_ERROR : SEVERITY_WARNING, kept->real,
-                           "%s lead to one library, so %s see each of its devices %zu times.",
-                           text_join_some(icd_files(same), 8),
-                           listed_twice ? "programs" : "programs that use ocl-icd", same.count),
-               steps);
+    turn_off_offer(exam,
+                   exam_report(exam, ICD_DUPLICATE, listed_twice ? SEVERITY_ERROR : SEVERITY_WARNING,
+                               kept->real, "%s lead to one library, so %s see each of its devices %zu times.",
+                               text_join_some(icd_files(same), 8),
+                               listed_twice ? "programs" : "programs that use ocl-icd", same.count),
+                   GROUND_DEAD_FILE, list_without(same, kept), (struct fault){0});
 }
 
 void rule_duplicates(struct exam *exam)
@@ -132,6 +112,6 @@ void rule_empty_platforms(struct exam *exam)
                                               "%s gives a platform with no devices. A program that looks "
                                               "only at the first platform may stop there.",
                                               icd->file);
-        exam_offer(exam, finding, LIST_OF(step_new(STEP_DISABLE, icd->file, NULL)));
+        turn_off_offer(exam, finding, GROUND_UNWANTED, LIST_OF(icd), (struct fault){0});
     }
 }

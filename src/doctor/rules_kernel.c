@@ -158,8 +158,7 @@ void rule_node_permission(struct exam *exam)
             continue;
         report_blocked(exam, gpu, blocked);
         /* With the nodes open, or with no driver to open them, there may be a second cause to find. */
-        if (!view_blocked_nodes(&exam->repairer->prober->view, tree, gpu).count ||
-            !exam_icds_for(exam, gpu).count)
+        if (!view_blocked_nodes(&exam->machine->view, tree, gpu).count || !exam_icds_for(exam, gpu).count)
             exam->explained = list_without(exam->explained, gpu);
         else
             FOR_EACH (const struct icd, icd, exam_icds_for(exam, gpu))

@@ -1,4 +1,5 @@
 /* Programs do not get the drivers that work, because of the loader or of where it looks. */
+#include "doctor/experiment.h"
 #include "doctor/rules.h"
 #include "machine/environment.h"
 #include "machine/library.h"
@@ -18,6 +19,16 @@ static void advise_system_package(const struct exam *exam, struct finding *findi
 static bool loader_fails(const struct exam *exam)
 {
     return exam->survey && exam->survey->together->loader_failed;
+}
+
+bool rule_loader_withheld(struct exam *exam)
+{
+    if (!exam->survey || !exam->survey->together->withheld)
+        return false;
+    exam_report(exam, NOT_LOADED_AS_ROOT, SEVERITY_ERROR, exam->machine->loader.path, "The loader was %s.",
+                exam->survey->together->state.detail)
+        ->remedy = WITHHELD_REMEDY;
+    return true;
 }
 
 bool rule_loader_missing(struct exam *exam)
@@ -64,7 +75,8 @@ static struct list gain_from(struct exam *exam, const struct machine *other)
     if (!loader_reads_system_vendors(exam->machine) && loader_reads_system_vendors(other) &&
         programs_lose(exam).count)
         return programs_lose(exam);
-    return devices_except(result_working(probe_together(exam->repairer->prober, other)), programs_get(exam));
+    return experiment_gain(exam->repairer->prober, exam->survey->together,
+                           probe_together(exam->repairer->prober, other));
 }
 
 static bool misleads_untested(const struct exam *exam)
@@ -108,6 +120,8 @@ static bool blame_variables(struct exam *exam, struct list assignments)
 void rule_login_variables(struct exam *exam)
 {
     struct list globs = record_items(catalog_system(exam->machine->catalog), "variables"), suspects = {0};
+    if (findings_include(exam->findings, LAYER_FAILS))
+        return;
     FOR_EACH (const char, assignment, exam->machine->login)
         if (text_matches_any(text_before(assignment, "="), globs))
             list_add(&suspects, assignment);
@@ -165,9 +179,9 @@ static bool blame_loader(struct exam *exam, const char *other_path)
 void rule_loader_choice(struct exam *exam)
 {
     const struct loader *loader = &exam->machine->loader;
-    FOR_EACH (const struct finding, finding, exam->findings)
-        if (finding->id == LOADER_ENV_OVERRIDE)
-            return;
+    if (findings_include(exam->findings, LOADER_ENV_OVERRIDE) ||
+        findings_include(exam->findings, LAYER_FAILS))
+        return;
     if (!programs_lose(exam).count && !loader_fails(exam) && !misleads_untested(exam))
         return;
     FOR_EACH (const char, path, list_tail(library_candidates(exam->machine, LOADER_NAME), 1))

@@ -1,5 +1,7 @@
 /* The caller's shell sees other devices than a fresh login does. */
+#include "doctor/experiment.h"
 #include "doctor/rules.h"
+#include "machine/environment.h"
 #include "util/escape.h"
 
 static struct list working_with(const struct exam *exam, const struct machine *machine)
@@ -39,8 +41,13 @@ void rule_shell_hides(struct exam *exam)
 {
     if (!exam->with_shell)
         return;
-    struct list left = working_with(exam, exam->with_shell);
-    struct list lost = devices_except(result_working(exam->survey->together), left);
+    const struct probe_result *here = probe_together(exam->repairer->prober, exam->with_shell);
+    if (here->withheld)
+        exam_report(exam, NOT_LOADED_AS_ROOT, SEVERITY_WARNING, "this shell",
+                    "What this shell's variables lead to was %s.", here->state.detail)
+            ->remedy = WITHHELD_REMEDY;
+    struct list left = result_working(here),
+                lost = experiment_gain(exam->repairer->prober, here, exam->survey->together);
     if (!lost.count)
         return;
     struct list hints = culprits(exam, lost, true), names = names_of(hints);
@@ -89,6 +96,9 @@ void rule_shell_only(struct exam *exam)
     struct list gained = exam->with_shell
                              ? devices_except(working_with(exam, exam->with_shell), exam->working)
                              : (struct list){0};
+    if (gained.count && !experiment_holds(exam->repairer->prober, exam->survey->together,
+                                          probe_together(exam->repairer->prober, exam->with_shell)))
+        return;
     while (gained.count) {
         struct list of_one_driver = {0};
         FOR_EACH (const struct device, device, gained)
@@ -98,5 +108,51 @@ void rule_shell_only(struct exam *exam)
         report_shell_only(exam, of_one_driver);
         FOR_EACH (const struct device, device, of_one_driver)
             gained = list_without(gained, device);
+    }
+}
+
+void rule_login_needed(struct exam *exam)
+{
+    struct list running = view_running_login(exam->view), shell = list_copy(exam->machine->shell),
+                missing = {0};
+    if (!exam->survey || exam->machine->real || !running.count)
+        return;
+    FOR_EACH (const char, assignment, exam->machine->login) {
+        const char *name = text_before(assignment, "="), *value = assignment_get(running, name);
+        /* A value of this shell's own is rule_shell_hides' matter, where that rule sees the shell. */
+        if (!catalog_knows_variable(exam->machine->catalog, name) || (value && !exam->view->fresh_login) ||
+            text_equal(value, text_after(assignment, "=")))
+            continue;
+        list_add(&missing, assignment);
+        list_add(&shell, value ? text_format("%s=%s", name, value) : name);
+    }
+    struct prober *prober = exam->repairer->prober;
+    struct list lost =
+        missing.count
+            ? experiment_gain(prober, probe_together(prober, machine_with_shell(exam->machine, shell)),
+                              exam->survey->together)
+            : (struct list){0};
+    if (!lost.count)
+        return;
+    struct finding *finding =
+        exam_report(exam, LOGIN_NEEDED, SEVERITY_WARNING, text_join(names_of(missing), ", "),
+                    "This login lacks %s, which %s sets, so its programs do not get %s.",
+                    text_join(missing, " and "), ENVIRONMENT_FILE, device_names(lost));
+    advise(&finding->advice, ADVICE_OTHER, "Log in again, or set it in this shell",
+           text_format("export %s", escape_command(missing)));
+}
+
+void rule_overridden_variables(struct exam *exam)
+{
+    FOR_EACH (const char, assignment, exam->machine->login) {
+        const char *name = text_before(assignment, "=");
+        struct override override =
+            catalog_knows_variable(exam->machine->catalog, name)
+                ? environment_override(&exam->machine->tree, name, assignment_get(exam->machine->login, name))
+                : (struct override){0};
+        if (override.file)
+            exam_report(exam, VARIABLE_OVERRIDDEN, SEVERITY_WARNING, name, "%s", override_text(override))
+                ->remedy =
+                text_format("Remove that line from %s, or make it agree with %s.", override.file, assignment);
     }
 }

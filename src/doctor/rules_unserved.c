@@ -153,15 +153,35 @@ static struct finding *from_its_icds(struct exam *exam, const struct gpu *gpu)
 void rule_gpu_unserved(struct exam *exam)
 {
     FOR_EACH (const struct gpu, gpu, exam_open_gpus(exam)) {
+        if (list_has(exam->failing, gpu))
+            continue;
         struct finding *finding = from_its_icds(exam, gpu);
         if (!finding) {
             finding =
-                exam_report_gpu(exam, NO_RUNTIME_INSTALLED, gpu, "has no OpenCL runtime that works for it.");
+                exam_report_gpu(exam, NO_RUNTIME_INSTALLED, gpu, "has no OpenCL runtime that works for it%s.",
+                                exam->repairer->search.cut_short ? " in the places searched" : "");
             exam_advise_runtime(exam, finding, gpu, NULL);
         }
-        if (gpu->asleep) {
+        if (gpu->asleep)
             finding->severity = SEVERITY_WARNING;
+        if (gpu->asleep && finding->id == GPU_NOT_SERVED)
             finding_add_evidence(finding, "It is asleep (%s), which may be all there is to it", gpu->power);
-        }
     }
+}
+
+void rule_untied_gpus(struct exam *exam)
+{
+    struct list possible = {0}, labels = {0};
+    FOR_EACH (const struct gpu, gpu, exam->machine->gpus) {
+        if (!gpu_wants_opencl(gpu) || !exam_may_serve(exam, gpu))
+            continue;
+        list_add(&possible, gpu);
+        list_add(&labels, devices_serve(exam->working, gpu) ? NULL : gpu_label(gpu));
+    }
+    size_t unserved = possible.count - gpus_served(possible, exam->working);
+    if (unserved)
+        exam_report(exam, GPU_NOT_SERVED, SEVERITY_WARNING, "GPUs",
+                    "%zu of these GPUs may have no device, and the drivers do not tell which: %s.", unserved,
+                    text_join_some(labels, 8))
+            ->remedy = "Compare them with the devices that 'oclctl test' lists.";
 }

@@ -63,17 +63,18 @@ static bool is_truncated(Elf *elf, const GElf_Ehdr *header, size_t size)
     return false;
 }
 
-static const char *header_problem(Elf *elf, size_t size, bool *foreign)
+static const char *header_problem(Elf *elf, size_t size, struct binary *binary)
 {
     GElf_Ehdr header;
     if (!gelf_getehdr(elf, &header))
         return "is not an ELF library";
     bool other_class = header.e_ident[EI_CLASS] != __ehdr_start.e_ident[EI_CLASS];
-    *foreign = other_class || header.e_machine != __ehdr_start.e_machine;
+    binary->other_word_size = other_class;
+    binary->foreign = other_class || header.e_machine != __ehdr_start.e_machine;
     if (other_class)
         return header.e_ident[EI_CLASS] == ELFCLASS32 ? "is a 32-bit library (wrong ELF class: ELFCLASS32)"
                                                       : "is a 64-bit library (wrong ELF class: ELFCLASS64)";
-    if (*foreign)
+    if (binary->foreign)
         return "is built for another CPU";
     if (header.e_type != ET_DYN)
         return "is not a shared library";
@@ -92,7 +93,7 @@ struct binary binary_read(const struct tree *tree, const char *path, bool with_e
     }
     elf_version(EV_CURRENT);
     Elf *elf = elf_memory((char *)image, size);
-    binary.problem = header_problem(elf, size, &binary.foreign);
+    binary.problem = header_problem(elf, size, &binary);
     if (!binary.problem)
         read_sections(elf, with_exports, &binary);
     elf_end(elf);

@@ -4,8 +4,9 @@
 #include "util/tree.h"
 
 struct binary {
-    const char *problem; /* why this machine could not load it, or NULL */
-    bool foreign;        /* for another CPU or word size: ld.so passes over it */
+    const char *problem;  /* why this machine could not load it, or NULL */
+    bool foreign;         /* for another CPU or word size: ld.so passes over it */
+    bool other_word_size; /* so 32-bit programs may well load it */
     const char *soname;
     struct list needed, run_path;
     bool is_driver, is_loader;

@@ -3,9 +3,9 @@
 #include "util/mem.h"
 #include "util/text.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-
-#define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 
 const char *environment_unquote(const char *value)
 {
@@ -16,7 +16,8 @@ const char *environment_unquote(const char *value)
     return mem_copy(value + 1, length - 1 - closed);
 }
 
-/* "NAME=value", or NULL for a line that sets nothing. A stray CR stays in the value, as it does at login. */
+/* "NAME=value", a bare "NAME" (which unsets it), or NULL for a line that does nothing. pam_env cuts a line at
+ * any '#', even between quotes, and keeps a stray CR in the value. */
 static const char *environment_parse_line(const char *line)
 {
     line += strspn(line, " \t");
@@ -24,35 +25,72 @@ static const char *environment_parse_line(const char *line)
         line += strlen("export ");
     line = text_before(line, "#\n");
     const char *name = text_before(line, "="), *value = text_after(line, "=");
-    return value && text_made_of(name, NAME_CHARACTERS)
-               ? text_format("%s=%s", name, environment_unquote(value))
-               : NULL;
+    if (!text_made_of(name, TEXT_NAME_CHARACTERS))
+        return NULL;
+    return value ? text_format("%s=%s", name, environment_unquote(value)) : name;
 }
 
-/* A final backslash continues a line, past any blank lines and comments. */
-static struct list joined_lines(const char *text)
+/* The next line as pam_env puts it together: a final backslash continues it, past blank lines and comments.
+ */
+static const char *take_joined_line(const char **rest)
 {
-    struct list lines = {0}, pieces = {0};
-    FOR_EACH (const char, line, text_lines(text)) {
-        char first = line[strspn(line, " \t\n")];
-        if (!first || first == '#')
+    char *joined = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&joined, &size);
+    bool ended = false;
+    while (stream && !ended && *(*rest += strspn(*rest, "\n"))) {
+        const char *line = *rest, *end = strchrnul(line, '\n'), *first = line + strspn(line, " \t"),
+                   *last = end;
+        *rest = end;
+        if (first == end || *first == '#')
             continue;
-        bool continued = text_ends(text_trim(line), "\\") && !strpbrk(line, "#\r");
-        list_add(&pieces, continued ? mem_copy(line, (size_t)(strrchr(line, '\\') - line)) : line);
-        if (!continued) {
-            list_add(&lines, text_join(pieces, ""));
-            pieces = (struct list){0};
-        }
+        while (strchr(" \t", last[-1]))
+            last--;
+        ended = last[-1] != '\\' || memchr(line, '#', (size_t)(end - line));
+        fwrite(line, 1, (size_t)((ended ? end : last - 1) - line), stream);
     }
-    return lines;
+    const char *line = stream && fclose(stream) == 0 && ended ? text_copy(joined) : NULL;
+    free(joined);
+    return line;
+}
+
+/* What `derive` makes of each line, where that is not NULL. The lines themselves take up no memory. */
+static struct list derive_from_lines(const struct tree *tree, const struct catalog *catalog,
+                                     const char *(*derive)(const char *line, const struct catalog *catalog))
+{
+    struct list results = {0};
+    struct pool *file = pool_new(), *outer = pool_use(file);
+    const char *rest = text_or(tree_file(tree, ENVIRONMENT_FILE).data, "");
+    while (*rest && results.count <= VARIABLES_MAX) {
+        struct pool *scratch = pool_new();
+        pool_use(scratch);
+        const char *result = derive(text_or(take_joined_line(&rest), ""), catalog);
+        pool_use(outer);
+        list_add(&results, result ? text_copy(result) : NULL);
+        pool_free(scratch);
+    }
+    pool_use(outer);
+    pool_free(file);
+    return results;
+}
+
+static const char *assignment_in(const char *line, const struct catalog *catalog)
+{
+    (void)catalog;
+    return environment_parse_line(line);
 }
 
 struct list environment_read(const struct tree *tree)
 {
-    struct list assignments = {0};
-    struct file_state file = tree_file(tree, ENVIRONMENT_FILE);
-    FOR_EACH (const char, line, joined_lines(text_or(file.data, "")))
-        list_add(&assignments, environment_parse_line(line));
+    struct list assignments = {0}, lines = derive_from_lines(tree, NULL, assignment_in);
+    if (lines.count > VARIABLES_MAX)
+        return lines;
+    FOR_EACH (const char, line, lines) {
+        if (strchr(line, '='))
+            list_add(&assignments, line);
+        else
+            assignment_set(&assignments, line, NULL);
+    }
     return assignments;
 }
 
@@ -62,20 +100,65 @@ static const char *flaw_of(const char *line, const char *assignment)
         return "follows a byte order mark (BOM), so logins do not get it";
     if (strchr(assignment, '\r'))
         return "has a Windows line end (CRLF), which logins get as part of its value";
+    const char *comment = strchr(line, '#');
+    if (comment && !strchr(" \t", comment[-1]))
+        return "has a '#', where logins cut its value short, even between quotes";
     return text_equal(assignment, text_trim(assignment))
                ? NULL
                : "ends in a blank, which logins get as part of its value";
 }
 
+static const char *flaw_in(const char *line, const struct catalog *catalog)
+{
+    const char *meant = environment_parse_line(text_starts(line, TEXT_BOM) ? line + strlen(TEXT_BOM) : line);
+    const char *flaw = meant ? flaw_of(line, meant) : NULL;
+    return flaw && catalog_knows_variable(catalog, text_before(meant, "="))
+               ? text_format("%s in %s %s.", text_before(meant, "="), ENVIRONMENT_FILE, flaw)
+               : NULL;
+}
+
 struct list environment_flaws(const struct tree *tree, const struct catalog *catalog)
 {
-    struct list flaws = {0};
-    FOR_EACH (const char, line, joined_lines(text_or(tree_file(tree, ENVIRONMENT_FILE).data, ""))) {
-        const char *meant =
-            environment_parse_line(text_starts(line, TEXT_BOM) ? line + strlen(TEXT_BOM) : line);
-        const char *flaw = meant ? flaw_of(line, meant) : NULL;
-        if (flaw && catalog_knows_variable(catalog, text_before(meant, "=")))
-            list_add(&flaws, text_format("%s in %s %s.", text_before(meant, "="), ENVIRONMENT_FILE, flaw));
+    return derive_from_lines(tree, catalog, flaw_in);
+}
+
+/* "NAME=value", "NAME" for an unset, or NULL. A value that builds on the old one overrides nothing. */
+static const char *shell_setting(const char *line, const char *name)
+{
+    if (!strstr(line, name) || strstr(line, text_format("$%s", name)) ||
+        strstr(line, text_format("${%s", name)))
+        return NULL;
+    bool unsets = false;
+    FOR_EACH (const char, word, text_split(text_before(line, "#"), TEXT_BLANKS ";")) {
+        if (text_starts(word, text_format("%s=", name)))
+            return text_format("%s=%s", name, environment_unquote(text_after(word, "=")));
+        if (unsets && text_equal(word, name))
+            return name;
+        unsets |= text_equal(word, "unset");
     }
-    return flaws;
+    return NULL;
+}
+
+static bool is_shell_setting(const char *line, const char *name)
+{
+    return shell_setting(line, name) != NULL;
+}
+
+struct override environment_override(const struct tree *tree, const char *name, const char *value)
+{
+    struct override last = {0};
+    struct list scripts = LIST_OF("/etc/profile");
+    list_extend(&scripts, tree_glob(tree, "/etc/profile.d/*.sh"));
+    FOR_EACH (const char, script, scripts)
+        FOR_EACH (const char, line,
+                  text_lines_where(tree_text(tree, script), is_shell_setting, name, VARIABLES_MAX))
+            last = (struct override){script, shell_setting(line, name)};
+    return text_equal(last.setting, value ? text_format("%s=%s", name, value) : name) ? (struct override){0}
+                                                                                      : last;
+}
+
+const char *override_text(struct override override)
+{
+    return text_format("%s %s %s in login shells, which overrides %s.", override.file,
+                       strchr(override.setting, '=') ? "sets" : "unsets", override.setting, ENVIRONMENT_FILE);
 }

@@ -11,3 +11,13 @@ struct list environment_read(const struct tree *tree);
 const char *environment_unquote(const char *value);
 /* A sentence for each driver or loader variable that pam_env does not read as its writer meant. */
 struct list environment_flaws(const struct tree *tree, const struct catalog *catalog);
+/* A line of /etc/profile or /etc/profile.d, which login shells read after /etc/environment. */
+struct override {
+    const char *file;    /* NULL when there is none */
+    const char *setting; /* "NAME=value", or "NAME" where it is unset */
+};
+
+/* The last such line that gives `name` anything but `value` (NULL: unset). The scripts are read, not run. */
+struct override environment_override(const struct tree *tree, const char *name, const char *value);
+/* What it does, as a sentence. */
+const char *override_text(struct override override);

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #define PCI_BUS "/sys/bus/pci"
+enum { CONFIG_CLASS_END = 12 };
 enum { BASE_CLASS_DISPLAY = 0x03, BASE_CLASS_ACCELERATOR = 0x12, BARS = 6, FIXED_BAR_SIZE = 256 << 20 };
 
 struct scan {
@@ -59,15 +60,21 @@ static const char *market_name(const char *name)
     return text_after(name, "[") && text_ends(name, "]") ? text_before(text_after(name, "["), "]") : name;
 }
 
+static bool is_virtual_function(const struct tree *tree, const char *folder)
+{
+    return tree_has_entry(tree, path_join(folder, "physfn"));
+}
+
+/* The ids of an SR-IOV virtual function read as all ones by design, so the class counts too. */
 static bool config_reads_all_ones(const struct tree *tree, const char *folder)
 {
-    unsigned char id[4];
+    char header[CONFIG_CLASS_END + 1] = {0};
     int fd = open(tree_host(tree, path_join(folder, "config")), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0)
         return false;
-    bool dead = read(fd, id, sizeof(id)) == sizeof(id) && memcmp(id, "\xff\xff\xff\xff", sizeof(id)) == 0;
+    bool dead = read(fd, header, CONFIG_CLASS_END) > 0 && strspn(header, "\xff") == CONFIG_CLASS_END;
     close(fd);
-    return dead;
+    return dead && !is_virtual_function(tree, folder);
 }
 
 static void read_power(const struct tree *tree, const char *folder, struct gpu *gpu)
@@ -97,7 +104,8 @@ static void read_driver(const struct scan *scan, const char *folder, struct gpu 
     struct file_state link = tree_entry(scan->tree, path_join(folder, "driver"));
     gpu->driver = link.kind == FILE_LINK ? path_name(link.data) : NULL;
     const struct record *driver = catalog_find(scan->catalog, RECORD_DRIVER, gpu->driver);
-    gpu->passed_through = record_flag(driver, "passthrough");
+    gpu->passed_through =
+        record_flag(driver, "passthrough") || (!gpu->driver && is_virtual_function(scan->tree, folder));
     FOR_EACH (const char, name, tree_names(scan->tree, path_join(folder, "drm")))
         if (text_starts(name, "renderD") && tree_exists(scan->tree, path_join("/dev/dri", name)))
             list_add(&gpu->nodes, path_join("/dev/dri", name));

@@ -204,3 +204,8 @@ struct list icds_named(struct list icds, const char *name, struct error *error)
                      : "There are no .icd files: try 'oclctl doctor'");
     return named;
 }
+
+bool icd_is_meant_for(const struct icd *icd, const struct gpu *gpu)
+{
+    return gpu_wants_opencl(gpu) && stack_covers_vendor(icd->stack, &gpu->model);
+}

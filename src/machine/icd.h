@@ -1,7 +1,7 @@
 /* The .icd files, on and off. */
 #pragma once
 
-#include "profile/record.h"
+#include "machine/gpu.h"
 #include "util/error.h"
 #include "util/tree.h"
 
@@ -40,3 +40,5 @@ const struct icd *icd_by_file(struct list icds, const char *file);
 /* What a name means: a file, else a stack or an alias, else a stem. Fails with the known names. */
 struct list icds_named(struct list icds, const char *name, struct error *error);
 struct list icd_files(struct list icds);
+/* Whether the ICD's stack is made for this GPU's vendor. */
+bool icd_is_meant_for(const struct icd *icd, const struct gpu *gpu);

@@ -2,6 +2,7 @@
 
 #include "machine/binary.h"
 #include "machine/ldconf.h"
+#include "machine/ldso.h"
 #include "util/files.h"
 #include "util/mem.h"
 #include "util/process.h"
@@ -10,7 +11,7 @@
 #include <string.h>
 
 #define CACHE_MAGIC "glibc-ld.so.cache1.1"
-enum { CACHE_SIZE_MAX = 64 << 20 };
+enum { CACHE_SIZE_MAX = 64 << 20, LDCONFIG_SECONDS_MAX = 300 };
 
 /* The layout is glibc's. Reading it here saves `status` a process. */
 struct cache_header {
@@ -23,11 +24,25 @@ struct cache_entry {
     uint64_t capabilities;
 };
 
+/* The "x86-64-v3" of a path in glibc-hwcaps/x86-64-v3, or NULL. */
+static const char *hwcaps_level(const char *path)
+{
+    const char *rest = text_after(path, "/" HWCAPS_DIRECTORY "/");
+    return rest ? text_before(rest, "/") : NULL;
+}
+
+/* ld.so takes the best build for this CPU before any plain one, and passes over the builds for other CPUs. */
 static void add_library(struct list *cache, const char *name, const char *path, const char *file)
 {
-    struct cached_library *library = NEW(struct cached_library);
-    *library = (struct cached_library){name, path, file, cache->count};
-    list_add(cache, library);
+    struct cached_library library = {name, path, file, (long)cache->count};
+    const char *level = hwcaps_level(path);
+    long rank = 0;
+    FOR_EACH (const char, active, level ? list_reversed(ldso_hwcaps()) : (struct list){0}) {
+        rank -= CACHE_SIZE_MAX;
+        library.order += text_equal(active, level) ? rank : 0;
+    }
+    if (!level || library.order < 0)
+        list_add(cache, mem_copy(&library, sizeof(library)));
 }
 
 static int compare_libraries(const void *left, const void *right)
@@ -50,7 +65,8 @@ struct list ldcache_parse(const char *data, size_t size)
     for (size_t i = 0; i < header.count && i < (size - sizeof(header)) / sizeof(struct cache_entry); i++) {
         struct cache_entry entry;
         memcpy(&entry, start + sizeof(header) + i * sizeof(entry), sizeof(entry));
-        if (entry.name < size && entry.path < size && !entry.capabilities)
+        if (entry.name < size && entry.path < size &&
+            (!entry.capabilities || hwcaps_level(start + entry.path)))
             add_library(&cache, start + entry.name, start + entry.path, start + entry.path);
     }
     list_sort(cache, compare_libraries);
@@ -83,7 +99,7 @@ struct list ldcache_lookup(struct list cache, const char *name)
 
 bool ldconfig_run(const struct tree *tree, struct list arguments, const char **output, struct error *error)
 {
-    const char *program = process_find("ldconfig", "/usr/sbin:/sbin:/usr/bin:/bin");
+    const char *program = process_find("ldconfig", SYSTEM_PATH);
     if (!program)
         return fail(error, ERROR_SYSTEM, "cannot find ldconfig, which library paths need");
     const char *problem = ldconf_read(tree).problem;
@@ -91,7 +107,7 @@ bool ldconfig_run(const struct tree *tree, struct list arguments, const char **o
         return fail(error, ERROR_CONFLICT, "cannot run ldconfig safely: %s", problem);
     struct list argv = tree->root ? LIST_OF(program, "-r", tree->root) : LIST_OF(program);
     list_extend(&argv, arguments);
-    return process_run(argv, output, error);
+    return process_run(argv, LDCONFIG_SECONDS_MAX, output, error);
 }
 
 /* ldconfig caches a link under its own name if that is the soname, or a prefix of it that ends in ".so". */
@@ -122,9 +138,9 @@ static void add_links(struct list *cache, const struct tree *tree, const char *d
 static const char *directory_headed_by(const char *line, struct list directories)
 {
     FOR_EACH (const char, directory, directories)
-        if (text_starts(line, directory) && line[strlen(directory)] == ':')
+        if (text_starts(line, text_format("%s:", directory)))
             return directory;
-    return NULL;
+    return hwcaps_level(line) ? text_before(line, ":") : NULL;
 }
 
 /* "DIRECTORY: (from ...)" heads lines of "\tSONAME -> FILE (remark)". */

@@ -9,7 +9,7 @@
 struct cached_library {
     const char *name, *path;
     const char *file; /* what to open: `path` may be a link that ldconfig has yet to make */
-    size_t order;
+    long order;
 };
 
 /* Both are sorted by name, and then in the order that ld.so tries them. */

@@ -64,13 +64,23 @@ static const char *flaw_of(const char *line)
                                          : NULL;
 }
 
+static bool matters(const char *line, const char *unused)
+{
+    bool enabled;
+    (void)unused;
+    return ldconf_parse_line(line, &enabled) || flaw_of(line) || text_starts(text_trim(line), "include");
+}
+
 static void read_file(struct reader *reader, const char *file)
 {
     const char *resolved = tree_resolve(reader->tree, file);
     if (!resolved || !may_begin(reader, resolved))
         return;
     list_add(&reader->begun, resolved);
-    FOR_EACH (const char, line, text_lines(content_of(reader, resolved))) {
+    struct list lines = text_lines_where(content_of(reader, resolved), matters, NULL, LIBRARY_PATHS_MAX);
+    if (lines.count > LIBRARY_PATHS_MAX)
+        reader->found.problem = text_format("%s has more than %d entries", file, LIBRARY_PATHS_MAX);
+    FOR_EACH (const char, line, lines) {
         struct library_path path = {.file = file, .line = line};
         path.directory = ldconf_parse_line(line, &path.enabled);
         if (path.directory)

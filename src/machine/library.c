@@ -1,6 +1,7 @@
 #include "machine/library.h"
 
 #include "machine/binary.h"
+#include "machine/ldso.h"
 #include "util/files.h"
 #include "util/mem.h"
 
@@ -8,23 +9,41 @@
 
 enum { DEPENDENCIES_MAX = 500 };
 
-static struct list within_each(struct list directories, const char *name)
+static struct list within_each(const struct tree *tree, struct list directories, const char *name)
+{
+    struct list paths = {0};
+    FOR_EACH (const char, directory, directories) {
+        if (*directory != '/')
+            continue;
+        const char *variants = path_join(directory, HWCAPS_DIRECTORY);
+        if (tree_is_directory(tree, variants))
+            FOR_EACH (const char, level, ldso_hwcaps())
+                list_add(&paths, path_join(path_join(variants, level), name));
+        list_add(&paths, path_join(directory, name));
+    }
+    return paths;
+}
+
+static struct list expanded(struct list directories, const char *origin)
 {
     struct list paths = {0};
     FOR_EACH (const char, directory, directories)
-        if (*directory == '/')
-            list_add(&paths, path_join(directory, name));
+        list_add(&paths, ldso_expand(directory, origin));
     return paths;
+}
+
+struct list library_search_path(const struct machine *machine)
+{
+    return expanded(text_split(assignment_get(machine->variables, "LD_LIBRARY_PATH"), ":;"), NULL);
 }
 
 static struct list places_for(const struct machine *machine, const char *name, struct list run_path)
 {
-    struct list places =
-        within_each(text_split(assignment_get(machine->variables, "LD_LIBRARY_PATH"), ":;"), name);
-    list_extend(&places, within_each(run_path, name));
+    struct list places = within_each(&machine->tree, library_search_path(machine), name);
+    list_extend(&places, within_each(&machine->tree, run_path, name));
     FOR_EACH (const struct cached_library, cached, ldcache_lookup(machine->cache, name))
         list_add(&places, tree_exists(&machine->tree, cached->path) ? cached->path : cached->file);
-    list_extend(&places, within_each(ldconf_builtin_directories(), name));
+    list_extend(&places, within_each(&machine->tree, ldconf_builtin_directories(), name));
     return places;
 }
 
@@ -36,7 +55,8 @@ static bool is_usable(const struct machine *machine, const char *path)
 static const char *find(const struct machine *machine, const char *name, struct list run_path)
 {
     if (strchr(name, '/'))
-        return *name == '/' && tree_exists(&machine->tree, name) ? name : NULL;
+        return *name == '/' && tree_exists(&machine->tree, ldso_expand(name, NULL)) ? ldso_expand(name, NULL)
+                                                                                    : NULL;
     FOR_EACH (const char, path, places_for(machine, name, run_path))
         if (is_usable(machine, path))
             return path;
@@ -60,17 +80,6 @@ struct list library_candidates(const struct machine *machine, const char *name)
     return paths;
 }
 
-static struct list with_origin(struct list run_path, const char *library)
-{
-    struct list directories = {0};
-    FOR_EACH (const char, entry, run_path) {
-        const char *rest =
-            text_starts(entry, "$ORIGIN") ? text_after(entry, "$ORIGIN") : text_after(entry, "${ORIGIN}");
-        list_add(&directories, rest ? text_format("%s%s", path_parent(library), rest) : entry);
-    }
-    return directories;
-}
-
 struct dependencies library_dependencies(const struct machine *machine, const char *path)
 {
     struct dependencies all = {.found = LIST_OF(path)};
@@ -78,7 +87,7 @@ struct dependencies library_dependencies(const struct machine *machine, const ch
     for (size_t i = 0; i < all.found.count && i < DEPENDENCIES_MAX; i++) {
         struct binary binary = binary_read(&machine->tree, all.found.items[i], false);
         /* Only an RPATH is inherited. Lending a RUNPATH too can hide a fault, which the probe then names. */
-        FOR_EACH (const char, directory, with_origin(binary.run_path, all.found.items[i]))
+        FOR_EACH (const char, directory, expanded(binary.run_path, path_parent(all.found.items[i])))
             list_add_new_text(&run_path, directory);
         FOR_EACH (const char, name, binary.needed) {
             if (list_has_text(asked, name))

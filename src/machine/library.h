@@ -20,3 +20,5 @@ struct list library_candidates(const struct machine *machine, const char *name);
 /* Through the whole chain. */
 struct dependencies library_dependencies(const struct machine *machine, const char *path);
 struct list library_moves(const struct machine *before, const struct machine *after);
+/* The directories of LD_LIBRARY_PATH. */
+struct list library_search_path(const struct machine *machine);

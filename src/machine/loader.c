@@ -13,14 +13,14 @@ static const char *find_text(const char *image, size_t size, const char *text)
     return memmem(image, size, text, strlen(text));
 }
 
-static const char *built_in_directory(const char *image, size_t size)
+static const char *built_in_directory(const char *image, size_t size, const char *ending)
 {
-    const char *found = find_text(image, size, "/OpenCL/vendors"), *start = found;
+    const char *found = find_text(image, size, ending), *start = found;
     if (!found)
-        return VENDORS_DIRECTORY;
+        return text_format("/etc%s", ending);
     while (start > image && isgraph((unsigned char)start[-1]))
         start--;
-    return path_tidy(strchr(mem_copy(start, (size_t)(found - start) + strlen("/OpenCL/vendors")), '/'));
+    return path_tidy(strchr(mem_copy(start, (size_t)(found - start) + strlen(ending)), '/'));
 }
 
 static const char *chosen_directory(const struct machine *machine, const struct loader *loader)
@@ -42,7 +42,10 @@ struct loader loader_inspect(const struct machine *machine, const char *path)
                       : find_text(image, size, "OCL_ICD_FILENAMES")   ? LOADER_KHRONOS
                                                                       : LOADER_OTHER;
         loader.steerable = find_text(image, size, "OCL_ICD_VENDORS") != NULL;
-        loader.built_in = built_in_directory(image, size);
+        loader.built_in = built_in_directory(image, size, "/OpenCL/vendors");
+        if (find_text(image, size, "OPENCL_LAYER_PATH"))
+            loader.layers = text_or(assignment_get(machine->variables, "OPENCL_LAYER_PATH"),
+                                    built_in_directory(image, size, "/OpenCL/layers"));
         munmap((void *)image, size);
     }
     loader.vendors = chosen_directory(machine, &loader);

@@ -14,6 +14,7 @@ struct loader {
     enum loader_kind kind;
     const char *built_in; /* the vendors directory that it was built with */
     const char *vendors;  /* where it looks, given the variables */
+    const char *layers;   /* where it looks for .lay files; NULL if it is too old to */
     bool steerable;       /* OCL_ICD_VENDORS can give it another directory */
 };
 

@@ -3,7 +3,7 @@
 #include "machine/environment.h"
 #include "util/mem.h"
 
-static bool within_limits(const struct machine *machine, struct error *error)
+bool machine_within_limits(const struct machine *machine, const char *verb, struct error *error)
 {
     const struct {
         size_t count, most;
@@ -15,21 +15,21 @@ static bool within_limits(const struct machine *machine, struct error *error)
     };
     FOR_EACH_ROW (limit, limits)
         if (limit->count > limit->most)
-            return fail(error, ERROR_SYSTEM, "%s holds more than %zu %s", limit->place, limit->most,
+            return fail(error, ERROR_SYSTEM, "%s %s more than %zu %s", limit->place, verb, limit->most,
                         limit->things);
     return true;
 }
 
-struct machine *machine_read(const struct catalog *catalog, const char *root, struct list shell,
-                             struct error *error)
+struct machine *machine_read(const struct catalog *catalog, const char *root, const struct view *view,
+                             struct list shell, struct error *error)
 {
     struct machine *machine = NEW(struct machine);
-    *machine = (struct machine){.catalog = catalog, .tree = {.root = root}, .shell = shell};
+    *machine = (struct machine){.catalog = catalog, .tree = {.root = root}, .view = *view, .shell = shell};
     machine->os = os_read(&machine->tree, catalog);
     machine->gpus = gpus_read(&machine->tree, catalog);
     machine->cache = ldcache_read(&machine->tree);
     machine_refresh(machine);
-    return within_limits(machine, error) ? machine : NULL;
+    return machine_within_limits(machine, "holds", error) ? machine : NULL;
 }
 
 struct machine *machine_reread(const struct machine *machine)
@@ -61,6 +61,23 @@ struct machine *machine_with_shell(const struct machine *machine, struct list sh
     copy->shell = shell;
     machine_refresh(copy);
     return copy;
+}
+
+struct machine *machine_with_view(const struct machine *machine, struct view view)
+{
+    struct machine *copy = machine_copy(machine);
+    copy->view = view;
+    return copy;
+}
+
+struct machine *machine_with_node_groups(const struct machine *machine)
+{
+    return machine_with_view(machine, view_with_node_groups(&machine->view, &machine->tree, machine->gpus));
+}
+
+struct list machine_environment(const struct machine *machine)
+{
+    return view_environment(&machine->view, &machine->tree, machine->variables);
 }
 
 const struct machine *machine_real(const struct machine *machine)

@@ -7,11 +7,13 @@
 #include "machine/ldconf.h"
 #include "machine/loader.h"
 #include "machine/os.h"
+#include "machine/view.h"
 
 struct machine {
     const struct catalog *catalog;
     struct tree tree;
     struct os os;
+    struct view view;  /* who runs programs on it */
     struct list gpus;  /* struct gpu, by address */
     struct list icds;  /* struct icd, by file name */
     struct list cache; /* struct cached_library */
@@ -27,13 +29,21 @@ struct machine {
     bool rebuilds_cache;
 };
 
-struct machine *machine_read(const struct catalog *catalog, const char *root, struct list shell,
-                             struct error *error);
+struct machine *machine_read(const struct catalog *catalog, const char *root, const struct view *view,
+                             struct list shell, struct error *error);
+/* Fails if it has more ICDs, directories or variables than oclctl handles. `verb` is "holds" or "would hold".
+ */
+bool machine_within_limits(const struct machine *machine, const char *verb, struct error *error);
 /* After a change. It keeps the same struct gpu objects, by whose identity devices are compared. */
 struct machine *machine_reread(const struct machine *machine);
 /* Reads again all that depends on `tree`, `cache` and `shell`, in a copy whose owner has changed them. */
 void machine_refresh(struct machine *machine);
 struct machine *machine_copy(const struct machine *machine);
 struct machine *machine_with_shell(const struct machine *machine, struct list shell);
+struct machine *machine_with_view(const struct machine *machine, struct view view);
+/* With the groups of the GPUs' nodes lent to its user, as far as that is in the caller's power. */
+struct machine *machine_with_node_groups(const struct machine *machine);
+/* What a program of its user starts with. */
+struct list machine_environment(const struct machine *machine);
 const struct machine *machine_real(const struct machine *machine);
 struct situation machine_situation(const struct machine *machine, const struct gpu *gpu, const char *version);

@@ -14,7 +14,7 @@
 /* Reading the exports of every library would take seconds. A driver that the data does not know is sought
  * only among the files whose path has one of these. */
 static const char *const driver_hints[] = {"cl", "icd", "gpu", "compute", "driver"};
-enum { STRANGERS_MAX = 400 };
+enum { CANDIDATES_MAX = 1000 };
 
 static const char *lasting_name(const struct machine *machine, const char *path, const char *real,
                                 const char *soname)
@@ -100,15 +100,16 @@ static struct list walked_libraries(struct search *search, const struct machine 
     FOR_EACH (const char, pattern, record_items(catalog_system(machine->catalog), "search"))
         list_extend(&roots, tree_glob(&machine->tree, pattern));
     search->walked = true;
-    search->libraries = walk_for_libraries(&machine->tree, roots);
+    struct walk_result walk = walk_for_libraries(
+        &machine->tree, roots, record_items(catalog_system(machine->catalog), "search_first"));
+    search->libraries = walk.libraries;
+    search->cut_short = walk.cut_short;
     list_sort(search->libraries, newest_first);
     return search->libraries;
 }
 
-static bool is_worth_a_look(const char *path)
+static bool is_named_like_a_driver(const char *path)
 {
-    if (text_starts(path, "/opt/"))
-        return true;
     FOR_EACH_ROW (hint, driver_hints)
         if (strcasestr(path_name(path), *hint))
             return true;
@@ -117,17 +118,23 @@ static bool is_worth_a_look(const char *path)
 
 struct list search_all_drivers(struct search *search, const struct machine *machine)
 {
-    struct list drivers = search_usual_drivers(machine), patterns = {0}, strangers = {0};
+    struct list drivers = search_usual_drivers(machine), patterns = {0}, candidates = {0}, others = {0};
     FOR_EACH (const struct record, stack, machine->catalog->records[RECORD_STACK])
         list_extend(&patterns, record_items(stack, "libraries"));
     FOR_EACH (const char, path, walked_libraries(search, machine)) {
         if (text_matches_any(path_name(path), patterns))
             add_driver(&drivers, machine, path);
-        else if (is_worth_a_look(path))
-            list_add(&strangers, path);
+        else if (is_named_like_a_driver(path))
+            list_add(&candidates, path);
+        else if (text_starts(path, "/opt/"))
+            list_add(&others, path);
     }
-    for (size_t i = 0; i < strangers.count && i < STRANGERS_MAX; i++)
-        add_driver(&drivers, machine, strangers.items[i]);
+    list_extend(&candidates, others);
+    for (size_t i = 0; i < candidates.count && i < CANDIDATES_MAX; i++)
+        add_driver(&drivers, machine, candidates.items[i]);
+    if (candidates.count > CANDIDATES_MAX && !search->cut_short)
+        search->cut_short = text_format("after %d libraries, at %s", CANDIDATES_MAX,
+                                        (const char *)candidates.items[CANDIDATES_MAX]);
     return drivers;
 }
 

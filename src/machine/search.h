@@ -14,6 +14,7 @@ struct search {
     struct list extra_directories;
     struct list libraries; /* paths */
     bool walked;
+    const char *cut_short; /* NULL, or why and where it stopped before it had seen everything */
 };
 
 /* The known stacks' libraries in their usual places (struct found_driver). Fast enough for `status`. */

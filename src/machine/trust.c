@@ -1,5 +1,6 @@
 #include "machine/trust.h"
 
+#include "machine/ldso.h"
 #include "machine/library.h"
 #include "util/files.h"
 
@@ -45,6 +46,13 @@ const char *trust_directory_problem(const struct tree *tree, const char *directo
     FOR_EACH (const char, name, tree_names(tree, directory))
         if (strstr(name, ".so"))
             list_add(&paths, path_join(directory, name));
+    const char *variants = path_join(directory, HWCAPS_DIRECTORY);
+    list_add(&paths, variants);
+    FOR_EACH (const char, level, tree_names(tree, variants)) {
+        list_add(&paths, path_join(variants, level));
+        FOR_EACH (const char, name, tree_names(tree, path_join(variants, level)))
+            list_add(&paths, path_join(path_join(variants, level), name));
+    }
     return first_problem(tree, paths);
 }
 
@@ -68,11 +76,10 @@ const char *trust_named_problem(const struct machine *machine, const char *varia
 
 const char *trust_search_problem(const struct machine *machine)
 {
-    return first_problem(&machine->tree,
-                         text_split(assignment_get(machine->variables, "LD_LIBRARY_PATH"), ":;"));
+    return first_problem(&machine->tree, library_search_path(machine));
 }
 
-static const char *icd_file_problem(const struct machine *machine, const char *path)
+static const char *naming_file_problem(const struct machine *machine, const char *path)
 {
     struct file_state file = tree_file(&machine->tree, path);
     return text_or(trust_path_problem(&machine->tree, path),
@@ -86,10 +93,23 @@ const char *trust_vendors_problem(const struct machine *machine)
     if (!tree_is_directory(&machine->tree, vendors) && !text_ends(vendors, ".icd"))
         return text_or(problem, name_problem(machine, vendors));
     if (!tree_is_directory(&machine->tree, vendors))
-        return icd_file_problem(machine,
-                                strchr(vendors, '/') ? vendors : path_join(VENDORS_DIRECTORY, vendors));
+        return naming_file_problem(machine,
+                                   strchr(vendors, '/') ? vendors : path_join(VENDORS_DIRECTORY, vendors));
     FOR_EACH (const char, name, tree_names(&machine->tree, vendors))
         if (!problem && text_ends(name, ".icd"))
-            problem = icd_file_problem(machine, path_join(vendors, name));
+            problem = naming_file_problem(machine, path_join(vendors, name));
+    return problem;
+}
+
+const char *trust_layer_problem(const struct machine *machine, const struct layer *layer)
+{
+    return layer->file ? naming_file_problem(machine, layer->file) : name_problem(machine, layer->library);
+}
+
+const char *trust_layers_problem(const struct machine *machine, const struct loader *loader)
+{
+    const char *problem = loader->layers ? trust_path_problem(&machine->tree, loader->layers) : NULL;
+    FOR_EACH (const struct layer, layer, layers_read(machine, loader))
+        problem = problem ? problem : trust_layer_problem(machine, layer);
     return problem;
 }

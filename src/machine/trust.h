@@ -1,6 +1,7 @@
 /* Whether someone other than root could swap a file. */
 #pragma once
 
+#include "machine/layer.h"
 #include "machine/machine.h"
 
 /* Says which file, directory or link on the way to `path` is not root's alone. NULL when none is. */
@@ -15,3 +16,7 @@ const char *trust_search_problem(const struct machine *machine);
 const char *trust_vendors_problem(const struct machine *machine);
 /* The same for a directory and the libraries in it. */
 const char *trust_directory_problem(const struct tree *tree, const char *directory);
+/* The same for a layer's file and library. */
+const char *trust_layer_problem(const struct machine *machine, const struct layer *layer);
+/* The same for every layer that this loader would load, and for the directory that it finds them in. */
+const char *trust_layers_problem(const struct machine *machine, const struct loader *loader);

@@ -1,13 +1,16 @@
 #include "machine/view.h"
 
+#include "machine/limits.h"
 #include "machine/trust.h"
 #include "util/files.h"
 #include "util/mem.h"
+#include "util/process.h"
 
 #include <grp.h>
 #include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #define LOGIN_PATH "PATH=/usr/local/bin:/usr/bin:/bin"
@@ -62,30 +65,53 @@ struct list view_shell(const struct view *view)
     return view->fresh_login ? (struct list){0} : list_from((const void *const *)environ);
 }
 
+static pid_t parent_of(pid_t pid)
+{
+    return (pid_t)strtol(process_status(pid, "PPid"), NULL, 10);
+}
+
+struct list view_running_login(const struct view *view)
+{
+    if (!view->fresh_login)
+        return view_shell(view);
+    /* sudo empties the environment that it passes on, and keeps its own. */
+    pid_t sudo = 0;
+    for (pid_t pid = getpid(); pid > 0; pid = parent_of(pid)) {
+        if (text_equal(process_status(pid, "Name"), "sudo"))
+            sudo = pid;
+        else if (sudo)
+            break;
+    }
+    bool is_theirs = sudo && text_equal(getenv("SUDO_UID"), text_format("%u", view->uid));
+    return is_theirs ? process_strings(sudo, "environ") : (struct list){0};
+}
+
 /* `su` can leave these as the user's. Drivers would write root's files there, and load compiled kernels. */
-static struct list without_foreign_homes(const struct machine *machine)
+static struct list without_foreign_homes(const struct tree *tree, struct list variables)
 {
     static const char *const homes[] = {"HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"};
-    struct list variables = machine->variables;
+
     FOR_EACH_ROW (name, homes) {
         const char *home = assignment_get(variables, *name);
-        if (home && trust_path_problem(&machine->tree, home))
+        if (home && trust_path_problem(tree, home))
             assignment_set(&variables, *name, NULL);
     }
     return variables;
 }
 
-struct list view_environment(const struct view *view, const struct machine *machine)
+struct list view_environment(const struct view *view, const struct tree *tree, struct list variables)
 {
     struct list environment =
         LIST_OF(LOGIN_PATH, text_format("HOME=%s", view->home), text_format("USER=%s", view->user),
                 text_format("LOGNAME=%s", view->user));
-    assignment_merge(&environment, view->uid == 0 ? without_foreign_homes(machine) : machine->variables);
+    assignment_merge(&environment, view->uid == 0 ? without_foreign_homes(tree, variables) : variables);
     return environment;
 }
 
 bool view_assume(const struct view *view)
 {
+    if (view->limits_lifted)
+        limits_lift();
     if (geteuid() != 0 || view->uid == 0)
         return true;
     return setgroups(view->group_count, view->groups) == 0 && setgid(view->gid) == 0 &&
@@ -100,9 +126,25 @@ static bool is_member(const struct view *view, gid_t group)
     return view->gid == group;
 }
 
-static bool mode_allows(const struct view *view, struct file_state state, int wanted)
+struct access {
+    const struct view *view;
+    const char *path;
+    int wanted;
+};
+
+static bool kernel_allows(const void *context)
 {
+    const struct access *asked = context;
+    return view_assume(asked->view) && eaccess(asked->path, asked->wanted) == 0;
+}
+
+/* A desktop session is given its nodes through an ACL, which only the kernel can judge. */
+static bool has_access(const struct view *view, const struct tree *tree, const char *path, int wanted)
+{
+    struct file_state state = tree_stat(tree, path);
     int shift = state.uid == view->uid ? 6 : is_member(view, state.gid) ? 3 : 0;
+    if (!tree->root && !tree_is_edited(tree, path) && getxattr(path, "system.posix_acl_access", NULL, 0) > 0)
+        return process_try(kernel_allows, &(struct access){view, path, wanted});
     return state.kind != FILE_ABSENT && (view->uid == 0 || ((int)(state.mode >> shift) & wanted) == wanted);
 }
 
@@ -111,12 +153,12 @@ bool view_may(const struct view *view, const struct tree *tree, const char *path
     struct list visited = {0};
     const char *resolved = tree_walk(tree, path, &visited);
     FOR_EACH (const char, step, visited)
-        if (!mode_allows(view, tree_stat(tree, path_parent(step)), X_OK))
+        if (!has_access(view, tree, path_parent(step), X_OK))
             return false;
-    return resolved && mode_allows(view, tree_stat(tree, resolved), wanted);
+    return resolved && has_access(view, tree, resolved, wanted);
 }
 
-/* A desktop session is given its nodes through an ACL, which only the kernel can judge. */
+/* A container's device rules show in no mode, so where it can, it asks the kernel. */
 static bool opens_node(const struct view *view, const struct tree *tree, const char *node)
 {
     if (!tree->root && geteuid() == view->uid)
@@ -150,13 +192,13 @@ static void add_group(struct view *view, gid_t group)
     view->groups = groups;
 }
 
-struct view view_with_node_groups(const struct view *view, const struct machine *machine)
+struct view view_with_node_groups(const struct view *view, const struct tree *tree, struct list gpus)
 {
     struct view wider = *view;
     if (geteuid() == 0)
-        FOR_EACH (const struct gpu, gpu, machine->gpus)
+        FOR_EACH (const struct gpu, gpu, gpus)
             FOR_EACH (const char, node, gpu->nodes)
-                if (!opens_node(&wider, &machine->tree, node) && node_group(&machine->tree, node))
-                    add_group(&wider, tree_stat(&machine->tree, node).gid);
+                if (!opens_node(&wider, tree, node) && node_group(tree, node))
+                    add_group(&wider, tree_stat(tree, node).gid);
     return wider;
 }

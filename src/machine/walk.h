@@ -3,7 +3,13 @@
 
 #include "util/tree.h"
 
-enum { WALK_DEPTH_MAX = 7, WALK_ENTRIES_MAX = 150000 };
+enum { WALK_DEPTH_MAX = 7, WALK_ENTRIES_MAX = 150000, WALK_SECONDS_MAX = 5 };
 
-/* Every "lib*.so*" under `roots`. It goes level by level, so that the bound costs only the deepest files. */
-struct list walk_for_libraries(const struct tree *tree, struct list roots);
+struct walk_result {
+    struct list libraries; /* the path of every "lib*.so*" */
+    const char *cut_short; /* NULL, or why and where it stopped: "after 5 s, in /opt/data" */
+};
+
+/* Walks the directories under `roots`. Those whose name matches one of the globs `likely` come first, and
+ * huge ones last, so that a bound costs the places where a driver is least likely. */
+struct walk_result walk_for_libraries(const struct tree *tree, struct list roots, struct list likely);

@@ -1,5 +1,7 @@
 /* `test`, `doctor` and `fix`. */
 #include "doctor/doctor.h"
+#include "doctor/experiment.h"
+#include "ops/choice.h"
 #include "ops/ops.h"
 
 /* Each round takes one remedy, and each ICD may need several. */
@@ -19,22 +21,51 @@ static void warn_of_roots_view(struct session *session, const struct machine *ma
                      text_join_some(closed, 3)));
 }
 
+/* An ICD that is off lacks the paths and variables that `use` would bring, so it is tested with them. */
+static const struct survey *test_named(struct session *session, const struct machine *machine,
+                                       struct list arguments, json_t **names, struct list *notes)
+{
+    struct choice choice = {.machine = machine};
+    struct list icds = {0};
+    if (!session_icds(session, machine, arguments, names).count)
+        return NULL;
+    FOR_EACH (const char, name, arguments) {
+        struct list named = session_icds(session, machine, LIST_OF(name), NULL), on = icds_enabled(named);
+        FOR_EACH (const struct icd, icd, on)
+            list_add_new_text(&choice.files, icd->file);
+        if (!on.count && !choice_add_names(&choice, session, LIST_OF(name)))
+            return NULL;
+        FOR_EACH (const struct icd, icd, on.count ? named : (struct list){0})
+            if (!icd->enabled && !choice_add_file(&choice, session, icd->file))
+                return NULL;
+    }
+    *notes = choice.notes;
+    if (choice.steps.count)
+        list_add(notes, text_format("Tested as if this were done, which 'oclctl use' does: %s.",
+                                    steps_text(choice.steps)));
+    FOR_EACH (const char, file, choice.files)
+        list_add(&icds, icd_by_file(choice.machine->icds, file));
+    return survey_some(&session->prober, choice.machine, icds);
+}
+
 json_t *op_test(struct session *session, struct list arguments)
 {
     const struct machine *machine = session_may_probe(session, "a test") ? session_machine(session) : NULL;
     json_t *names = NULL;
-    struct list icds = machine ? session_icds(session, machine, arguments, &names) : (struct list){0};
-    if (session->error.kind || !machine)
+    struct list notes = {0};
+    if (!machine)
         return NULL;
     progress_stage(&session->progress, "Running the test kernel");
-    const struct survey *survey =
-        icds.count ? survey_some(&session->prober, machine, icds) : survey_machine(&session->prober, machine);
-    if (!prober_ok(&session->prober, &session->error))
+    const struct survey *survey = arguments.count ? test_named(session, machine, arguments, &names, &notes)
+                                                  : survey_machine(&session->prober, machine);
+    if (!survey || !prober_ok(&session->prober, &session->error))
         return NULL;
     warn_of_roots_view(session, machine);
     session->check_failed = !survey_passes(survey);
     json_t *document = survey_to_json(survey, &session->view);
     doc_set(document, "names", names);
+    if (arguments.count)
+        doc_set(document, "notes", doc_strings(notes));
     return document;
 }
 
@@ -47,7 +78,7 @@ static const struct exam *examine(struct session *session, const struct machine 
     if (!prober_ok(&session->prober, &session->error))
         return NULL;
     warn_of_roots_view(session, machine);
-    session->check_failed = exam_count(exam, SEVERITY_ERROR) > 0;
+    session->check_failed = exam->verdict.failed;
     return exam;
 }
 
@@ -63,7 +94,7 @@ struct fixing {
     struct list wanted; /* "ID" or "ID:SUBJECT"; none means every error */
     const struct machine *machine;
     const struct exam *first, *last;
-    json_t *fixed;
+    struct list fixed; /* struct finding */
 };
 
 static bool is_wanted(const struct fixing *fixing, const struct finding *finding)
@@ -73,7 +104,9 @@ static bool is_wanted(const struct fixing *fixing, const struct finding *finding
         return list_has_text(fixing->wanted, id) ||
                list_has_text(fixing->wanted, text_format("%s:%s", id, finding->subject));
     /* Once one GPU has been mended, the next counts only as a warning. It was an error when we began. */
-    return finding->severity == SEVERITY_ERROR || (finding->gpu && !devices_have_gpu(fixing->first->working));
+    return finding->severity == SEVERITY_ERROR ||
+           (finding->gpu && !devices_have_gpu(fixing->first->working) &&
+            !findings_include(fixing->first->findings, GPU_BUSY));
 }
 
 static const struct finding *next_to_fix(const struct fixing *fixing, struct list taken)
@@ -86,27 +119,56 @@ static const struct finding *next_to_fix(const struct fixing *fixing, struct lis
 }
 
 /* One fault hides another, so it looks again after each remedy, on the machine as it would then be. */
+static bool collect_remedies(struct fixing *fixing, struct error *error)
+{
+    struct session *session = fixing->session;
+    struct list taken = {0};
+    fixing->fixed = (struct list){0};
+    fixing->first = fixing->last = doctor_examine(&session->repairer, &session->view, fixing->machine);
+    for (const struct finding *finding; taken.count < ROUNDS_MAX && (finding = next_to_fix(fixing, taken));) {
+        list_add(&taken, steps_text(finding->steps));
+        list_add(&fixing->fixed, finding);
+        const struct machine *mended = predict(fixing->last->machine, finding->steps, NULL, error);
+        if (!mended)
+            return false;
+        fixing->last = doctor_examine(&session->repairer, &session->view,
+                                      machine_with_shell(mended, fixing->machine->shell));
+    }
+    return true;
+}
+
+/* The last try, after every experiment. A hang has had its own. */
+static bool failures_repeat(const struct fixing *fixing)
+{
+    FOR_EACH (const struct finding, finding, fixing->fixed)
+        if (finding->failure && finding->failure->state.outcome != OUTCOME_TIMED_OUT &&
+            !failure_repeats(&fixing->session->prober, finding->failure))
+            return false;
+    return true;
+}
+
 static bool plan_fix(void *context, const struct machine *machine, struct proposal *proposal,
                      struct error *error)
 {
     struct fixing *fixing = context;
     struct session *session = fixing->session;
-    struct list taken = {0};
-    fixing->machine = machine =
+    fixing->machine =
         machine_with_shell(machine, session->options.root ? (struct list){0} : view_shell(&session->view));
     progress_stage(&session->progress, "Looking for causes");
-    fixing->first = fixing->last = doctor_examine(&session->repairer, &session->view, machine);
-    for (const struct finding *finding; taken.count < ROUNDS_MAX && (finding = next_to_fix(fixing, taken));) {
-        list_add(&taken, steps_text(finding->steps));
-        list_extend(&proposal->plan.steps, finding->steps);
-        json_array_append(fixing->fixed, finding_to_json(finding));
-        const struct machine *mended = predict(fixing->last->machine, finding->steps, NULL, error);
-        if (!mended)
+    session->repairer.will_act = true;
+    /* A driver that has passed once is never turned off, so this ends. */
+    do {
+        if (!collect_remedies(fixing, error))
             return false;
-        fixing->last =
-            doctor_examine(&session->repairer, &session->view, machine_with_shell(mended, machine->shell));
+    } while (!session->prober.error.kind && !failures_repeat(fixing));
+    session->repairer.will_act = false;
+    proposal->plan.must_hold = true;
+    proposal->extra = json_object();
+    json_t *fixed = doc_new_array(proposal->extra, "fixed");
+    FOR_EACH (const struct finding, finding, fixing->fixed) {
+        list_extend(&proposal->plan.steps, finding->steps);
+        json_array_append(fixed, finding_to_json(finding));
     }
-    proposal->extra = json_pack("{s:O}", "fixed", fixing->fixed);
     return true;
 }
 
@@ -119,7 +181,7 @@ json_t *op_fix(struct session *session, struct list arguments)
             return NULL;
         }
     }
-    struct fixing fixing = {session, arguments, .fixed = json_array()};
+    struct fixing fixing = {session, .wanted = arguments};
     json_t *document = session_change(session, plan_fix, &fixing, true);
     if (session->error.kind)
         return document;
@@ -131,7 +193,7 @@ json_t *op_fix(struct session *session, struct list arguments)
         session->error = (struct error){0};
         exam = fixing.last;
     }
-    session->check_failed = exam_count(exam, SEVERITY_ERROR) > 0;
+    session->check_failed = exam->verdict.failed;
     json_t *diagnosis = exam_to_json(exam);
     /* A dry run still has every fault. The advice is for those that the plan would leave. */
     doc_set(document, "advice",

@@ -145,7 +145,9 @@ static struct list leftovers_of(const struct choice *choice, const struct machin
         doc_set_flag(touched, step->subject, true);
     FOR_EACH (const json_t, entry, rivals.count ? journal_summaries(&before->tree) : (struct list){0}) {
         FOR_EACH (const json_t, step,
-                  doc_flag(entry, "undone") ? (struct list){0} : list_reversed(doc_list(entry, "steps"))) {
+                  doc_flag(entry, "undone") || doc_number(entry, "undoes")
+                      ? (struct list){0}
+                      : list_reversed(doc_list(entry, "steps"))) {
             if (!doc_flag(touched, doc_text(step, "subject")) && list_has_text(rivals, doc_text(step, "for")))
                 list_add(&steps, taking_back(before, step));
             doc_set_flag(touched, doc_text(step, "subject"), true);
@@ -182,7 +184,8 @@ void choice_propose(struct choice *choice, struct session *session, const struct
     plan->chosen = choice->files;
     plan->steps = choice->steps;
     FOR_EACH (const struct step, leftover, leftovers_of(choice, before, rivals)) {
-        struct plan tidier = {.steps = list_copy(plan->steps), .chosen = plan->chosen};
+        struct plan tidier = {
+            .steps = list_copy(plan->steps), .chosen = plan->chosen, .needs_gpu = plan->needs_gpu};
         list_add(&tidier.steps, leftover);
         if (holds(session, before, &tidier))
             plan->steps = tidier.steps;
@@ -199,6 +202,7 @@ static bool plan_use(void *context, const struct machine *machine, struct propos
 {
     const struct use_request *request = context;
     struct choice choice = {.machine = machine};
+    proposal->plan.needs_gpu = true;
     if (choice_add_names(&choice, request->session, request->names))
         choice_propose(&choice, request->session, machine, &proposal->plan);
     return !error->kind;

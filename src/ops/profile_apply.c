@@ -72,8 +72,10 @@ static bool take_stacks_icd(struct applying *applying, const struct record *stac
         if (driver->stack == stack)
             return take_listed_icd(applying,
                                    text_format("%s %s", driver_icd_name(machine, driver), driver->library));
-    return fail(applying->error, ERROR_CHECK, "%s is not installed, and oclctl does not install packages",
-                stack_name(stack));
+    return fail(applying->error, ERROR_CHECK, "%s %s, and oclctl does not install packages",
+                stack_name(stack),
+                applying->session->repairer.search.cut_short ? "was not found before the search was cut short"
+                                                             : "is not installed");
 }
 
 static bool take_settings(struct applying *applying, const struct match *match)
@@ -120,7 +122,9 @@ static bool plan_profile(void *context, const struct machine *machine, struct pr
         list_add(&proposal->advice, advice->kind == ADVICE_FINISH ? NULL : advice);
     if (!profile->builtin)
         list_add(&proposal->plan.notes, text_format("The profile comes from %s.", profile->file));
-    applying->choice.machine = machine;
+    applying->choice = (struct choice){.machine = machine};
+    applying->files = (struct list){0};
+    proposal->plan.needs_gpu = !profile_covers(profile, &cpu_model);
     applying->error = error;
     if (!take_settings(applying, match) || !take_icds(applying, match))
         return false;

@@ -110,7 +110,8 @@ static bool check_reads_back(const char *text, const struct survey *survey, cons
 
 static const struct survey *passing_survey(struct session *session)
 {
-    const struct machine *machine = machine_read(session->catalog, NULL, (struct list){0}, &session->error);
+    const struct machine *machine =
+        machine_read(session->catalog, NULL, &session->view, (struct list){0}, &session->error);
     if (!machine)
         return NULL;
     progress_stage(&session->progress, "Running the test kernel");

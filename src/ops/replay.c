@@ -7,7 +7,17 @@
 #include <errno.h>
 #include <string.h>
 
-enum { REPORT_MEBIBYTES_MAX = 4 };
+enum { REPORT_MEBIBYTES_MAX = 4, BRACES_TRIED = 8 };
+
+/* Whether a whole report starts at one of the first opening braces. */
+static bool holds_a_report(const char *data)
+{
+    const char *brace = data;
+    for (int tries = 0; tries < BRACES_TRIED && (brace = strchr(brace, '{')); tries++)
+        if (doc_is(json_loads(brace++, JSON_DISABLE_EOF_CHECK, NULL), "kind", REPORT_KIND))
+            return true;
+    return false;
+}
 
 static json_t *parse_file(const char *file, struct error *error)
 {
@@ -24,7 +34,17 @@ static json_t *parse_file(const char *file, struct error *error)
     /* An editor on the way from a forum may have added one. */
     size_t mark = text_starts(data, TEXT_BOM) ? strlen(TEXT_BOM) : 0;
     json_t *report = json_loadb(data + mark, size - mark, 0, &flaw);
-    if (!report)
+    if (!report && holds_a_report(data))
+        fail(error, ERROR_USAGE,
+             "%s has a code fence or other text around the report. Keep only the part from its first { to "
+             "its last }",
+             file);
+    else if (!report && strstr(data, "**oclctl "))
+        fail(error, ERROR_USAGE,
+             "%s is the pasted short form of a report. --from needs what 'oclctl report' prints without "
+             "--markdown",
+             file);
+    else if (!report)
         fail(error, ERROR_USAGE, "%s is not the JSON that 'oclctl report' prints: line %d: %s", file,
              flaw.line, flaw.text);
     return report;

@@ -24,7 +24,7 @@ json_t *op_report(struct session *session, struct list arguments)
     session->scrubber = scrubber_new(session->catalog, &session->view, session->options.root);
     /* A name that is also a word, such as "test", could not be picked out of a sentence afterwards. */
     if (session->view.uid != 0)
-        session->view.user = session->prober.view.user = SCRUBBED_USER;
+        session->view.user = SCRUBBED_USER;
     json_t *report = json_pack("{s:s, s:i, s:s, s:s, s:b}", "kind", REPORT_KIND, "format", REPORT_FORMAT,
                                "version", OCLCTL_VERSION, "time", time_now(), "sample", false);
     FOR_EACH_ROW (part, parts) {

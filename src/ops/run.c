@@ -70,6 +70,9 @@ static bool check_loadable(struct session *session, const struct machine *machin
     if (machine->loader.path && !machine->loader.steerable)
         return fail(&session->error, ERROR_CHECK,
                     "%s cannot be given a vendors directory. See 'oclctl doctor'", machine->loader.path);
+    const char *unsafe = probe_withholds_loader(&session->prober, machine, &machine->loader, true);
+    if (unsafe)
+        return fail(&session->error, ERROR_UNSAFE, "the loader was %s", unsafe);
     FOR_EACH (const struct icd, icd, icds) {
         const char *reason = probe_withholds(&session->prober, machine, icd->resolved);
         if (reason)
@@ -94,8 +97,8 @@ static json_t *run_with(struct session *session, struct list names, struct list 
     json_t *document = json_object();
     doc_set(document, "names", choice.names);
     doc_set(document, "icds", doc_strings(choice.files));
-    struct stage stage = stage_describe(choice.machine, &session->view, &icds);
-    struct list environment = stage_build(&stage, &session->prober.scratch, &session->error);
+    struct request request = request_for(choice.machine, choice.machine->loader, DRIVERS_LISTED, icds);
+    struct list environment = request_prepare(&request, &session->prober.scratch, &session->error);
     progress_emit(&session->progress, "launch", document);
     if (!session->error.kind && !session->options.dry_run)
         launch(session, argv, environment);

@@ -1,6 +1,7 @@
 #include "ops/scrub.h"
 
 #include "doctor/finding.h"
+#include "ops/scrub_paths.h"
 #include "util/files.h"
 #include "util/mem.h"
 
@@ -11,7 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { FIRST_PERSON_UID = 1000, NOBODY_UID = 65534 };
+enum { HARMLESS_DIGITS_MAX = 3, SECRET_VALUE_LEAST = 4 };
 
 struct secret {
     const char *text, *stand_in;
@@ -21,6 +22,7 @@ struct secret {
 };
 
 struct scrubber {
+    const struct catalog *catalog;
     const char *vocabulary;
     struct list secrets; /* the longest first, so that a home goes before the name in it */
 };
@@ -30,7 +32,11 @@ static const char own_words[] =
     "root user admin test tested localhost linux gnu amd64 arm64 aarch64 generic cloud server usr local lib "
     "lib64 opt etc var tmp dev sys home cache render video sudo oclctl login shell cpu gpu accelerator load "
     "platform devices context queue build run verify passed failed crashed timed-out no-devices load-failed "
-    "error warning note good bad active suspended on off may will can khronos ocl-icd unknown";
+    "error warning note good bad active suspended on off may will can khronos ocl-icd unknown "
+    /* The accounts that distros bring, and the names of folders that tell nothing. */
+    "daemon bin sbin sync games man lp mail news uucp proxy backup list irc nobody nonexistent run spool "
+    "operator "
+    "shutdown halt adm ftp mnt media srv data users share config profiles vendors layers opencl x86_64 sdk";
 
 /* Group 1 stays, and the rest of the match goes. */
 static const struct {
@@ -41,7 +47,6 @@ static const struct {
     {"()\\b[0-9a-f]{32}\\b", "UUID"},
     {"((serial[ _-]?(number|no\\.?)?|\\bs/n|unique[ _]id) *[:=#] *)[[:alnum:]_-]+", "SERIAL"},
     {"(\\bserial (number )?)[[:alpha:]-]*[0-9][[:alnum:]-]*", "SERIAL"},
-    {"(/(home|Users|media)/)[[:alnum:]_]([[:alnum:]_.@-]*[[:alnum:]_])?", SCRUBBED_USER},
 };
 
 static bool is_word_byte(char byte)
@@ -52,7 +57,7 @@ static bool is_word_byte(char byte)
 /* The next `word` in `text`, from `from` on, that is not part of a longer one. */
 static const char *find_word(const char *text, const char *from, const char *word)
 {
-    for (const char *at = from; (at = strstr(at, word)); at++)
+    for (const char *at = from; (at = strcasestr(at, word)); at++)
         if ((at == text || !is_word_byte(at[-1])) && !is_word_byte(at[strlen(word)]))
             return at;
     return NULL;
@@ -76,13 +81,17 @@ static const char *vocabulary_of(const struct catalog *catalog)
     return text_join(words, " ");
 }
 
+static bool is_known_word(const struct scrubber *scrubber, const char *word)
+{
+    return find_word(scrubber->vocabulary, scrubber->vocabulary, word) != NULL;
+}
+
 static void add_secret(struct scrubber *scrubber, const char *text, const char *stand_in)
 {
     if (!text || !*text)
         return;
     struct secret *secret = NEW(struct secret);
-    bool is_common = *text != '/' && (text_made_of(text, "0123456789") ||
-                                      find_word(scrubber->vocabulary, scrubber->vocabulary, text));
+    bool is_common = *text != '/' && (text_made_of(text, "0123456789") || is_known_word(scrubber, text));
     *secret = (struct secret){text_copy(text), stand_in, is_common};
     list_add(&scrubber->secrets, secret);
 }
@@ -94,7 +103,7 @@ static void add_account(struct scrubber *scrubber, const char *name, const char 
     /* A home such as / or /opt holds the system's files, not a person's. */
     if (text_equal(home, "/root"))
         add_secret(scrubber, home, "~root");
-    else if (*home == '/' && *path_name(home) && !find_word(scrubber->vocabulary, scrubber->vocabulary, home))
+    else if (*home == '/' && *path_name(home) && !is_known_word(scrubber, path_name(home)))
         add_secret(scrubber, home, "/home/" SCRUBBED_USER);
 }
 
@@ -116,8 +125,7 @@ static void add_names_of(struct scrubber *scrubber, const struct tree *tree)
     if (!stream)
         return;
     for (const struct passwd *account; (account = fgetpwent(stream));)
-        if (account->pw_uid == 0 || (account->pw_uid >= FIRST_PERSON_UID && account->pw_uid != NOBODY_UID))
-            add_account(scrubber, account->pw_name, account->pw_dir);
+        add_account(scrubber, account->pw_name, account->pw_dir);
     fclose(stream);
 }
 
@@ -126,14 +134,13 @@ static int longest_first(const void *a, const void *b)
     return (int)strlen(((const struct secret *)b)->text) - (int)strlen(((const struct secret *)a)->text);
 }
 
-const struct scrubber *scrubber_new(const struct catalog *catalog, const struct view *view, const char *root)
+struct scrubber *scrubber_new(const struct catalog *catalog, const struct view *view, const char *root)
 {
     struct scrubber *scrubber = NEW(struct scrubber);
-    scrubber->vocabulary = vocabulary_of(catalog);
+    *scrubber = (struct scrubber){catalog, .vocabulary = vocabulary_of(catalog)};
     add_account(scrubber, view->user, view->home);
     add_account(scrubber, getenv("SUDO_USER"), getenv("HOME"));
     add_names_of(scrubber, &(struct tree){.root = root});
-    list_sort(scrubber->secrets, longest_first);
     return scrubber;
 }
 
@@ -176,13 +183,52 @@ static struct list strings_in(json_t *document)
     return strings;
 }
 
-void scrub(const struct scrubber *scrubber, json_t *document)
+static bool is_harmless_variable(const struct catalog *catalog, const char *name, const char *value)
 {
-    struct list strings = strings_in(document);
+    return list_has_text(catalog->variables, name) ||
+           list_has_text(record_items(catalog_system(catalog), "public_variables"), name) || !*value ||
+           (text_made_of(value, "0123456789") && strlen(value) <= HARMLESS_DIGITS_MAX);
+}
+
+static bool stack_names_variable(const struct catalog *catalog, const char *name)
+{
+    FOR_EACH (const struct record, stack, catalog->records[RECORD_STACK])
+        if (list_has_text(record_items(stack, "list_variables"), name) ||
+            text_equal(record_get(stack, "cache_variable"), name))
+            return true;
+    return false;
+}
+
+/* A glob such as GPU_* also takes in variables that no driver reads, and their values may be anything. */
+static void hide_variables(struct scrubber *scrubber, json_t *status)
+{
+    DOC_EACH (variable, status, "variables") {
+        const char *name = doc_text(variable, "name"), *value = text_copy(doc_text(variable, "value"));
+        if (is_harmless_variable(scrubber->catalog, name, value) ||
+            stack_names_variable(scrubber->catalog, name))
+            continue;
+        add_secret(scrubber, text_format("%s=%s", name, value), text_format("%s=HIDDEN", name));
+        add_secret(scrubber, strlen(value) >= SECRET_VALUE_LEAST ? value : NULL, "HIDDEN");
+        doc_set_text(variable, "value", "HIDDEN");
+    }
+}
+
+static bool is_harmless_folder(const char *name, const void *scrubber)
+{
+    return is_known_word(scrubber, name + (*name == '.'));
+}
+
+void scrub(struct scrubber *scrubber, json_t *report)
+{
+    hide_variables(scrubber, doc_get(report, "status"));
+    list_sort(scrubber->secrets, longest_first);
+    struct list strings = strings_in(report);
     FOR_EACH (const struct secret, secret, scrubber->secrets)
         FOR_EACH (json_t, string, strings)
-            if (strstr(json_string_value(string), secret->text))
+            if (strcasestr(json_string_value(string), secret->text))
                 json_string_set_nocheck(string, without_secret(json_string_value(string), secret));
+    FOR_EACH (json_t, string, strings)
+        json_string_set_nocheck(string, scrub_paths(json_string_value(string), is_harmless_folder, scrubber));
     FOR_EACH_ROW (row, shapes) {
         regex_t shape;
         /* Only a lack of memory can fail here, and a report must not go out half scrubbed. */

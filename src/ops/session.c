@@ -5,6 +5,7 @@
 #include "machine/userprofiles.h"
 #include "ops/report.h"
 #include "ops/scrub.h"
+#include "probe/processes.h"
 #include "util/escape.h"
 #include "util/files.h"
 
@@ -19,7 +20,7 @@ static bool open_session(struct session *session)
         return false;
     session->catalog = user_catalog_load(options->root, NULL);
     session->prober =
-        (struct prober){session->view, options->timeout > 0 ? options->timeout : DEFAULT_TIMEOUT_SECONDS,
+        (struct prober){processes_run, options->timeout > 0 ? options->timeout : DEFAULT_TIMEOUT_SECONDS,
                         options->allow_unsafe, .progress = &session->progress};
     session->repairer.prober = options->root ? NULL : &session->prober;
     return true;
@@ -75,8 +76,9 @@ enum exit_status session_status(const struct session *session)
 const struct machine *session_machine(struct session *session)
 {
     const char *root = session->options.root;
-    const struct machine *machine = machine_read(
-        session->catalog, root, root ? (struct list){0} : view_shell(&session->view), &session->error);
+    const struct machine *machine =
+        machine_read(session->catalog, root, &session->view,
+                     root ? (struct list){0} : view_shell(&session->view), &session->error);
     if (!machine)
         return NULL;
     struct list flaws = environment_flaws(&machine->tree, session->catalog);
@@ -94,10 +96,12 @@ bool session_may_probe(struct session *session, const char *what)
 
 static bool approve(void *context, json_t *plan, struct error *error)
 {
-    const struct session *session = context;
+    struct session *session = context;
     if (!session->ask)
         return fail(error, ERROR_USAGE, "there is no terminal to ask on: add --yes to go ahead");
-    return session->ask(plan) || fail(error, ERROR_INTERRUPTED, "cancelled");
+    bool agreed = session->ask(plan);
+    session->repairer.search = (struct search){0}; /* the disk may have changed meanwhile */
+    return agreed || fail(error, ERROR_INTERRUPTED, "cancelled");
 }
 
 json_t *session_change(struct session *session, planner *plan, void *context, bool asks)

@@ -29,8 +29,8 @@ struct session {
     struct error error;
     bool check_failed;
     struct list warnings;
-    const struct scrubber *scrubber; /* set by an operation whose document is meant for strangers */
-    int program_status;              /* for `run`: as waitpid gave it */
+    struct scrubber *scrubber; /* set by an operation whose document is meant for strangers */
+    int program_status;        /* for `run`: as waitpid gave it */
 };
 
 /* May return NULL after setting the session's error. */

@@ -1,5 +1,6 @@
 /* What is there, without loading a driver. */
 #include "machine/installed.h"
+#include "machine/layer.h"
 #include "ops/ops.h"
 #include "profile/rank.h"
 #include "profile/stack.h"
@@ -125,6 +126,17 @@ static void add_system(json_t *document, const struct machine *machine)
     doc_set_text(loader, "vendors", machine->loader.vendors);
 }
 
+static void add_layers(json_t *document, const struct machine *machine)
+{
+    json_t *layers = doc_new_array(document, "layers");
+    FOR_EACH (const struct layer, layer, layers_read(machine, &machine->loader)) {
+        json_t *item = doc_new_item(layers);
+        doc_set_text(item, "file", layer->file);
+        doc_set_text(item, "library", layer->library);
+        doc_set_text(item, "resolved", layer->resolved);
+    }
+}
+
 static void add_everything(json_t *document, const struct machine *machine)
 {
     struct list drivers = search_usual_drivers(machine);
@@ -136,6 +148,7 @@ static void add_everything(json_t *document, const struct machine *machine)
     FOR_EACH (const struct icd, icd, machine->icds)
         describe_icd(doc_new_item(icds), machine, host, icd);
     add_unregistered(document, machine, drivers);
+    add_layers(document, machine);
     add_paths(document, machine);
     add_variables(document, machine);
 }

@@ -77,13 +77,6 @@ bool edit_path_remove(const struct step *step, struct tree *tree, struct error *
     return true;
 }
 
-/* Also a line that pam_env would not take, such as "NAME = value": it was meant to set the name. */
-static bool mentions(const char *line, const char *name)
-{
-    line = text_trim(text_before(text_starts(line, TEXT_BOM) ? line + strlen(TEXT_BOM) : line, "="));
-    return text_equal(text_starts(line, "export ") ? text_trim(line + strlen("export ")) : line, name);
-}
-
 static bool swap_variable(const struct step *step, struct tree *tree, struct error *error)
 {
     struct file_state file = tree_file(tree, ENVIRONMENT_FILE);
@@ -92,9 +85,7 @@ static bool swap_variable(const struct step *step, struct tree *tree, struct err
         return textfile_put(tree, ENVIRONMENT_FILE, "", error) != NULL; /* it fails, and says why */
     if (wanted && text_equal(assignment_get(environment_read(tree), step->subject), step->value))
         return true;
-    FOR_EACH (const char, line, list_reversed(text_lines(text_or(file.data, "")))) {
-        if (!mentions(line, step->subject))
-            continue;
+    FOR_EACH (const char, line, list_reversed(textfile_lines_about(file.data, step->subject))) {
         if (!textfile_swap(tree, ENVIRONMENT_FILE, line, wanted, error))
             return false;
         wanted = NULL;

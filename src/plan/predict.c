@@ -133,7 +133,10 @@ const char *prediction_unsafe(const struct machine *predicted, struct list steps
         else if (step->kind == STEP_PATH_ADD)
             problem = trust_directory_problem(&predicted->tree, step->subject);
         else if (step->kind == STEP_SET)
-            problem = value_unsafe(&predicted->tree, step->value);
+            problem = text_or(value_unsafe(&predicted->tree, step->value),
+                              text_starts(step->subject, "OPENCL_LAYER")
+                                  ? trust_layers_problem(predicted, &predicted->loader)
+                                  : NULL);
         if (problem)
             return problem;
     }

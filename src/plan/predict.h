@@ -7,6 +7,8 @@ struct plan {
     struct list steps;  /* struct step */
     struct list chosen; /* for `use`: the .icd files that must work, also together */
     struct list notes;  /* sentences for the user */
+    bool must_hold;     /* it needs the kernel's confirmation even if it only turns ICDs off */
+    bool needs_gpu;     /* a chosen ICD that is made for a GPU here must serve one */
     json_t *names;      /* which files each name meant */
 };
 

@@ -7,10 +7,13 @@
 #include <string.h>
 #include <unistd.h>
 
-static struct file_state new_state(enum file_kind kind, mode_t mode)
+enum { LINES_ABOUT_A_KEY_MAX = 100 };
+
+/* On this machine only root writes, also what another user rehearses. A --root tree is its builder's. */
+static struct file_state new_state(const struct tree *tree, enum file_kind kind, mode_t mode)
 {
-    return (struct file_state){
-        .kind = kind, .mode = mode, .uid = geteuid(), .gid = geteuid() ? getegid() : 0};
+    uid_t owner = tree->root ? geteuid() : 0;
+    return (struct file_state){.kind = kind, .mode = mode, .uid = owner, .gid = owner ? getegid() : 0};
 }
 
 static bool put_directories(struct tree *tree, const char *directory, struct error *error)
@@ -22,7 +25,7 @@ static bool put_directories(struct tree *tree, const char *directory, struct err
         return fail(error, ERROR_CONFLICT, "%s is not a directory", directory);
     if (!put_directories(tree, path_parent(directory), error))
         return false;
-    tree_put(tree, directory, new_state(FILE_DIRECTORY, S_IFDIR | 0755));
+    tree_put(tree, directory, new_state(tree, FILE_DIRECTORY, S_IFDIR | 0755));
     return true;
 }
 
@@ -43,8 +46,12 @@ struct file_edit *textfile_put(struct tree *tree, const char *path, const char *
     const char *target = tree_resolve(tree, path);
     if (!check_editable(path, &state, error) || !put_directories(tree, path_parent(target), error))
         return NULL;
+    if (strlen(text) > FILE_SIZE_MAX) {
+        fail(error, ERROR_CONFLICT, "cannot edit %s: it would grow past 1 MiB", path);
+        return NULL;
+    }
     if (state.kind == FILE_ABSENT)
-        state = new_state(FILE_REGULAR, S_IFREG | 0644);
+        state = new_state(tree, FILE_REGULAR, S_IFREG | 0644);
     state.data = text;
     state.size = strlen(text);
     return tree_put(tree, target, state);
@@ -55,16 +62,17 @@ static const char *swapped(const char *text, const char *before, const char *aft
 {
     if (!before)
         return text_format("%s%s%s", text, *text && !text_ends(text, "\n") ? "\n" : "", after);
-    struct list lines = text_lines(text);
-    for (size_t i = lines.count; i-- > 0;) {
-        if (text_equal(lines.items[i], before)) {
-            /* What was once the file's last line may have no line end. */
-            bool runs_on = after && !text_ends(after, "\n") && i + 1 < lines.count;
-            lines.items[i] = text_format("%s%s", text_or(after, ""), runs_on ? "\n" : "");
-            return text_join(lines, "");
-        }
-    }
-    return NULL;
+    const char *last = NULL;
+    size_t length = strlen(before);
+    for (const char *at = text; length && (at = strstr(at, before)); at++)
+        if ((at == text || at[-1] == '\n') && (before[length - 1] == '\n' || !at[length]))
+            last = at;
+    if (!last)
+        return NULL;
+    /* What was once the file's last line may have no line end. */
+    bool runs_on = after && !text_ends(after, "\n") && last[length];
+    return text_format("%.*s%s%s%s", (int)(last - text), text, text_or(after, ""), runs_on ? "\n" : "",
+                       last + length);
 }
 
 static bool is_text(const struct file_state *state)
@@ -87,15 +95,26 @@ bool textfile_swap(struct tree *tree, const char *path, const char *before, cons
     return edit != NULL;
 }
 
+static const char *key_of(const char *line)
+{
+    line = text_trim(text_before(text_starts(line, TEXT_BOM) ? line + strlen(TEXT_BOM) : line, "="));
+    return text_starts(line, "export ") ? text_trim(line + strlen("export ")) : line;
+}
+
+static bool has_key(const char *line, const char *key)
+{
+    return text_equal(key_of(line), key);
+}
+
+struct list textfile_lines_about(const char *text, const char *key)
+{
+    return text_lines_where(text, has_key, key, LINES_ABOUT_A_KEY_MAX);
+}
+
 /* A removed line can go back unless someone has since set the same name again. */
 static bool has_rival_line(const char *text, const char *line)
 {
-    const char *key = text_trim(text_before(line, "="));
-    FOR_EACH (const char, other, text_lines(text))
-        if (text_ends(text_trim(text_before(other, "=")), text_or(text_after(key, "export "), key)) &&
-            *other != '#')
-            return true;
-    return false;
+    return *line != '#' && textfile_lines_about(text, key_of(line)).count;
 }
 
 bool edit_reversed(const struct file_edit *edit, const struct file_state *now, struct file_state *restored)

@@ -1,5 +1,6 @@
 #include "plan/verdict.h"
 
+#include "profile/stack.h"
 #include "util/mem.h"
 
 struct trial {
@@ -46,6 +47,19 @@ static void keep_devices_together(struct trial *trial)
     }
 }
 
+/* One that fails now may only be busy. */
+static void keep_devices_listed(struct trial *trial)
+{
+    FOR_EACH (const struct icd_result, alone, trial->before->alone) {
+        const struct probe_result *now = survey_result(trial->after, alone->icd->file);
+        FOR_EACH (const struct device, device,
+                  now ? devices_except(alone->result->devices, now->devices) : (struct list){0})
+            if (device->state.outcome == OUTCOME_FAILED && failure_uses_device(&device->state) &&
+                !result_working(now).count)
+                object(trial, text_format("%s no longer lists %s", alone->icd->file, device->name));
+    }
+}
+
 static void prove_new_icds(struct trial *trial)
 {
     FOR_EACH (const struct icd_result, alone, trial->after->alone) {
@@ -53,6 +67,22 @@ static void prove_new_icds(struct trial *trial)
                            list_has_text(trial->plan->chosen, alone->icd->file);
         if (needs_proof && !result_working(alone->result).count)
             object(trial, text_format("%s %s", alone->icd->file, result_summary(alone->result)));
+    }
+}
+
+static void prove_chosen_on_gpus(struct trial *trial)
+{
+    FOR_EACH (const struct icd_result, alone,
+              trial->plan->needs_gpu ? trial->after->alone : (struct list){0}) {
+        struct list unserved = {0};
+        bool serves_one = false;
+        FOR_EACH (const struct device, device, result_working(alone->result))
+            serves_one |= !doc_is(device->facts, "type", "cpu");
+        FOR_EACH (const struct gpu, gpu, trial->after->machine->gpus)
+            if (icd_is_meant_for(alone->icd, gpu) && stack_accepts_driver(alone->icd->stack, gpu->driver))
+                list_add(&unserved, gpu_label(gpu));
+        if (list_has_text(trial->plan->chosen, alone->icd->file) && unserved.count && !serves_one)
+            object(trial, text_format("%s does not serve %s", alone->icd->file, text_join_some(unserved, 3)));
     }
 }
 
@@ -82,14 +112,15 @@ bool plan_only_turns_off(const struct plan *plan)
     FOR_EACH (const struct step, step, plan->steps)
         if (step->kind != STEP_DISABLE)
             return false;
-    return !plan->chosen.count;
+    return !plan->chosen.count && !plan->must_hold;
 }
 
 struct list verdict_objections(const struct plan *plan, const struct survey *before,
                                const struct survey *after)
 {
     static void (*const checks[])(struct trial *) = {
-        prove_new_icds, keep_devices_alone, keep_devices_together, prove_chosen_together, keep_gpus_served};
+        prove_new_icds,        prove_chosen_on_gpus,  keep_devices_alone, keep_devices_listed,
+        keep_devices_together, prove_chosen_together, keep_gpus_served};
     struct trial trial = {plan, before, after, {0}};
     if (!plan_only_turns_off(plan))
         FOR_EACH_ROW (check, checks)

@@ -1,12 +1,18 @@
 #include "probe/child.h"
 
 #include "probe/opencl.h"
+#include "probe/request.h"
 #include "probe/result.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
 
 enum { PLATFORMS_MAX = 1024, PLATFORM_NOT_FOUND = -1001 };
+
+/* What each job does with a device. It returns the "tested" message. */
+static device_job *const jobs[PROBE_JOBS] = {[JOB_TEST_KERNEL] = kernel_test};
 
 /* The loader passes over a driver that does not load, in silence. Loading it first gets the reason. */
 static const char *load_driver(const char *library, bool lazily)
@@ -23,9 +29,9 @@ static const char *load_driver(const char *library, bool lazily)
 static bool load(int argc, char **argv, struct opencl *cl)
 {
     message_step("load");
-    const char *loader_problem = opencl_open(argv[1], cl), *problem = loader_problem;
-    if (!problem && argc > 3)
-        problem = load_driver(argv[2], text_equal(argv[3], "lazy"));
+    const char *loader_problem = opencl_open(argv[2], cl), *problem = loader_problem;
+    if (!problem && argc > 4)
+        problem = load_driver(argv[3], text_equal(argv[4], "lazy"));
     if (!problem)
         return true;
     json_t *message = message_outcome("failure", "load-failed", CL_SUCCESS, problem);
@@ -34,7 +40,7 @@ static bool load(int argc, char **argv, struct opencl *cl)
     return false;
 }
 
-static void test_platform(const struct opencl *cl, cl_platform_id platform)
+static void test_platform(const struct opencl *cl, cl_platform_id platform, device_job *job)
 {
     cl_device_id devices[PROBE_DEVICES_MAX];
     cl_uint count = 0;
@@ -46,11 +52,11 @@ static void test_platform(const struct opencl *cl, cl_platform_id platform)
     for (cl_uint i = 0; !error && i < count && i < PROBE_DEVICES_MAX; i++) {
         message_step("devices");
         message_send(device_describe(cl, platform, devices[i]));
-        message_send(kernel_test(cl, platform, devices[i]));
+        message_send(job(cl, platform, devices[i]));
     }
 }
 
-static void test_platforms(const struct opencl *cl)
+static void test_platforms(const struct opencl *cl, device_job *job)
 {
     cl_platform_id platforms[PLATFORMS_MAX];
     cl_uint count = 0;
@@ -60,16 +66,18 @@ static void test_platforms(const struct opencl *cl)
         message_send(
             message_outcome("failure", error == PLATFORM_NOT_FOUND ? "no-devices" : "failed", error, NULL));
     for (cl_uint i = 0; !error && i < count && i < PLATFORMS_MAX; i++)
-        test_platform(cl, platforms[i]);
+        test_platform(cl, platforms[i], job);
 }
 
 int probe_child_main(int argc, char **argv)
 {
     struct opencl cl;
-    if (argc < 2 || fcntl(PROBE_MESSAGE_FD, F_SETFD, FD_CLOEXEC) < 0)
+    unsigned long job = argc > 2 ? strtoul(argv[1], NULL, 10) : PROBE_JOBS;
+    prctl(PR_SET_NAME, PROBE_NAME); /* or it would show as "exe" among those that use a GPU */
+    if (job >= PROBE_JOBS || fcntl(PROBE_MESSAGE_FD, F_SETFD, FD_CLOEXEC) < 0)
         return EXIT_USAGE;
     if (load(argc, argv, &cl))
-        test_platforms(&cl);
+        test_platforms(&cl, jobs[job]);
     message_send(message_new("done", NULL));
     return EXIT_DONE;
 }

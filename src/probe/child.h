@@ -4,5 +4,5 @@
 #define PROBE_NAME "oclctl-probe"
 enum { PROBE_MESSAGE_FD = 3 };
 
-/* PROBE_NAME LOADER [LIBRARY lazy|now] */
+/* PROBE_NAME JOB LOADER [LIBRARY lazy|now] */
 int probe_child_main(int argc, char **argv);

@@ -31,5 +31,7 @@ void message_step(const char *step);
 /* The "device" message. */
 json_t *device_describe(const struct opencl *cl, cl_platform_id platform, cl_device_id device);
 const char *platform_name(const struct opencl *cl, cl_platform_id platform);
-/* The "tested" message. */
-json_t *kernel_test(const struct opencl *cl, cl_platform_id platform, cl_device_id device);
+/* Does one job with one device, and returns the "tested" message. */
+typedef json_t *device_job(const struct opencl *cl, cl_platform_id platform, cl_device_id device);
+/* Builds and runs the test kernel, and checks its result. */
+device_job kernel_test;

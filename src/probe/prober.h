@@ -1,35 +1,50 @@
-/* Runs probe children, a bounded number at a time, and remembers what they found. */
+/* Answers requests: it has them run, and remembers every result. All experiments go through here. */
 #pragma once
 
+#include "probe/request.h"
 #include "probe/result.h"
-#include "probe/stage.h"
 #include "util/progress.h"
 
 enum { DEFAULT_TIMEOUT_SECONDS = 20, CHILDREN_MAX = 8 };
 
+/* A request, and what came of it. */
+struct probe {
+    struct request request;
+    const struct machine *machine; /* whose GPUs its devices are tied to */
+    const char *file;              /* the ICD, for progress; NULL when there are several */
+    struct probe_result *result;   /* of the run under way, and afterwards of the first */
+    struct list results;           /* struct probe_result: one for each time that it was run */
+    const char *key;
+};
+
+struct prober;
+
+/* Fills in each probe's `result`, at most `at_once` at a time, and calls prober_note_result for each. */
+typedef void probe_runner(struct prober *prober, struct list probes, size_t at_once);
+
 struct prober {
-    struct view view;
-    double timeout;
-    bool allow_unsafe;
+    probe_runner *run;
+    double timeout;    /* for one device, in seconds */
+    bool allow_unsafe; /* root may load what another user can change */
     const struct progress *progress;
     struct error error; /* set once a probe could not be run, or was interrupted; results are then void */
     struct scratch scratch;
-    struct list known; /* struct job */
+    struct list known; /* struct probe */
     struct list hung;  /* the drivers that have already cost a timeout */
 };
 
-struct job {
-    const struct machine *machine;
-    const char *file; /* the ICD, for progress; NULL when there are several */
-    struct list argv;
-    struct stage stage;
-    const char *key; /* equal for jobs that must find the same */
-    struct probe_result *result;
-};
-
-/* Fills in every result that is still NULL. */
-void prober_run(struct prober *prober, struct list jobs);
-/* After a write, which keys do not show. Unless libraries have moved (`everything`), what single drivers did
- * on the real machine still holds. */
+/* Fills in every `result` that is still NULL: from an equal request of before, or else by running it. */
+void prober_run(struct prober *prober, struct list probes);
+/* Runs the request behind `result` once more. A result that was known without a run comes back as it is. */
+const struct probe_result *prober_repeat(struct prober *prober, const struct probe_result *result);
+/* Every result of the request behind `result`, oldest first. */
+struct list result_history(const struct probe_result *result);
+/* After a write, which requests do not show. Unless libraries have moved (`everything`), what single drivers
+ * did on the real machine still holds. */
 void prober_forget(struct prober *prober, bool everything);
+/* False, with the prober's error, if its results are void. */
 bool prober_ok(const struct prober *prober, struct error *error);
+
+/* For runners: a probe has reached a new step, or has ended. */
+void prober_note_step(const struct prober *prober, const struct probe *probe);
+void prober_note_result(const struct prober *prober, struct probe *probe);

@@ -88,10 +88,14 @@ static const char *ending(int exit_code)
 
 static void conclude_cut_short(struct probe_result *result, int exit_code, bool timed_out)
 {
-    result->state = (struct failure){
-        timed_out ? OUTCOME_TIMED_OUT : OUTCOME_CRASHED,
-        result->finished ? "exit" : text_or(result->state.step, "load"),
-        timed_out ? text_format("no answer in %.0f s", result->seconds) : ending(exit_code), NULL};
+    result->state =
+        (struct failure){timed_out ? OUTCOME_TIMED_OUT : OUTCOME_CRASHED,
+                         result->finished ? "exit" : text_or(result->state.step, "load"),
+                         timed_out ? text_format("no answer in %.0f s%s", result->seconds,
+                                                 result->starved ? ", in which it hardly got to run" : "")
+                                   : ending(exit_code),
+                         NULL};
+    result->signal = !timed_out && exit_code > 128 ? exit_code - 128 : 0;
     FOR_EACH (struct device, device, result->devices)
         if (device->state.outcome == OUTCOME_CRASHED)
             device->state = result->state;
@@ -143,6 +147,11 @@ void result_tie_devices(struct probe_result *result, struct list gpus, const str
             device->gpu = gpu_of(device->facts, gpus);
 }
 
+bool failure_uses_device(const struct failure *failure)
+{
+    return list_has_text(LIST_OF("context", "queue", "run"), failure->step);
+}
+
 bool result_is_failure(const struct probe_result *result)
 {
     return result && result->state.outcome > OUTCOME_NO_DEVICES;
@@ -165,6 +174,32 @@ bool devices_include(struct list devices, const struct device *device)
             (device->gpu || text_equal(other->name, device->name)))
             return true;
     return false;
+}
+
+struct list devices_except(struct list devices, struct list others)
+{
+    struct list rest = {0};
+    FOR_EACH (const struct device, device, devices)
+        if (!devices_include(others, device) && !devices_include(rest, device))
+            list_add(&rest, device);
+    return rest;
+}
+
+bool devices_have_gpu(struct list devices)
+{
+    FOR_EACH (const struct device, device, devices)
+        if (device->gpu)
+            return true;
+    return false;
+}
+
+bool device_may_be(const struct device *device, const struct gpu *gpu)
+{
+    bool same_vendor =
+        text_equal(text_format("%04llx", doc_number(device->facts, "vendor_id")), gpu->model.vendor_id);
+    return device->gpu
+               ? device->gpu == gpu
+               : same_vendor && doc_is(device->facts, "type", "gpu") && !doc_has(device->facts, "address");
 }
 
 bool devices_serve(struct list devices, const struct gpu *gpu)

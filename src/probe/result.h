@@ -31,13 +31,18 @@ struct device {
     struct failure state;
 };
 
+struct probe;
+
 struct probe_result {
+    struct probe *probe; /* NULL where the result was known without a run */
     struct failure state;
     struct list devices;   /* struct device */
     struct list platforms; /* their names */
     const char *output;    /* the end of what the driver printed */
     double seconds;
     bool finished;
+    int signal;   /* that killed the process, or 0 */
+    bool starved; /* it timed out without having had its time */
     bool loader_failed;
     bool withheld; /* not run, because root would have loaded what another user can change */
 };
@@ -49,10 +54,17 @@ void result_take_message(struct probe_result *result, const char *line, size_t l
 void result_conclude(struct probe_result *result, int exit_code, bool timed_out);
 void result_tie_devices(struct probe_result *result, struct list gpus, const struct catalog *catalog);
 
+/* Whether it came at a step that needs room on the device. */
+bool failure_uses_device(const struct failure *failure);
 bool result_is_failure(const struct probe_result *result);
 /* Those that passed in a process that then ended well. A NULL result has none. */
 struct list result_working(const struct probe_result *result);
 bool devices_include(struct list devices, const struct device *device);
+/* Those of `devices` that are not among `others`, each once. */
+struct list devices_except(struct list devices, struct list others);
+bool devices_have_gpu(struct list devices);
+/* A device that could not be tied to one of several GPUs of its vendor may be any of them. */
+bool device_may_be(const struct device *device, const struct gpu *gpu);
 bool devices_serve(struct list devices, const struct gpu *gpu);
 /* "failed at queue: CL_OUT_OF_HOST_MEMORY" */
 const char *result_summary(const struct probe_result *result);

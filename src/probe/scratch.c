@@ -11,7 +11,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-enum { BLOCKS_WANTED = 256 };
+enum { BYTES_NEEDED = 1 << 20, BYTES_FOR_A_CACHE = 64 << 20 };
 
 /* The pipe closes however its other end's owner dies. */
 static _Noreturn void be_janitor(const char *path, int lifeline)
@@ -28,8 +28,7 @@ static _Noreturn void be_janitor(const char *path, int lifeline)
 /* A full file system may still take a directory, and then no file in it. */
 static char *make_roomy_directory(const char *parent)
 {
-    struct statvfs room;
-    if (statvfs(parent, &room) == 0 && room.f_blocks && room.f_bavail < BLOCKS_WANTED) {
+    if (free_bytes(parent) < BYTES_NEEDED) {
         errno = ENOSPC;
         return NULL;
     }
@@ -69,6 +68,13 @@ const char *scratch_directory(struct scratch *scratch, struct error *error)
         return path;
     fail_system(error, "make", path);
     return NULL;
+}
+
+bool scratch_can_hold_a_cache(const struct scratch *scratch)
+{
+    struct statvfs mount;
+    return !scratch->path || (free_bytes(scratch->path) >= BYTES_FOR_A_CACHE &&
+                              statvfs(scratch->path, &mount) == 0 && !(mount.f_flag & ST_NOEXEC));
 }
 
 void scratch_remove(struct scratch *scratch)

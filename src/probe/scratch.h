@@ -14,4 +14,6 @@ struct scratch {
 
 /* A new, empty directory inside it. */
 const char *scratch_directory(struct scratch *scratch, struct error *error);
+/* Whether a driver could keep its compiled kernels there, and load them. */
+bool scratch_can_hold_a_cache(const struct scratch *scratch);
 void scratch_remove(struct scratch *scratch);

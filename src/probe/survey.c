@@ -1,8 +1,8 @@
 #include "probe/survey.h"
 
+#include "machine/layer.h"
 #include "machine/library.h"
 #include "machine/trust.h"
-#include "probe/child.h"
 #include "profile/stack.h"
 #include "util/files.h"
 #include "util/mem.h"
@@ -21,9 +21,9 @@ static struct probe_result *foregone(enum outcome outcome, const char *detail)
     return result;
 }
 
-static bool must_be_wary(const struct prober *prober)
+static bool must_be_wary(const struct prober *prober, const struct machine *machine)
 {
-    return prober->view.uid == 0 && !prober->allow_unsafe;
+    return machine->view.uid == 0 && !prober->allow_unsafe;
 }
 
 static const char *refusal(const char *problem)
@@ -35,18 +35,23 @@ static const char *refusal(const char *problem)
 
 const char *probe_withholds(const struct prober *prober, const struct machine *machine, const char *library)
 {
-    return must_be_wary(prober) ? refusal(trust_library_problem(machine, library)) : NULL;
+    return must_be_wary(prober, machine) ? refusal(trust_library_problem(machine, library)) : NULL;
 }
 
-/* The loader, and all that it opens without being told. */
-static const char *loader_problem(const struct machine *machine, const char *loader, bool private_vendors)
+/* The drivers that the loader opens without being told. */
+static const char *installed_drivers_problem(const struct machine *machine)
 {
-    const char *problem =
-        text_or(trust_library_problem(machine, loader),
-                text_or(trust_search_problem(machine), trust_named_problem(machine, "OPENCL_LAYERS")));
-    if (problem || private_vendors)
-        return problem;
     return text_or(trust_named_problem(machine, "OCL_ICD_FILENAMES"), trust_vendors_problem(machine));
+}
+
+const char *probe_withholds_loader(const struct prober *prober, const struct machine *machine,
+                                   const struct loader *loader, bool with_layers)
+{
+    if (!must_be_wary(prober, machine))
+        return NULL;
+    const char *problem =
+        text_or(trust_library_problem(machine, loader->path), trust_search_problem(machine));
+    return refusal(problem || !with_layers ? problem : trust_layers_problem(machine, loader));
 }
 
 static struct probe_result *withheld(const char *reason)
@@ -60,7 +65,8 @@ static struct probe_result *withheld(const char *reason)
 /* The library, with the variables that could make it behave otherwise. */
 static const char *hang_identity(const struct machine *machine, const struct icd *icd)
 {
-    struct list parts = LIST_OF(text_or(icd->real, icd->file));
+    struct list parts = LIST_OF(text_or(icd->real, icd->file), machine->view.home_emptied ? "empty home" : "",
+                                machine->view.limits_lifted ? "no limits" : "");
     FOR_EACH (const char, assignment, machine->variables)
         if (icd->stack && stack_reads_variable(icd->stack, text_before(assignment, "=")))
             list_add(&parts, assignment);
@@ -89,8 +95,9 @@ static struct probe_result *left_out(const struct prober *prober, const struct m
     if (icd->rejected)
         return foregone(OUTCOME_LOAD_FAILED,
                         text_format("%s %s, so the loader rejects it", icd->file, icd->flaw));
-    if (prober->view.uid != geteuid() && !view_may(&prober->view, &machine->tree, icd->path, R_OK))
-        return foregone(OUTCOME_LOAD_FAILED, text_format("%s may not read %s", prober->view.user, icd->path));
+    if (machine->view.uid != geteuid() && !view_may(&machine->view, &machine->tree, icd->path, R_OK))
+        return foregone(OUTCOME_LOAD_FAILED,
+                        text_format("%s may not read %s", machine->view.user, icd->path));
     /* The real cache still has what a plan takes away. */
     FOR_EACH (const struct library_move, move, machine->moves)
         if (!move->to &&
@@ -113,48 +120,34 @@ static struct loader steerable_loader(const struct machine *machine)
     return machine->loader;
 }
 
-static const char *job_key(const struct prober *prober, const struct job *job)
+/* A layer's fault is not a driver's, so drivers are tested without layers unless `as_programs` is asked for.
+ */
+static struct probe *new_probe(const struct prober *prober, const struct machine *machine,
+                               enum driver_source source, struct list icds, bool as_programs)
 {
-    struct list parts = list_copy(job->argv);
-    list_add(&parts, text_format("%u+%zu", prober->view.uid, prober->view.group_count));
-    list_extend(&parts, job->stage.private_vendors ? job->stage.entries
-                                                   : icd_files(icds_enabled(job->machine->icds)));
-    list_add(&parts, job->stage.private_vendors ? "private" : "real");
-    FOR_EACH (const struct library_move, move, job->stage.links)
-        list_add(&parts, move->to);
-    list_extend(&parts, job->stage.environment);
-    return text_join(parts, "\n");
+    struct loader loader = source == DRIVERS_AS_INSTALLED ? machine->loader : steerable_loader(machine);
+    struct probe *probe = NEW(struct probe);
+    *probe = (struct probe){request_for(machine, loader, source, icds), .machine = machine};
+    if (!as_programs)
+        assignment_merge(&probe->request.environment, layers_variables((struct list){0}));
+    const char *reason = probe_withholds_loader(prober, machine, &loader, as_programs);
+    if (!reason && source == DRIVERS_AS_INSTALLED && must_be_wary(prober, machine))
+        reason = refusal(installed_drivers_problem(machine));
+    probe->result =
+        loader.path ? withheld(reason) : foregone(OUTCOME_LOAD_FAILED, LOADER_NAME " is not installed");
+    if (probe->result)
+        probe->result->loader_failed = true;
+    return probe;
 }
 
-static struct job *new_job(const struct prober *prober, const struct machine *machine,
-                           const struct list *icds, const struct icd *alone)
+static struct probe *alone_probe(const struct prober *prober, const struct machine *machine,
+                                 const struct icd *icd)
 {
-    struct loader loader = icds ? steerable_loader(machine) : machine->loader;
-    struct job *job = NEW(struct job);
-    *job = (struct job){machine, alone ? alone->file : NULL,
-                        LIST_OF(PROBE_NAME, text_or(loader.path, LOADER_NAME)),
-                        .stage = stage_describe(machine, &prober->view, icds)};
-    if (alone && job->stage.entries.count)
-        list_extend(&job->argv,
-                    LIST_OF(list_first(job->stage.entries), loader.kind == LOADER_OCL_ICD ? "lazy" : "now"));
-    job->key = job_key(prober, job);
-    if (!loader.path)
-        job->result = foregone(OUTCOME_LOAD_FAILED, LOADER_NAME " is not installed");
-    else if (must_be_wary(prober))
-        job->result = withheld(refusal(loader_problem(machine, loader.path, icds != NULL)));
-    if (job->result)
-        job->result->loader_failed = true;
-    return job;
-}
-
-static struct job *alone_job(const struct prober *prober, const struct machine *machine,
-                             const struct icd *icd)
-{
-    struct list icds = LIST_OF(icd);
-    struct job *job = new_job(prober, machine, &icds, icd);
-    job->result = job->result ? job->result : known_hang(prober, machine, icd);
-    job->result = job->result ? job->result : left_out(prober, machine, icd);
-    return job;
+    struct probe *probe = new_probe(prober, machine, DRIVER_ALONE, LIST_OF(icd), false);
+    probe->file = icd->file;
+    probe->result = probe->result ? probe->result : known_hang(prober, machine, icd);
+    probe->result = probe->result ? probe->result : left_out(prober, machine, icd);
+    return probe;
 }
 
 static bool vendors_are_as_on_disk(const struct machine *machine)
@@ -166,54 +159,88 @@ static bool vendors_are_as_on_disk(const struct machine *machine)
 }
 
 /* `as_programs` asks for the real directory, or the nearest thing to it. */
-static struct job *set_job(const struct prober *prober, const struct machine *machine, struct list icds,
-                           bool as_programs)
+static struct probe *set_probe(const struct prober *prober, const struct machine *machine, struct list icds,
+                               bool as_programs)
 {
     if (as_programs && !loader_reads_system_vendors(machine))
-        return new_job(prober, machine, NULL, NULL);
+        return new_probe(prober, machine, DRIVERS_AS_INSTALLED, icds, true);
     struct list loaded = {0};
     struct probe_result *hang = NULL;
-    bool on_disk = as_programs && vendors_are_as_on_disk(machine) &&
-                   !(must_be_wary(prober) && loader_problem(machine, NULL, false));
+    bool wary = must_be_wary(prober, machine);
+    bool on_disk =
+        as_programs && vendors_are_as_on_disk(machine) && !(wary && installed_drivers_problem(machine));
     FOR_EACH (const struct icd, icd, icds) {
-        const struct probe_result *absence = left_out(prober, machine, icd);
         hang = hang ? hang : known_hang(prober, machine, icd);
-        list_add(&loaded, absence ? NULL : icd);
+        list_add(&loaded, left_out(prober, machine, icd) ? NULL : icd);
     }
-    struct job *job = new_job(prober, machine, on_disk ? NULL : &loaded, NULL);
+    struct probe *probe =
+        new_probe(prober, machine, on_disk ? DRIVERS_AS_INSTALLED : DRIVERS_LISTED, loaded, as_programs);
     if (as_programs && !on_disk && machine->loader.kind == LOADER_KHRONOS &&
-        !(must_be_wary(prober) && trust_named_problem(machine, "OCL_ICD_FILENAMES"))) {
-        struct list named = text_split(assignment_get(machine->variables, "OCL_ICD_FILENAMES"), ":");
-        list_extend(&job->stage.entries, named);
-        job->key = job_key(prober, job);
-    }
-    job->result = job->result ? job->result : hang;
-    return job;
+        !(wary && trust_named_problem(machine, "OCL_ICD_FILENAMES")))
+        list_extend(&probe->request.drivers,
+                    text_split(assignment_get(machine->variables, "OCL_ICD_FILENAMES"), ":"));
+    probe->result = probe->result ? probe->result : hang;
+    return probe;
 }
 
-static void note_hang(struct prober *prober, const struct job *job, const struct icd *icd)
+static void note_hang(struct prober *prober, const struct probe *probe, const struct icd *icd)
 {
-    struct hang hang = {hang_identity(job->machine, icd), job->result};
-    if (job->result->state.outcome == OUTCOME_TIMED_OUT && !known_hang(prober, job->machine, icd))
+    struct hang hang = {hang_identity(probe->machine, icd), probe->result};
+    if (probe->result->state.outcome == OUTCOME_TIMED_OUT && !known_hang(prober, probe->machine, icd))
         list_add(&prober->hung, mem_copy(&hang, sizeof(hang)));
 }
 
-static struct survey *run_survey(struct prober *prober, const struct machine *machine, struct list icds,
-                                 struct job *together)
+static double seconds_alone(const struct prober *prober, const struct probe *together)
 {
-    struct list jobs = {0};
+    double seconds = 0;
+    FOR_EACH (const char, driver, together->request.drivers) {
+        const struct probe_result *alone = NULL;
+        FOR_EACH (const struct probe, probe, prober->known)
+            if (probe->request.source == DRIVER_ALONE &&
+                text_equal(list_first(probe->request.drivers), driver))
+                alone = probe->result;
+        if (alone && alone->state.outcome == OUTCOME_TIMED_OUT)
+            return 0;
+        seconds += alone ? alone->seconds : 0;
+    }
+    return seconds;
+}
+
+/* The loader starts every driver before it lists a device, so slow ones can use up one deadline between them.
+ */
+static const struct probe_result *with_time_for_each_driver(struct prober *prober,
+                                                            const struct probe *together)
+{
+    const struct probe_result *result = together->result;
+    if (result->state.outcome != OUTCOME_TIMED_OUT || !result->probe ||
+        result->probe->request.source == DRIVER_ALONE)
+        return result;
+    struct probe patient = {together->request, .machine = together->machine};
+    patient.request.extra_seconds = seconds_alone(prober, together);
+    if (patient.request.extra_seconds < prober->timeout / 2)
+        return result;
+    struct probe *probe = mem_copy(&patient, sizeof(patient));
+    prober_run(prober, LIST_OF(probe));
+    return probe->result;
+}
+
+static struct survey *run_survey(struct prober *prober, const struct machine *machine, struct list icds,
+                                 struct probe *together)
+{
+    struct list probes = {0};
     /* It starts first, so that a hang in it and in one of the others costs one timeout. */
-    list_add(&jobs, together);
+    list_add(&probes, together);
     FOR_EACH (const struct icd, icd, icds)
-        list_add(&jobs, alone_job(prober, machine, icd));
-    prober_run(prober, jobs);
+        list_add(&probes, alone_probe(prober, machine, icd));
+    prober_run(prober, probes);
     struct survey *survey = NEW(struct survey);
-    *survey = (struct survey){.machine = machine, .together = together ? together->result : NULL};
+    *survey = (struct survey){.machine = machine,
+                              .together = together ? with_time_for_each_driver(prober, together) : NULL};
     for (size_t i = 0; i < icds.count; i++) {
-        const struct job *job = jobs.items[i + (together != NULL)];
-        struct icd_result alone = {icds.items[i], job->result};
+        const struct probe *probe = probes.items[i + (together != NULL)];
+        struct icd_result alone = {icds.items[i], probe->result};
         list_add(&survey->alone, mem_copy(&alone, sizeof(alone)));
-        note_hang(prober, job, alone.icd);
+        note_hang(prober, probe, alone.icd);
     }
     return survey;
 }
@@ -221,13 +248,13 @@ static struct survey *run_survey(struct prober *prober, const struct machine *ma
 struct survey *survey_machine(struct prober *prober, const struct machine *machine)
 {
     struct list icds = icds_enabled(machine->icds);
-    return run_survey(prober, machine, icds, set_job(prober, machine, icds, true));
+    return run_survey(prober, machine, icds, set_probe(prober, machine, icds, true));
 }
 
 struct survey *survey_some(struct prober *prober, const struct machine *machine, struct list icds)
 {
     struct survey *survey =
-        run_survey(prober, machine, icds, icds.count > 1 ? set_job(prober, machine, icds, false) : NULL);
+        run_survey(prober, machine, icds, icds.count > 1 ? set_probe(prober, machine, icds, false) : NULL);
     if (icds.count == 1)
         survey->together = ((const struct icd_result *)list_first(survey->alone))->result;
     return survey;
@@ -241,13 +268,13 @@ const struct probe_result *probe_alone(struct prober *prober, const struct machi
 
 const struct probe_result *probe_set(struct prober *prober, const struct machine *machine, struct list icds)
 {
-    return run_survey(prober, machine, (struct list){0}, set_job(prober, machine, icds, false))->together;
+    return run_survey(prober, machine, (struct list){0}, set_probe(prober, machine, icds, false))->together;
 }
 
 const struct probe_result *probe_together(struct prober *prober, const struct machine *machine)
 {
     return run_survey(prober, machine, (struct list){0},
-                      set_job(prober, machine, icds_enabled(machine->icds), true))
+                      set_probe(prober, machine, icds_enabled(machine->icds), true))
         ->together;
 }
 

@@ -27,6 +27,10 @@ const struct probe_result *probe_together(struct prober *prober, const struct ma
 /* Why root must not load this library unasked, or NULL. */
 const char *probe_withholds(const struct prober *prober, const struct machine *machine, const char *library);
 
+/* The same for a loader with the libraries that it searches, and with its layers if asked. */
+const char *probe_withholds_loader(const struct prober *prober, const struct machine *machine,
+                                   const struct loader *loader, bool with_layers);
+
 /* NULL for an ICD that was not tested. */
 const struct probe_result *survey_result(const struct survey *survey, const char *file);
 /* The devices that work with their ICD alone. */

@@ -89,19 +89,6 @@ void advise_group(struct list *advice, const char *user, struct list groups)
     advise(advice, ADVICE_LOGIN, "Log out and in again", NULL);
 }
 
-void advise_hold(struct list *advice, const struct distro *distro, const char *path)
-{
-    const char *hold = record_get(distro->tools, "hold"), *command = NULL;
-    if (text_equal(hold, "dpkg-divert"))
-        command = escape_command(LIST_OF("sudo", "dpkg-divert", "--local", "--no-rename", "--divert",
-                                         text_format("%s.disabled", path), "--add", path));
-    /* The name goes into a sed script and a config line, so only a plain one will do. */
-    if (text_equal(hold, "noextract") && text_equal(path, escape_shell(path)))
-        command = text_format("sudo sed -i '/^\\[options\\]/a NoExtract = %s' /etc/pacman.conf", path + 1);
-    if (command)
-        advise(advice, ADVICE_OTHER, "Optional: keep package upgrades from bringing the file back", command);
-}
-
 json_t *advice_to_json(struct list advice)
 {
     json_t *array = json_array();

@@ -32,7 +32,5 @@ void advise_stack(struct list *advice, const struct situation *situation, const 
 void advise_parameters(struct list *advice, const struct distro *distro, struct list parameters);
 void advise_requirement(struct list *advice, const char *requirement);
 void advise_group(struct list *advice, const char *user, struct list groups);
-/* Keeps an upgrade from bringing back an .icd file that was turned off. */
-void advise_hold(struct list *advice, const struct distro *distro, const char *path);
 /* In order, and without repeats. */
 json_t *advice_to_json(struct list advice);

@@ -125,3 +125,11 @@ bool catalog_variable_matters(const struct catalog *catalog, const char *name)
     return catalog_knows_variable(catalog, name) ||
            list_has_text(LIST_OF("LD_LIBRARY_PATH", "LD_PRELOAD"), name);
 }
+
+const char *catalog_error_in(const struct catalog *catalog, const char *id, const char *output)
+{
+    FOR_EACH (const char, text, record_values(catalog_find(catalog, RECORD_ERROR, id), "text"))
+        if (text_contains(output, text))
+            return text;
+    return NULL;
+}

@@ -22,3 +22,5 @@ bool catalog_knows_variable(const struct catalog *catalog, const char *name);
 bool catalog_is_list_variable(const struct catalog *catalog, const char *name);
 /* Those, and ld.so's own. */
 bool catalog_variable_matters(const struct catalog *catalog, const char *name);
+/* The text of the section [error ID] that `output` contains, or NULL. */
+const char *catalog_error_in(const struct catalog *catalog, const char *id, const char *output);

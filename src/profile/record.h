@@ -12,6 +12,7 @@ enum record_kind {
     RECORD_DRIVER,
     RECORD_DISTRO,
     RECORD_SYSTEM,
+    RECORD_ERROR,
     RECORD_KINDS
 };
 

@@ -101,6 +101,7 @@ static const struct key_rule driver_keys[] = {
 
 static const struct key_rule distro_keys[] = {
     {"install", VALUE_TEXT, 0, NULL},
+    /* Unused: the package manager itself is asked. Files that have it still load. */
     {"hold", VALUE_CHOICE, 0, "dpkg-divert, noextract"},
     {"boot", VALUE_CHOICE, 0, "grub.d, grubby"},
     {"like", VALUE_NAMES, 0, NULL},
@@ -113,9 +114,17 @@ static const struct key_rule distro_keys[] = {
 static const struct key_rule system_keys[] = {
     {"variables", VALUE_TEXT, KEY_REPEATS, NULL},
     {"search", VALUE_PATHS, KEY_REPEATS, NULL},
+    {"search_first", VALUE_TEXT, KEY_REPEATS, NULL},
+    {"public_variables", VALUE_TEXT, KEY_REPEATS, NULL},
     {"stray_vendors", VALUE_PATHS, KEY_REPEATS, NULL},
     {"package", VALUE_PACKAGES, KEY_CONDITIONAL, NULL},
     {"dev_package", VALUE_PACKAGES, KEY_CONDITIONAL, NULL},
+    {0},
+};
+
+static const struct key_rule error_keys[] = {
+    {"text", VALUE_TEXT, KEY_REQUIRED | KEY_REPEATS, NULL},
+    {"source", VALUE_TEXT, KEY_REQUIRED | KEY_REPEATS, NULL},
     {0},
 };
 
@@ -127,6 +136,7 @@ static const struct {
     [RECORD_FAMILY] = {"family", family_keys},    [RECORD_CHIP] = {"chip", chip_keys},
     [RECORD_VENDOR] = {"vendor", vendor_keys},    [RECORD_DRIVER] = {"driver", driver_keys},
     [RECORD_DISTRO] = {"distro", distro_keys},    [RECORD_SYSTEM] = {"system", system_keys},
+    [RECORD_ERROR] = {"error", error_keys},
 };
 
 enum record_kind schema_kind(const char *name)

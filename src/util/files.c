@@ -6,12 +6,13 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <limits.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 char *path_join(const char *directory, const char *name)
@@ -149,14 +150,28 @@ struct list directory_names(const char *path)
     return names;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *position)
+/* By descriptors, so that whoever owns a directory inside cannot swap it for a link in mid-walk. */
+static void remove_at(int parent, const char *name)
 {
-    (void)status, (void)type, (void)position;
-    remove(path);
-    return 0;
+    int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    DIR *directory = fd < 0 ? NULL : fdopendir(fd);
+    for (const struct dirent *entry; directory && (entry = readdir(directory));)
+        if (!text_equal(entry->d_name, ".") && !text_equal(entry->d_name, ".."))
+            remove_at(fd, entry->d_name);
+    if (directory)
+        closedir(directory);
+    unlinkat(parent, name, directory ? AT_REMOVEDIR : 0);
 }
 
 void remove_recursively(const char *path)
 {
-    nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    remove_at(AT_FDCWD, path);
+}
+
+unsigned long long free_bytes(const char *path)
+{
+    struct statvfs room;
+    return statvfs(path, &room) == 0 && room.f_blocks
+               ? (room.f_files && !room.f_favail ? 0 : (unsigned long long)room.f_bavail * room.f_frsize)
+               : UINT64_MAX;
 }

@@ -27,3 +27,5 @@ bool write_all(int fd, const char *data, size_t size);
 /* Unsorted, and without "." and "..". Stops after DIRECTORY_ENTRIES_MAX. */
 struct list directory_names(const char *path);
 void remove_recursively(const char *path);
+/* The room that an ordinary user has on the file system of `path`. Endless where that is not known. */
+unsigned long long free_bytes(const char *path);

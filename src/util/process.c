@@ -27,27 +27,26 @@ static const char *take_text(int fd)
     return text;
 }
 
-static _Noreturn void become(struct list argv, pid_t parent, int out, int err)
+static _Noreturn void become(struct list argv, unsigned seconds, pid_t parent, int out, int err)
 {
     /* Ctrl-C must not cut it short, and it must neither outlive our lock nor hold it for ever. */
     setsid();
     interrupt_reset();
     process_tie_to_parent(parent, SIGKILL);
-    alarm(PROCESS_SECONDS_MAX);
+    alarm(seconds);
     dup2(out, STDOUT_FILENO);
     dup2(err, STDERR_FILENO);
-    execve(list_first(argv), (char **)argv.items,
-           (char *[]){"LC_ALL=C", "PATH=/usr/sbin:/usr/bin:/sbin:/bin", NULL});
+    execve(list_first(argv), (char **)argv.items, (char *[]){"LC_ALL=C", "PATH=" SYSTEM_PATH, NULL});
     _exit(127);
 }
 
-bool process_run(struct list argv, const char **output, struct error *error)
+bool process_run(struct list argv, unsigned seconds, const char **output, struct error *error)
 {
     const char *program = list_first(argv);
     int out = memfd_create("stdout", MFD_CLOEXEC), err = memfd_create("stderr", MFD_CLOEXEC);
     pid_t parent = getpid(), pid = out < 0 || err < 0 ? -1 : fork();
     if (pid == 0)
-        become(argv, parent, out, err);
+        become(argv, seconds, parent, out, err);
     int cause = errno, code = pid < 0 ? -1 : process_exit_code(process_wait(pid));
     *output = take_text(out);
     const char *complaint = list_last(text_split(take_text(err), "\n"));
@@ -56,6 +55,22 @@ bool process_run(struct list argv, const char **output, struct error *error)
         return fail_system(error, "start", program);
     return code == 0 || fail(error, ERROR_SYSTEM, "%s failed with status %d%s%s", program, code,
                              complaint ? ": " : "", text_or(complaint, ""));
+}
+
+const char *process_output(struct list argv)
+{
+    const char *output = "";
+    struct error ignored;
+    process_run(argv, QUERY_SECONDS_MAX, &output, &ignored);
+    return output;
+}
+
+bool process_try(bool (*attempt)(const void *context), const void *context)
+{
+    pid_t pid = fork();
+    if (pid == 0)
+        _exit(!attempt(context));
+    return pid > 0 && process_wait(pid) == 0;
 }
 
 const char *process_find(const char *name, const char *directories)
@@ -145,4 +160,31 @@ void process_close_from(int lowest)
         if (fd >= lowest)
             close(fd);
     }
+}
+
+static const char *process_fact(pid_t pid, const char *file, size_t *size)
+{
+    int fd = open(text_format("/proc/%d/%s", pid, file), O_RDONLY | O_CLOEXEC);
+    char data[1 << 17];
+    ssize_t got = fd < 0 ? 0 : read(fd, data, sizeof(data));
+    if (fd >= 0)
+        close(fd);
+    *size = got > 0 ? (size_t)got : 0;
+    return mem_copy(data, *size);
+}
+
+struct list process_strings(pid_t pid, const char *file)
+{
+    struct list strings = {0};
+    size_t size;
+    const char *data = process_fact(pid, file, &size);
+    for (const char *string = data; string < data + size; string += strlen(string) + 1)
+        list_add(&strings, string);
+    return strings;
+}
+
+const char *process_status(pid_t pid, const char *field)
+{
+    const char *value = text_after(list_first(process_strings(pid, "status")), text_format("%s:\t", field));
+    return text_before(text_or(value, ""), "\n");
 }

@@ -82,14 +82,35 @@ struct list text_split(const char *text, const char *separators)
     return pieces;
 }
 
+const char *text_take_line(const char **rest)
+{
+    const char *line = *rest;
+    if (!line || !*line)
+        return NULL;
+    size_t length = strcspn(line, "\n");
+    *rest += length + (line[length] == '\n');
+    return mem_copy(line, (size_t)(*rest - line));
+}
+
 struct list text_lines(const char *text)
 {
     struct list lines = {0};
-    while (text && *text) {
-        size_t length = strcspn(text, "\n");
-        length += text[length] == '\n';
-        list_add(&lines, mem_copy(text, length));
-        text += length;
+    for (const char *line; (line = text_take_line(&text));)
+        list_add(&lines, line);
+    return lines;
+}
+
+struct list text_lines_where(const char *text, line_test *is_wanted, const char *subject, size_t most)
+{
+    struct list lines = {0};
+    while (text && *text && lines.count <= most) {
+        const char *start = text;
+        struct pool *scratch = pool_new(), *outer = pool_use(scratch);
+        bool wanted = is_wanted(text_take_line(&text), subject);
+        pool_use(outer);
+        pool_free(scratch);
+        if (wanted)
+            list_add(&lines, text_take_line(&start));
     }
     return lines;
 }
@@ -144,6 +165,11 @@ const char *text_sentence(const char *text)
 const char *text_plural(size_t count)
 {
     return count == 1 ? "" : "s";
+}
+
+bool text_contains(const char *text, const char *part)
+{
+    return text && part && strstr(text, part);
 }
 
 bool text_equal(const char *a, const char *b)

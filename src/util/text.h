@@ -7,6 +7,7 @@
 
 #define PRINTF_LIKE(n) __attribute__((format(printf, n, (n) + 1)))
 #define TEXT_BLANKS " \t\r\n\v\f"
+#define TEXT_NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 #define TEXT_BOM "\xef\xbb\xbf"
 
 PRINTF_LIKE(1) __attribute__((returns_nonnull)) char *text_format(const char *format, ...);
@@ -23,6 +24,11 @@ const char *text_after(const char *text, const char *marker);
 struct list text_split(const char *text, const char *separators);
 /* Every line with its own line end, so that joining them gives back the same bytes. */
 struct list text_lines(const char *text);
+/* The next such line, or NULL at the end. Moves `rest` past it. */
+const char *text_take_line(const char **rest);
+typedef bool line_test(const char *line, const char *subject);
+/* The lines that pass the test; the others cost no memory. Stops once it has more than `most`. */
+struct list text_lines_where(const char *text, line_test *is_wanted, const char *subject, size_t most);
 char *text_join(struct list pieces, const char *separator);
 /* "a, b, c and 4 more" */
 char *text_join_some(struct list pieces, size_t most);
@@ -36,6 +42,7 @@ const char *text_plural(size_t count);
 const char *text_sentence(const char *text);
 
 /* These take NULL as matching nothing. */
+bool text_contains(const char *text, const char *part);
 bool text_equal(const char *a, const char *b);
 bool text_starts(const char *text, const char *prefix);
 bool text_ends(const char *text, const char *suffix);

@@ -129,6 +129,11 @@ struct file_state tree_stat(const struct tree *tree, const char *path)
     return state_of(tree, tree_resolve(tree, path), false);
 }
 
+bool tree_is_edited(const struct tree *tree, const char *path)
+{
+    return edit_of(tree, tree_resolve(tree, path)) != NULL;
+}
+
 bool tree_exists(const struct tree *tree, const char *path)
 {
     return tree_stat(tree, path).kind != FILE_ABSENT;
@@ -147,7 +152,8 @@ bool tree_is_directory(const struct tree *tree, const char *path)
 const char *tree_text(const struct tree *tree, const char *path)
 {
     size_t size;
-    const char *data = file_read(tree_host(tree, path), FILE_SIZE_MAX, &size);
+    const char *data = tree->edits.count ? tree_file(tree, path).data
+                                         : file_read(tree_host(tree, path), FILE_SIZE_MAX, &size);
     return data ? text_trim(data) : NULL;
 }
 

@@ -55,6 +55,8 @@ struct file_state tree_entry(const struct tree *tree, const char *path);
 struct file_state tree_file(const struct tree *tree, const char *path);
 struct file_state tree_stat(const struct tree *tree, const char *path);
 bool tree_exists(const struct tree *tree, const char *path);
+/* Whether a planned edit lies over it. */
+bool tree_is_edited(const struct tree *tree, const char *path);
 /* A link to nothing counts. */
 bool tree_has_entry(const struct tree *tree, const char *path);
 bool tree_is_directory(const struct tree *tree, const char *path);

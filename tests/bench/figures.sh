@@ -132,9 +132,10 @@ bench_hang() {
     sample doctor 1 oclctl doctor --timeout 3
     sample fix 0 oclctl fix --yes --timeout 3
     local command
-    for command in test doctor fix; do
+    for command in test doctor; do
         row "\`$command\` with a hanging driver" "$(ms $command)" 'one timeout' '3000 ms' 1.5
     done
+    row '`fix` with a hanging driver' "$(ms fix)" 'two timeouts' '6000 ms' 1.5
 }
 
 # grow_to SIZE: 8 GPUs, 10 ICDs, 100 profiles and 1,000 journal entries, times SIZE, for mounting over the machine.

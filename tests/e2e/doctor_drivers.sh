@@ -27,7 +27,10 @@ test_icd_dependency_missing_from_the_disk() {
     rocm links=/opt/x/libgone.so.3
     rm /opt/x/libgone.so.3
     diagnoses icd-dependency-missing libgone.so.3
-    fixes Portable
+    unfixable
+    gpu 03 1002:67df amdgpu
+    rusticl
+    fixes 'rusticl|' Portable
 }
 
 test_library_version_clash() {
@@ -40,7 +43,7 @@ test_library_version_clash() {
     rm -r /opt/new
     library "$LIB/libdep.so.1" dep -Xlinker --version-script -Xlinker old.map
     diagnoses library-version-clash DEP_2 libdep.so.1
-    fixes Portable
+    unfixable
 }
 
 test_icd_load_fails() {
@@ -55,6 +58,7 @@ test_icd_load_fails() {
     driver /opt/x/libx.so
     printf '\1' | dd of=/opt/x/libx.so bs=1 seek=4 conv=notrunc status=none
     diagnoses icd-load-fails x.icd
+    unfixable # programs of that word size load it
     driver /opt/x/libx.so
     printf '\363' | dd of=/opt/x/libx.so bs=1 seek=18 conv=notrunc status=none
     diagnoses icd-load-fails x.icd
@@ -75,13 +79,16 @@ test_icd_crashes() {
 test_icd_hangs() {
     new_machine
     pocl
+    expect 0 as-sudo oclctl test
     rocm fault=hang log=/tmp/loads
-    expect 1 as-sudo oclctl fix --yes --dry-run --timeout 8 --json
+    doctor 1 --timeout 5
     assert_errors icd-hangs
     assert_finding error icd-hangs amdocl64.icd
     # Alone and together; never again for an experiment.
-    (($(wc -l </tmp/loads) <= 2))
-    expect 0 as-sudo oclctl fix --yes --timeout 8
+    assert_equal "$(wc -l </tmp/loads)" 2
+    expect 0 as-sudo oclctl fix --yes --timeout 5
+    # The same, and the last try.
+    assert_equal "$(wc -l </tmp/loads)" 5
     assert_works Portable
 }
 
@@ -133,10 +140,11 @@ test_build_fails_with_nvidias_empty_log() {
 
 test_kernel_fails() {
     new_machine
-    pocl
+    gpu 03 1002:67df amdgpu
+    rusticl
     rocm fault=kernel-fails
     diagnoses kernel-fails CL_OUT_OF_RESOURCES
-    fixes Portable
+    fixes 'rusticl|'
 }
 
 test_wrong_result() {

@@ -40,7 +40,8 @@ test_wrong_loader_beside_unrelated_libraries_keeps_its_directory() {
     library /opt/sdk/lib/libcudart.so.13 cudaMalloc
     library_path 000-sdk.conf /opt/sdk/lib
     diagnoses wrong-loader /opt/sdk/lib
-    expect '0|1' as-sudo oclctl fix --yes
+    expect 0 as-sudo oclctl fix --yes
+    assert_works Portable
     expect 0 ldconfig -p
     assert_says libcudart.so.13
 }
@@ -102,7 +103,7 @@ test_shell_only() {
     new_machine
     gpu 03 1002:67df amdgpu
     rusticl needs_env=RUSTICL_ENABLE=radeonsi
-    expect '0|1' env RUSTICL_ENABLE=radeonsi oclctl doctor --json
+    expect 1 env RUSTICL_ENABLE=radeonsi oclctl doctor --json
     assert_json '[.findings[] | select(.severity != "note") | .id] == ["shell-only"]'
     assert_says RUSTICL_ENABLE
     expect 0 env RUSTICL_ENABLE=radeonsi oclctl fix --yes
@@ -116,7 +117,7 @@ test_shell_only_through_a_private_vendors_directory() {
     nvidia device=H200 bus=6
     cp -r "$VENDORS" /opt/mine
     rm "$VENDORS/nvidia.icd"
-    expect '0|1' env OCL_ICD_VENDORS=/opt/mine oclctl doctor --json
+    expect 1 env OCL_ICD_VENDORS=/opt/mine oclctl doctor --json
     assert_json '[.findings[] | select(.severity != "note") | .id] == ["shell-only"]'
     expect 0 env OCL_ICD_VENDORS=/opt/mine oclctl fix --yes
     assert_works H200 Portable
@@ -247,6 +248,7 @@ test_icd_came_back() {
     new_machine
     pocl
     rocm
+    owned "$VENDORS/amdocl64.icd"
     expect 0 as-sudo oclctl disable rocm
     icd amdocl64.icd "$ROCM/libamdocl64.so"
     notices warning icd-came-back amdocl64.icd dpkg-divert

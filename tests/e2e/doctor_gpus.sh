@@ -107,8 +107,7 @@ test_wsl_no_native_runtime() {
     node /dev/dxg
     gpu 03 1414:008e dxgkrnl 0302
     pocl
-    doctor '0|1'
-    assert_json 'any(.findings[]; .id == "wsl-no-native-runtime")'
+    notices warning wsl-no-native-runtime WSL2
 }
 
 test_kernel_module_not_loaded() {

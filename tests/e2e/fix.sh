@@ -7,7 +7,7 @@ test_it_shows_its_plan_and_needs_yes() {
     remember
     expect 2 as-sudo oclctl fix
     assert_says pocl.icd --yes
-    expect '0|1' login-as tester oclctl fix --dry-run
+    expect 1 login-as tester oclctl fix --dry-run
     assert_says pocl.icd
     expect 3 login-as tester oclctl fix --yes
     assert_says sudo
@@ -108,4 +108,48 @@ test_every_finding_is_documented_and_tested() {
     ids=$(sed -n 's/^| `\([a-z-]*\)` | ..* | ..* |$/\1/p' "$TESTS/../docs/findings.md" | sort)
     assert_equal "$ids" "$(grep -o '"[a-z]*\(-[a-z]*\)\+"' "$TESTS/../src/doctor/finding.c" | tr -d '"' | sort -u)"
     for id in $ids; do expect 0 grep -x "test_${id//-/_}() {" "$TESTS"/e2e/doctor_*.sh; done
+}
+
+# asked COMMAND: runs it in a terminal, up to its question.
+asked() {
+    open_terminal 200 50
+    type_line "as-sudo $1; echo status=\$?"
+    sees 'Go ahead?'
+}
+
+test_a_plan_that_waited_holds_no_lock_and_is_checked_again() {
+    new_machine
+    pocl
+    touch /tmp/broken
+    rocm fault=crash-on-load fault_if=/tmp/broken
+    asked 'oclctl fix'
+    assert_says 'Turn off amdocl64.icd' 'The rehearsal passed'
+    expect 0 as-sudo oclctl env set LP_CL=1
+    refute_says Waiting
+    rm /tmp/broken
+    remember
+    type_line y
+    sees 'Nothing to change' status=0
+    assert_unchanged
+}
+
+test_a_plan_that_has_changed_meanwhile_is_not_written() {
+    new_machine
+    pocl
+    icd a.icd libgone.so
+    asked 'oclctl fix'
+    icd b.icd libgone-too.so
+    remember
+    type_line y
+    sees 'has changed while the question waited' status=3
+    assert_unchanged
+}
+
+test_the_question_says_that_the_rehearsal_failed() {
+    new_machine
+    gpu 03 1002:67df amdgpu
+    rusticl fault=no-devices
+    asked 'oclctl profile apply rusticl-amd-debian-13 --force'
+    assert_says 'The rehearsal failed'
+    refute_says 'rehearsal passed'
 }

@@ -194,3 +194,15 @@ test_twenty_changes_at_once_take_turns() {
     assert_unchanged
     assert_tidy
 }
+
+test_whoever_waits_for_the_lock_is_told_who_has_it() {
+    new_machine
+    rocm_failing_once_on hang-on-build
+    as-sudo oclctl enable rocm --timeout 600 &
+    local holder=$!
+    eventually test -e "$VENDORS/amdocl64.icd"
+    as-sudo oclctl env unset LP_CL 2>waiting &
+    eventually grep -q "Waiting for process $holder (oclctl enable rocm --timeout 600)" waiting
+    kill "$holder"
+    expect 0 wait $!
+}

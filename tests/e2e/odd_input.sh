@@ -174,3 +174,31 @@ test_a_line_that_its_real_reader_misreads_is_named() {
     expect 0 oclctl env list
     refute_says Windows
 }
+
+test_a_change_that_would_pass_a_limit_is_refused() {
+    new_tree
+    seq -f V%g=1 1000 >"$ROOT/etc/environment"
+    seq -f /opt/%g 999 >"$ROOT/etc/ld.so.conf.d/many.conf"
+    touch "$VENDORS"/{1..1000}.icd.disabled
+    driver /opt/x/libx.so
+    remember
+    local arguments
+    for arguments in 'env set LP_CL=1' 'path add /opt/x' 'add /opt/x/libx.so'; do
+        # shellcheck disable=SC2086 # several words
+        expect 3 oclctl $arguments
+        assert_says 'would hold more than 1000'
+    done
+    assert_unchanged
+}
+
+test_a_megabyte_of_short_lines_needs_little_memory() {
+    new_tree
+    local line limit=(prlimit --as=100000000)
+    # The sanitizers reserve far more address space than any limit allows.
+    ! ldd "$BUILD/oclctl" | grep -q libasan || limit=()
+    for line in '' '#' '-'; do
+        head -c 1000000 <(yes -- "$line") | tee "$ROOT/etc/environment" >"$ROOT/etc/ld.so.conf.d/long.conf"
+        expect 0 "${limit[@]}" oclctl env set LP_CL=1
+        expect 0 "${limit[@]}" oclctl undo
+    done
+}

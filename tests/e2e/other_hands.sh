@@ -52,7 +52,7 @@ test_a_plain_file_comes_back_with_a_reinstall() {
     disabled_package plain
     install_package 1 libx.so.1 plain
     shows true libx.so.1
-    expect '0|1' oclctl doctor --json
+    expect 1 oclctl doctor --json
     assert_json 'any(.findings[]; .id == "icd-came-back")'
 }
 
@@ -171,4 +171,18 @@ test_a_fifo_among_the_conf_files_stops_path_changes() {
     assert_says fifo.conf
     rm "$ROOT/etc/ld.so.conf.d/fifo.conf"
     expect 0 oclctl path add /opt/a
+}
+
+test_a_hold_is_advised_only_where_it_works() {
+    new_tree
+    icd x.icd libx.so
+    package unrelated 1
+    expect 0 oclctl disable x
+    refute_says dpkg-divert
+    distro arch '' 6.12.0
+    put /etc/pacman.conf '[options]' 'NoExtract = usr/share/help/* etc/OpenCL/vendors/x.icd'
+    expect 0 oclctl enable x
+    assert_says 'out of NoExtract' 'deletes the file'
+    expect 0 oclctl disable x
+    refute_says NoExtract
 }

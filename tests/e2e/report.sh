@@ -150,7 +150,7 @@ test_odd_values_in_a_report_are_harmless() {
         edited "$filter"
         for command in status test doctor 'profile match'; do
             # shellcheck disable=SC2086 # one command is two words
-            expect '0|1' from edited.json $command
+            expect "$([[ $command == test && $filter == *scalars* ]] && echo 1 || echo 0)" from edited.json $command
             refute_says $'\e' forged
         done
     done
@@ -173,4 +173,33 @@ test_the_report_of_a_real_nvidia_server() {
     assert_says 'Another machine' shell-only 'NVIDIA H200 works only through' libnvidia-opencl.so.1
     expect 0 from "$report" profile match --json
     assert_json '.gpus[0].profiles[0] | .id == "nvidia-container-no-icd" and .fits'
+}
+
+test_a_report_keeps_only_the_names_and_values_that_are_known_to_be_harmless() {
+    new_tree
+    put /etc/passwd 'zelda:x:501:20::/var/lib/zelda:/bin/sh' 'daemon:x:1:1::/usr/sbin:/bin/false'
+    icd a.icd '/mnt/c/Users/Ann Quill/lib/liba.so'
+    icd b.icd /home/CORP/bertram/libb.so
+    icd c.icd /opt/ZELDA/libc1.so
+    icd d.icd /scratch/moonshot/lib/libd.so
+    put /etc/ld.so.conf.d/x.conf '/mnt/c/Users/Ann Quill' /usr/sbin
+    put /etc/environment GPU_API_TOKEN=hunter2 ROC_PIN=90210 GPU_MAX_ALLOC_PERCENT=100 RUSTICL_ENABLE=radeonsi
+    local form
+    for form in --markdown --json; do
+        expect 0 oclctl report $form
+        refute_says Ann Quill CORP bertram ZELDA moonshot hunter2 90210
+        assert_says /mnt/c/Users/USER/lib/liba.so /home/USER/DIR/libb.so /opt/USER/libc1.so radeonsi
+    done
+    assert_json '[.status.variables[].value] == ["HIDDEN", "HIDDEN", "100", "radeonsi"]'
+    assert_json 'any(.status.library_paths[]; .directory == "/usr/sbin")'
+}
+
+test_a_pasted_report_is_named_as_that() {
+    { echo 'Here is {my} report:' && echo '```json' && cat "$(sample)" && echo '```'; } | sed 's/$/\r/' >post
+    expect 2 from post doctor
+    assert_says 'code fence or other text around the report'
+    refute_says 'line 1'
+    { cat "$(sample)" && echo 'Thanks!'; } >post
+    expect 2 from post doctor
+    assert_says 'text around the report'
 }

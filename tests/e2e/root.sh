@@ -16,10 +16,10 @@ test_no_command_loads_a_driver_as_root_under_sudo() {
     rocm log=/tmp/loads
     install -m 666 /dev/null /tmp/loads
     local arguments
-    for arguments in test doctor report 'disable rocm' 'fix --yes' 'use rocm' 'env set LP_CL=1' undo 'run rocm -- witness' \
+    for arguments in test doctor report 'fix --yes' 'disable rocm' 'use rocm' 'env set LP_CL=1' undo 'run rocm -- witness' \
         'profile save mine'; do
         # shellcheck disable=SC2086 # several words
-        expect '0|1' as-sudo oclctl $arguments
+        expect 0 as-sudo oclctl $arguments
     done
     assert_equal "$(sort -u /tmp/loads)" 4321
     assert_equal "$(find /home/tester/ ! -user tester)" ''
@@ -68,7 +68,8 @@ test_plain_root_does_not_load_a_users_library() {
     expect 1 oclctl test
     assert_says 'not loaded as root'
     expect 2 oclctl run x -- witness
-    expect '0|1' oclctl doctor
+    expect 1 oclctl doctor
+    assert_says 'not loaded as root'
     expect 0 oclctl disable x
     expect 1 oclctl test
     assert_root_never_loaded_it
@@ -169,7 +170,7 @@ test_root_option_neither_reads_nor_writes_outside_its_tree() {
     for arguments in status doctor report 'profile match' 'disable nvidia' 'use pro' "path add $PRO" 'env set LP_CL=1' \
         'fix --yes' history undo undo; do
         # shellcheck disable=SC2086 # several words
-        expect '0|1' strace -f -y -o trace -e trace=?open,openat "$BUILD/oclctl" --root "$ROOT" $arguments
+        expect 0 strace -f -y -o trace -e trace=?open,openat "$BUILD/oclctl" --root "$ROOT" $arguments
         assert_equal "$(opened_outside)" ''
     done
     assert_exists "$ROOT$SCRATCH/outside/-var-lib-oclctl/000003.json"

@@ -53,7 +53,8 @@ round_trip() {
         echo "${CHANGE[*]}"
         local before
         before=$(state)
-        expect '0|2' oclctl "${CHANGE[@]}" --json
+        expect '0|2' oclctl "${CHANGE[@]}" --json # a random change may name what is not there
+        [[ $status == 0 ]] || assert_json '.error.code == "usage" and .changed != true'
         if [[ $stdout =~ \"changed\":\ *true ]]; then states+=("$before"); else assert_equal "$(state)" "$before"; fi
     done
     ((${#states[@]} >= CHANGES / 4)) || fail "only ${#states[@]} of the changes did anything"

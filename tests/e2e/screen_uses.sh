@@ -39,6 +39,8 @@ test_one_key_also_fixes_a_second_gpu() {
     sees 'Apply this?' RUSTICL_ENABLE=radeonsi
     press y
     sees Confirmed
+    press Enter
+    sees 'works on both GPUs. Log in again'
     assert_works 'Radeon RX 580' 'GeForce RTX 3070'
 }
 
@@ -107,9 +109,9 @@ test_staged_toggles_apply_as_one_change() {
     type_line LP_CL=1
     sees '3 changes staged'
     press a
-    sees 'Apply this?'
+    sees 'Apply this?' 'No device passed in the rehearsal'
     press y
-    sees Confirmed
+    sees 'not confirmed'
     assert_file /etc/environment LP_CL=1
     expect 0 oclctl history --json
     assert_json '[.entries[].steps[].subject] == ["pocl.icd", "/opt/sdk-1.0", "LP_CL"]'
@@ -136,18 +138,18 @@ test_browsing_changes_nothing_and_quitting_asks_about_staged_changes() {
 test_the_advice_of_an_earlier_change_is_printed_on_exit() {
     new_machine
     pocl
+    icd my-pocl.icd libpocl.so.2
+    owned "$VENDORS/my-pocl.icd"
     open_app
-    sees passed
-    press Space a
+    sees passed 't test'
+    press 2 Space a
     sees 'Apply this?'
     press y
     sees Confirmed dpkg-divert
-    press Enter 3 v
-    type_line LP_CL=1
-    press a
-    sees 'Apply this?'
+    press Enter j Space a
+    sees 'Apply this?' 'Turn off pocl.icd'
     press y
-    sees Confirmed
+    sees 'not confirmed'
     press Enter q
     sees 'To do by hand, in this order' dpkg-divert
 }

@@ -76,6 +76,7 @@ test_disabling_a_file_that_came_back_keeps_both_contents() {
     new_tree
     icd x.icd libnew.so
     icd x.icd.disabled libold.so
+    owned /etc/OpenCL/vendors/x.icd
     remember
     expect 0 oclctl disable x
     assert_file "$VENDORS/x.icd.disabled" libnew.so

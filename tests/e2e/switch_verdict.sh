@@ -91,7 +91,7 @@ test_a_directory_that_takes_over_a_library_needs_force() {
     library_path 00-sdk.conf /opt/sdk
     expect 0 as-sudo oclctl path disable /opt/sdk
     remember
-    expect '1|2' as-sudo oclctl path enable /opt/sdk
+    expect 1 as-sudo oclctl path enable /opt/sdk
     assert_says libshared.so.1 --force
     assert_unchanged
     expect 0 as-sudo oclctl path enable /opt/sdk --force
@@ -185,4 +185,44 @@ test_use_of_a_broken_driver_keeps_the_working_one() {
     rocm fault=no-memory
     turn_off amdocl64.icd
     rejects refused use pro
+}
+
+test_a_change_is_not_called_confirmed_when_no_device_passes() {
+    new_machine
+    rocm fault=no-devices
+    expect 0 as-sudo oclctl env set LP_CL=1 --force
+    assert_says 'not confirmed'
+    refute_says Confirmed
+    changes unconfirmed env unset LP_CL
+}
+
+test_use_fails_if_the_driver_does_not_serve_the_gpu() {
+    new_machine
+    gpu 03 1002:67df amdgpu
+    rusticl fault=no-devices
+    rejects unchanged use rusticl
+    rusticl type=cpu device=llvmpipe
+    rejects unchanged use rusticl
+    assert_says 'rusticl.icd does not serve'
+    expect 0 as-sudo oclctl use rusticl --force
+}
+
+test_an_undo_in_between_does_not_strand_what_use_brought() {
+    new_machine
+    mesa_and_pro
+    changes confirmed use pro
+    changes confirmed use mesa
+    changes confirmed undo
+    changes confirmed use mesa
+    expect 0 ldconfig -p
+    refute_says "$PRO"
+}
+
+test_a_driver_that_is_off_is_tested_with_what_it_needs() {
+    new_machine
+    mesa_and_pro
+    remember
+    expect 0 login-as tester oclctl test pro
+    assert_says 'passed on Ellesmere' "$PRO"
+    assert_unchanged
 }

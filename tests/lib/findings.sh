@@ -47,3 +47,11 @@ fixes() {
     expect 0 as-sudo oclctl undo
     assert_unchanged
 }
+
+# `fix` exits with STATUS, and changes nothing.
+fix_leaves_it_alone() {
+    remember
+    expect "$1" as-sudo oclctl fix --yes --json "${@:2}"
+    assert_json '.changed == false'
+    assert_unchanged
+}

@@ -95,3 +95,9 @@ library_path() {
 
 # `driver`, `library` and `library_path` call this. Call it after removing or moving a library.
 update_cache() { ldconfig -r "${ROOT?}/" 2>/dev/null; }
+
+# owned PATH: dpkg's database has a package with this file.
+owned() {
+    package "owner-${1##*/}" 1
+    put "/var/lib/dpkg/info/owner-${1##*/}.list" "$1"
+}

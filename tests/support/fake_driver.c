@@ -118,7 +118,7 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
                                  const cl_device_id *devices, context_notify notify, void *data,
                                  cl_int *error)
 {
-    if (has_fault("no-context"))
+    if (has_fault("no-context") || is_held_by_another())
         return refuse(error, CL_DEVICE_NOT_AVAILABLE);
     return adopt(REAL(clCreateContext)(NULL, 1, &real_device, notify, data, error));
 }

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 extern const char *const settings[];
@@ -25,10 +26,31 @@ unsigned setting_number(const char *name, const char *otherwise, int base)
     return (unsigned)strtoul(setting(name, otherwise), NULL, base);
 }
 
+/* Each time that the fault could show, in any process, adds a byte to /tmp/tries. */
+static bool is_faults_turn(void)
+{
+    const char *pattern = setting("fault_pattern", NULL);
+    if (!pattern)
+        return true;
+    int fd = open("/tmp/tries", O_WRONLY | O_APPEND);
+    size_t turn = write(fd, ".", 1) == 1 ? (size_t)lseek(fd, 0, SEEK_CUR) - 1 : 0,
+           length = strcspn(pattern, "*");
+    close(fd);
+    return pattern[pattern[length] ? turn % length : turn < length ? turn : length - 1] == 'F';
+}
+
 bool has_fault(const char *fault)
 {
     return strcmp(setting("fault", ""), fault) == 0 && access(setting("fault_if", "/"), F_OK) == 0 &&
-           !getenv(setting("cured_by", ""));
+           !getenv(setting("cured_by", "")) && is_faults_turn();
+}
+
+bool is_held_by_another(void)
+{
+    static int node = -1;
+    if (node < 0)
+        node = open(setting("exclusive", ""), O_RDONLY | O_CLOEXEC);
+    return node >= 0 && flock(node, LOCK_EX | LOCK_NB) < 0;
 }
 
 void hang(void)
@@ -100,6 +122,7 @@ __attribute__((constructor)) static void when_loaded(void)
         fprintf(log, "%u\n", geteuid());
         fclose(log);
     }
+    usleep(setting_number("load_delay_ms", "0", 10) * 1000);
     misbehave_on("load");
     if (has_fault("exit-on-load"))
         exit(0);

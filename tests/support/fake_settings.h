@@ -7,13 +7,15 @@
  *   needs_node=PATH       no device unless this opens for writing
  *   clashes_with=SONAME   aborts when that library is in the same process
  *   log=PATH              appends the user id to this file each time that it is loaded
- *   delay_ms=N            a slow build
+ *   delay_ms=N            a slow build; load_delay_ms=N: a slow start
+ *   exclusive=PATH        no context while another process has a lock on this; it takes one itself
  *   build_log=TEXT        what a failed build says
  *   fault=                crash-on-load, exit-on-load, hang-on-load, noisy, no-platform, no-devices, hang,
  *                         no-context, no-memory, no-compiler, crash-on-build, hang-on-build, kernel-fails,
  *                         wrong-result or crash-on-exit
  *   fault_if=PATH         the fault shows only while this exists
- *   cured_by=NAME         the fault does not show when this variable is set
+ *   fault_pattern=FFP     at which tries it shows (F), counted in /tmp/tries; the last letter lasts, or with
+ * a final * the whole repeats cured_by=NAME         the fault does not show when this variable is set
  */
 #pragma once
 
@@ -27,3 +29,4 @@ void misbehave_on(const char *moment);
 void hang(void);
 void abort_on_clash(void);
 bool has_device(void);
+bool is_held_by_another(void);

@@ -71,11 +71,42 @@ TEST(a_repaired_icd_file_never_keeps_a_byte_order_mark)
     assert_null(icd_parse(twice, strlen(twice)).library);
 }
 
+TEST(undo_puts_a_variable_back_beside_one_whose_name_ends_alike)
+{
+    struct tree tree = tree_with(ENVIRONMENT_FILE, "LP_CL=0\n");
+    assert_true(edits(&tree, STEP_UNSET, "LP_CL", NULL));
+    struct file_state now = tree_file(&tree, ENVIRONMENT_FILE), restored;
+    now.data = "HELP_CL=1\n";
+    now.size = strlen(now.data);
+    assert_true(edit_reversed(list_first(tree.edits), &now, &restored));
+    assert_string_equal(restored.data, "HELP_CL=1\nLP_CL=0\n");
+    now.data = "export LP_CL=1\n";
+    now.size = strlen(now.data);
+    assert_false(edit_reversed(list_first(tree.edits), &now, &restored));
+}
+
+TEST(a_small_files_text_is_the_planned_one)
+{
+    struct tree tree = tree_with(ENVIRONMENT_FILE, "LP_CL=0\n");
+    assert_true(edits(&tree, STEP_SET, "LP_CL", "1"));
+    assert_string_equal(tree_text(&tree, ENVIRONMENT_FILE), "LP_CL=1");
+}
+
+/* As _parse_env_file in Linux-PAM's pam_env.c has it. */
+TEST(quotes_comments_and_bare_names_are_read_as_pam_env_does)
+{
+    struct tree tree = tree_with(ENVIRONMENT_FILE, "A=\"a#b\"\nB=\"b\" # c\nC='c\"\nD=d\"\nE=1\nE\nF=\"\n");
+    assert_joined(environment_read(&tree), "A=a|B=b\" |C=c|D=d\"|F=");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(undo_does_not_run_an_unended_line_into_a_later_one),
         cmocka_unit_test(a_backslash_continues_a_variable),
+        cmocka_unit_test(undo_puts_a_variable_back_beside_one_whose_name_ends_alike),
+        cmocka_unit_test(a_small_files_text_is_the_planned_one),
+        cmocka_unit_test(quotes_comments_and_bare_names_are_read_as_pam_env_does),
         cmocka_unit_test(an_edit_that_would_change_another_variable_is_refused),
         cmocka_unit_test(a_directory_is_turned_on_whatever_blanks_surround_its_comment),
         cmocka_unit_test(only_a_true_loop_of_includes_is_a_problem),

@@ -1,0 +1,256 @@
+#include "doctor/circumstances.h"
+
+#include "doctor/experiment.h"
+#include "machine/limits.h"
+#include "machine/usage.h"
+#include "util/escape.h"
+#include "util/files.h"
+
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+/* An APU's small share of the system's memory is nearly always full, and is not all that it can use. */
+enum { FULL_PERCENT = 80, LOADED_PERCENT = 50, DEDICATED_MIB_LEAST = 1024 };
+enum { DISK_FULL_BYTES = 16 << 20, HOLDERS_SHOWN = 6 };
+
+static const char *files_of(struct fault fault)
+{
+    return text_join_some(icd_files(fault.icds), 4);
+}
+
+/* A crash or a wrong result harms programs whatever else works. A refusal only costs the device. */
+static void restate(const struct exam *exam, struct fault fault, struct finding *finding, enum finding_id id,
+                    const char *message)
+{
+    struct list lost = devices_except(fault.result->devices, result_working(fault.result));
+    finding->id = id;
+    finding->message = message;
+    finding->severity = fault.result->state.outcome > OUTCOME_FAILED
+                            ? SEVERITY_ERROR
+                            : severity_of_loss(lost, result_working(exam->survey->together));
+    finding->advice = (struct list){0};
+}
+
+static bool may_lack_room(const struct exam *exam, const struct failure *state)
+{
+    return failure_uses_device(state) ||
+           catalog_error_in(exam->machine->catalog, "no-room-on-device", state->error);
+}
+
+static bool is_busy(const struct gpu_usage *usage, const struct failure *state)
+{
+    bool full =
+        usage->total_mib >= DEDICATED_MIB_LEAST && usage->used_mib * 100 >= usage->total_mib * FULL_PERCENT;
+    bool in_use = usage->holders.count || usage->load_percent;
+    return full || (usage->exclusive && (in_use || text_equal(state->step, "context"))) ||
+           (state->outcome == OUTCOME_TIMED_OUT && usage->load_percent >= LOADED_PERCENT);
+}
+
+static const char *usage_text(const struct gpu *gpu, const struct gpu_usage *usage)
+{
+    struct list facts = {0};
+    if (usage->holders.count)
+        list_add(&facts, text_format("it is held by %s", text_join_some(usage->holders, HOLDERS_SHOWN)));
+    if (usage->reported)
+        list_add(&facts, text_format("%lld of %lld MiB are in use", usage->used_mib, usage->total_mib));
+    list_add(&facts, usage->exclusive ? "it admits one process at a time" : NULL);
+    return text_format("%s %s busy: %s.", gpu_label(gpu), usage->reported ? "is" : "seems",
+                       text_join(facts, ", and "));
+}
+
+/* Those that it failed on. Where the driver did not say, all that it is made for. */
+static struct list gpus_at_fault(const struct exam *exam, struct fault fault)
+{
+    struct list gpus = {0}, meant = {0}, working = result_working(fault.result);
+    FOR_EACH (const struct gpu, gpu, exam->machine->gpus) {
+        FOR_EACH (const struct device, device, fault.result->devices)
+            if (device->gpu == gpu && device->state.outcome != OUTCOME_PASSED && !list_has(gpus, gpu))
+                list_add(&gpus, gpu);
+        FOR_EACH (const struct icd, icd, fault.icds)
+            if (icd_is_meant_for(icd, gpu) && !devices_serve(working, gpu) && !list_has(meant, gpu))
+                list_add(&meant, gpu);
+    }
+    return gpus.count ? gpus : meant;
+}
+
+bool explain_by_busy_gpu(const struct exam *exam, struct fault fault, bool only_if_sure,
+                         struct finding *finding)
+{
+    const struct failure *state = &fault.result->state;
+    struct list sentences = {0};
+    if (!may_lack_room(exam, state) && state->outcome != OUTCOME_TIMED_OUT)
+        return false;
+    FOR_EACH (const struct gpu, gpu, gpus_at_fault(exam, fault)) {
+        struct gpu_usage usage = gpu_usage_read(exam->machine, gpu);
+        if (usage.reported ? !is_busy(&usage, state)
+                           : only_if_sure || !usage.holders.count || !may_lack_room(exam, state))
+            continue;
+        list_add(&sentences, usage_text(gpu, &usage));
+        finding->gpu = gpu;
+    }
+    if (!sentences.count)
+        return false;
+    restate(exam, fault, finding, GPU_BUSY, text_join(sentences, " "));
+    finding->subject = finding->gpu->address;
+    if (geteuid() != 0)
+        finding_add_evidence(finding, "Only root can see which processes of other users hold it");
+    finding->remedy = text_format("Test again when the GPU is free. %s stays on.", files_of(fault));
+    return true;
+}
+
+static const struct probe_result *run_as(const struct exam *exam, struct fault fault,
+                                         const struct machine *machine)
+{
+    return fault.icds.count == 1 ? probe_alone(exam->repairer->prober, machine, list_first(fault.icds))
+                                 : probe_set(exam->repairer->prober, machine, fault.icds);
+}
+
+static const struct probe_result *run_without_limits(const struct exam *exam, struct fault fault)
+{
+    struct view view = exam->machine->view;
+    view.limits_lifted = true;
+    return run_as(exam, fault, machine_with_view(exam->machine, view));
+}
+
+/* As an account that was made a moment ago: no limits, an empty home and cache, and nothing from this shell.
+ */
+static const struct probe_result *run_as_newcomer(const struct exam *exam, struct fault fault)
+{
+    struct view view = exam->machine->view;
+    struct list unset = {0};
+    view.limits_lifted = view.home_emptied = true;
+    FOR_EACH (const struct icd, icd, fault.icds)
+        list_add(&unset, record_get(icd->stack, "cache_variable"));
+    return run_as(exam, fault, machine_with_view(machine_with_shell(exam->machine, unset), view));
+}
+
+static bool does_better(const struct probe_result *result, struct fault fault)
+{
+    return !result_is_failure(result) &&
+           devices_except(result_working(result), result_working(fault.result)).count;
+}
+
+static bool cures(const struct exam *exam, struct fault fault, const struct probe_result *changed)
+{
+    return does_better(changed, fault) && experiment_holds(exam->repairer->prober, fault.result, changed);
+}
+
+static void blame_limits(const struct exam *exam, struct fault fault, bool is_proven, struct finding *finding)
+{
+    restate(exam, fault, finding, LIMIT_TOO_LOW,
+            text_format("%s fails under this shell's limit on %s%s.", files_of(fault),
+                        text_join(limits_too_low(), " and "),
+                        is_proven ? ", and passes without it"
+                                  : ", which may be the cause. oclctl may not raise it to find out"));
+    finding->remedy = "Raise the limit, or test from a login that does not have it.";
+}
+
+static const char *cache_directory(struct list environment, const struct icd *icd)
+{
+    const char *variable = record_get(icd->stack, "cache_variable");
+    const char *caches = text_or(assignment_get(environment, "XDG_CACHE_HOME"),
+                                 path_join(assignment_get(environment, "HOME"), ".cache"));
+    return path_absolute(
+        variable ? text_or(assignment_get(environment, variable), path_join(caches, icd->stack->id))
+                 : caches);
+}
+
+static const char *nearest_existing(const struct tree *tree, const char *path)
+{
+    while (!tree_exists(tree, path) && path[1])
+        path = path_parent(path);
+    return path;
+}
+
+static bool may_write(const struct machine *machine, const char *directory)
+{
+    struct statvfs mount;
+    return tree_is_directory(&machine->tree, directory) &&
+           view_may(&machine->view, &machine->tree, directory, W_OK) &&
+           statvfs(tree_host(&machine->tree, directory), &mount) == 0 && !(mount.f_flag & ST_RDONLY);
+}
+
+static void blame_files(const struct exam *exam, struct fault fault, struct finding *finding)
+{
+    const struct tree *tree = &exam->machine->tree;
+    const struct icd *icd = list_first(fault.icds);
+    struct list environment = machine_environment(exam->machine);
+    const char *user = exam->view->user, *cache = cache_directory(environment, icd),
+               *nearest = nearest_existing(tree, cache);
+    finding_add_evidence(finding, "With an empty home and cache, the test kernel passed");
+    if (!may_write(exam->machine, nearest)) {
+        restate(exam, fault, finding, CACHE_UNWRITABLE,
+                text_format("%s does not work without its cache, %s, which %s cannot write.", files_of(fault),
+                            cache, user));
+        finding_add_evidence(finding, "%s has mode %03o and belongs to uid %u", nearest,
+                             tree_stat(tree, nearest).mode & ACCESSPERMS, tree_stat(tree, nearest).uid);
+        finding->remedy =
+            text_format("Let %s write to %s, or set %s to a directory that they can write to.", user, nearest,
+                        text_or(record_get(icd->stack, "cache_variable"), "XDG_CACHE_HOME"));
+        return;
+    }
+    FOR_EACH (const char, place,
+              LIST_OF(nearest, assignment_get(environment, "HOME"),
+                      text_or(assignment_get(environment, "TMPDIR"), "/tmp"))) {
+        if (free_bytes(tree_host(tree, place)) >= DISK_FULL_BYTES)
+            continue;
+        restate(exam, fault, finding, DISK_FULL,
+                text_format("%s fails for %s, because the disk that holds %s is full.", files_of(fault), user,
+                            place));
+        finding->remedy = text_format("Free some space in %s.", place);
+        return;
+    }
+    restate(exam, fault, finding, USER_SETUP_FAULTY,
+            text_format("%s works for a new account, and not for %s. The cause is in that user's cache, "
+                        "home, quota or shell.",
+                        files_of(fault), user));
+    finding->remedy = text_format(
+        "Move the driver's cache in %s away, and check the quota and the shell's PATH and TMPDIR.", cache);
+}
+
+/* Each try at a hang costs a timeout, which is worth it only before a driver is turned off. */
+static bool is_worth_trying_again(const struct exam *exam, struct fault fault)
+{
+    return fault.result->probe && fault.result->state.outcome != OUTCOME_LOAD_FAILED &&
+           (fault.result->state.outcome != OUTCOME_TIMED_OUT || exam->repairer->will_act);
+}
+
+bool explain_by_user(const struct exam *exam, struct fault fault, struct finding *finding)
+{
+    if (!is_worth_trying_again(exam, fault))
+        return false;
+    bool is_limited = limits_too_low().count, stays_limited = !limits_can_be_lifted();
+    if (cures(exam, fault, run_as_newcomer(exam, fault))) {
+        if (is_limited && does_better(run_without_limits(exam, fault), fault))
+            blame_limits(exam, fault, true, finding);
+        else
+            blame_files(exam, fault, finding);
+        return true;
+    }
+    if (stays_limited && result_is_steady(fault.result))
+        blame_limits(exam, fault, false, finding);
+    return finding->id == LIMIT_TOO_LOW;
+}
+
+bool explain_by_chance(const struct exam *exam, struct fault fault, struct finding *finding)
+{
+    struct list runs = {0};
+    if (is_worth_trying_again(exam, fault)) {
+        /* For a hang, the newcomer's run is the last try. */
+        if (fault.result->state.outcome != OUTCOME_TIMED_OUT)
+            failure_repeats(exam->repairer->prober, fault.result);
+        list_extend(&runs, result_history(run_as_newcomer(exam, fault)));
+    }
+    list_extend(&runs, result_history(fault.result));
+    size_t passes = 0;
+    FOR_EACH (const struct probe_result, run, runs)
+        passes += devices_except(result_working(run), result_working(fault.result)).count > 0;
+    if (!passes)
+        return false;
+    restate(exam, fault, finding, ICD_INTERMITTENT,
+            text_format("%s %s a fault that comes and goes: %zu of %zu tries failed.", files_of(fault),
+                        fault.icds.count == 1 ? "has" : "together have", runs.count - passes, runs.count));
+    finding->remedy = "Test again, and look for another program on the GPU or for errors in the kernel's "
+                      "log: sudo dmesg | tail -n 30";
+    return true;
+}

@@ -1,0 +1,22 @@
+/* Failures that are not the driver's own: they belong to one user, or to one moment. */
+#pragma once
+
+#include "doctor/exam.h"
+
+/* Drivers that failed in one process: one alone, or several that each work alone. */
+struct fault {
+    struct list icds;
+    const struct probe_result *result;
+};
+
+/* Each of these rewrites `finding` and returns true if it explains the fault. Otherwise it leaves it alone.
+ */
+
+/* The GPU is full or taken. With `only_if_sure`, it takes the kernel driver's word and not just open nodes.
+ */
+bool explain_by_busy_gpu(const struct exam *exam, struct fault fault, bool only_if_sure,
+                         struct finding *finding);
+/* The user's limits, disk or cache. */
+bool explain_by_user(const struct exam *exam, struct fault fault, struct finding *finding);
+/* It does not fail every time. This makes the last try, so it comes after all other experiments. */
+bool explain_by_chance(const struct exam *exam, struct fault fault, struct finding *finding);

@@ -1,0 +1,17 @@
+/* The doctor's one answer. The headline and the exit status come from it, so they cannot disagree with the
+ * findings. */
+#pragma once
+
+#include "doctor/finding.h"
+#include "probe/survey.h"
+
+struct verdict {
+    const char *headline;
+    bool failed; /* there is an error, so the exit status is 1 */
+};
+
+/* `survey` is the user's own, or NULL where no driver was loaded. When programs get no device, it makes sure
+ * that a finding is an error, and adds one to `findings` if none gives the cause. */
+struct verdict verdict_reach(const struct survey *survey, struct list *findings);
+/* How many of the GPUs the devices are sure to cover, also where a driver does not tell which they are. */
+size_t gpus_served(struct list gpus, struct list devices);

@@ -1,0 +1,15 @@
+/* Layers: libraries that the loader puts between every program and every driver. */
+#pragma once
+
+#include "machine/machine.h"
+
+struct layer {
+    const char *file;     /* the path of its .lay file; NULL for one that OPENCL_LAYERS names */
+    const char *library;  /* as written */
+    const char *resolved; /* as ld.so would find it; NULL when it would not */
+};
+
+/* Those that `loader` loads (struct layer), in its order. */
+struct list layers_read(const struct machine *machine, const struct loader *loader);
+/* The variables that make a loader take just these layers, as assignment_merge takes them. */
+struct list layers_variables(struct list layers);

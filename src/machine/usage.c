@@ -1,0 +1,84 @@
+#include "machine/usage.h"
+
+#include "machine/trust.h"
+#include "util/files.h"
+#include "util/mem.h"
+#include "util/process.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* By the links' text: a stat would follow them, and hang on a file whose server is gone. */
+static bool holds_any(const char *descriptors, struct list nodes)
+{
+    struct pool *scratch = pool_new(), *outer = pool_use(scratch);
+    bool holds = false;
+    FOR_EACH (const char, fd, directory_names(descriptors)) {
+        char target[PATH_MAX] = {0};
+        holds = holds || (readlink(path_join(descriptors, fd), target, sizeof(target) - 1) > 0 &&
+                          list_has_text(nodes, target));
+    }
+    pool_use(outer);
+    pool_free(scratch);
+    return holds;
+}
+
+static struct list holders_of(const struct tree *tree, const struct gpu *gpu)
+{
+    struct list holders = {0};
+    FOR_EACH (const char, pid, tree_names(tree, "/proc")) {
+        if (!text_made_of(pid, "0123456789") ||
+            !holds_any(tree_host(tree, text_format("/proc/%s/fd", pid)), gpu->nodes))
+            continue;
+        const char *name = tree_text(tree, text_format("/proc/%s/comm", pid));
+        list_add(&holders, text_format("%s (process %s)", text_or(name, "a program"), pid));
+    }
+    return holders;
+}
+
+static long long number_in(const char *text)
+{
+    return strtoll(text_or(text, "0"), NULL, 10);
+}
+
+/* Source: Linux, Documentation/gpu/amdgpu. */
+static void ask_amdgpu(const struct machine *machine, const struct gpu *gpu, struct gpu_usage *usage)
+{
+    const char *folder = path_join("/sys/bus/pci/devices", gpu->address);
+    usage->used_mib = number_in(tree_text(&machine->tree, path_join(folder, "mem_info_vram_used"))) >> 20;
+    usage->total_mib = number_in(tree_text(&machine->tree, path_join(folder, "mem_info_vram_total"))) >> 20;
+    usage->load_percent = (int)number_in(tree_text(&machine->tree, path_join(folder, "gpu_busy_percent")));
+}
+
+static void ask_nvidia(const struct machine *machine, const struct gpu *gpu, struct gpu_usage *usage)
+{
+    const char *program = process_find("nvidia-smi", SYSTEM_PATH ":/usr/local/bin:/usr/local/nvidia/bin");
+    if (!program || machine->tree.root || trust_path_problem(&machine->tree, program))
+        return;
+    struct list fields = text_split(
+        process_output(LIST_OF(program, "--query-gpu=memory.used,memory.total,utilization.gpu,compute_mode",
+                               "--format=csv,noheader,nounits", text_format("--id=%s", gpu->address))),
+        ",");
+    if (fields.count != 4)
+        return;
+    usage->used_mib = number_in(fields.items[0]);
+    usage->total_mib = number_in(fields.items[1]);
+    usage->load_percent = (int)number_in(fields.items[2]);
+    usage->exclusive = text_starts(fields.items[3], "Exclusive");
+}
+
+struct gpu_usage gpu_usage_read(const struct machine *machine, const struct gpu *gpu)
+{
+    static const struct {
+        const char *driver;
+        void (*ask)(const struct machine *, const struct gpu *, struct gpu_usage *);
+    } sources[] = {{"amdgpu", ask_amdgpu}, {"nvidia", ask_nvidia}};
+    struct gpu_usage usage = {.holders = holders_of(&machine->tree, gpu)};
+    FOR_EACH_ROW (source, sources)
+        if (text_equal(source->driver, gpu->driver))
+            source->ask(machine, gpu, &usage);
+    usage.reported = usage.total_mib > 0;
+    return usage;
+}

@@ -1,0 +1,165 @@
+#include "probe/processes.h"
+
+#include "probe/deadline.h"
+#include "probe/keeper.h"
+#include "util/mem.h"
+#include "util/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MESSAGES, OUTPUT, PIPES };
+enum { LINE_MAX_BYTES = 65536, OUTPUT_KEPT = 2000, MESSAGES_MAX = 20000 };
+
+struct child {
+    struct probe *probe; /* NULL while the slot is free */
+    double started;
+    struct deadline deadline;
+    size_t line_size, output_size, messages;
+    pid_t keeper;
+    int pipes[PIPES];
+    char line[LINE_MAX_BYTES], output[OUTPUT_KEPT + 1];
+};
+
+static void start(struct prober *prober, struct child *child, struct probe *probe)
+{
+    const struct request *request = &probe->request;
+    int messages[2], output[2];
+    probe->result->state = (struct failure){.outcome = OUTCOME_NO_DEVICES, .step = "load"};
+    struct list environment =
+        prober->error.kind ? (struct list){0} : request_prepare(request, &prober->scratch, &prober->error);
+    if (prober->error.kind)
+        return;
+    if (pipe2(messages, O_CLOEXEC) < 0 || pipe2(output, O_CLOEXEC) < 0 ||
+        (child->keeper = keeper_start(&request->who, request_arguments(request), environment, messages[1],
+                                      output[1])) < 0) {
+        fail_system(&prober->error, "start", "a probe");
+        return;
+    }
+    close(messages[1]);
+    close(output[1]);
+    probe->result->state = (struct failure){0};
+    child->probe = probe;
+    child->pipes[MESSAGES] = messages[0];
+    child->pipes[OUTPUT] = output[0];
+    child->started = seconds_now();
+    child->deadline = deadline_new(prober->timeout + request->extra_seconds);
+    child->line_size = child->output_size = child->messages = 0;
+}
+
+static void take_output(struct child *child, const char *data, size_t size)
+{
+    size_t taken = size < OUTPUT_KEPT ? size : OUTPUT_KEPT, room = OUTPUT_KEPT - taken;
+    size_t kept = child->output_size < room ? child->output_size : room;
+    memmove(child->output, child->output + child->output_size - kept, kept);
+    memcpy(child->output + kept, data + size - taken, taken);
+    child->output_size = kept + taken;
+}
+
+static size_t milestones(const struct probe_result *result)
+{
+    return result->platforms.count + result->devices.count + result->finished;
+}
+
+static void take_messages(const struct prober *prober, struct child *child, const char *data, size_t size)
+{
+    struct probe_result *result = child->probe->result;
+    const char *step = result->state.step;
+    size_t reached = milestones(result);
+    for (size_t i = 0; i < size; i++) {
+        if (data[i] != '\n' && child->line_size < LINE_MAX_BYTES)
+            child->line[child->line_size++] = data[i];
+        if (data[i] == '\n' && child->messages++ < MESSAGES_MAX)
+            result_take_message(result, child->line, child->line_size);
+        if (data[i] == '\n')
+            child->line_size = 0;
+    }
+    if (milestones(result) != reached)
+        deadline_renew(&child->deadline);
+    if (result->state.step != step)
+        prober_note_step(prober, child->probe);
+}
+
+/* False at the end of the pipe. */
+static bool drain(const struct prober *prober, struct child *child, int which)
+{
+    char data[LINE_MAX_BYTES];
+    ssize_t size = TEMP_FAILURE_RETRY(read(child->pipes[which], data, sizeof(data)));
+    if (size > 0 && which == OUTPUT)
+        take_output(child, data, (size_t)size);
+    else if (size > 0)
+        take_messages(prober, child, data, (size_t)size);
+    return size > 0;
+}
+
+static void finish(struct prober *prober, struct child *child, bool cut_off)
+{
+    struct probe_result *result = child->probe->result;
+    result->seconds =
+        cut_off ? child->deadline.watched : seconds_now() - child->started - child->deadline.lost;
+    result->starved = cut_off && deadline_was_starved(&child->deadline);
+    if (cut_off) {
+        kill(child->keeper, SIGTERM);
+        kill(child->keeper, SIGCONT);
+    }
+    int code = process_exit_code(process_wait(child->keeper));
+    for (int which = 0; which < PIPES; which++)
+        if (child->pipes[which] >= 0)
+            close(child->pipes[which]);
+    result->output = text_trim(mem_copy(child->output, child->output_size));
+    if (!result->state.step && !cut_off && !prober->error.kind)
+        fail(&prober->error, ERROR_SYSTEM, "the probe process did not start (status %d): %s", code,
+             result->output);
+    result_conclude(result, code, cut_off);
+    prober_note_result(prober, child->probe);
+    child->probe = NULL;
+}
+
+static void wait_for_news(struct prober *prober, struct child *children, size_t count, struct pollfd *fds)
+{
+    for (size_t i = 0; i < count * PIPES; i++) {
+        const struct child *child = &children[i / PIPES];
+        fds[i] = (struct pollfd){.fd = child->probe ? child->pipes[i % PIPES] : -1, .events = POLLIN};
+    }
+    interruptible_poll(fds, count * PIPES, DEADLINE_TICK);
+    if (interrupted() && !prober->error.kind)
+        fail(&prober->error, ERROR_INTERRUPTED, "interrupted (%s)", strsignal(interrupted()));
+}
+
+/* The keeper holds both pipes, so they end only when it does. */
+static void tend(struct prober *prober, struct child *child, const struct pollfd *fds)
+{
+    deadline_update(&child->deadline, child->keeper);
+    for (int which = 0; which < PIPES; which++) {
+        if (fds[which].revents && !drain(prober, child, which)) {
+            close(child->pipes[which]);
+            child->pipes[which] = -1;
+        }
+    }
+    bool ended = child->pipes[MESSAGES] < 0 && child->pipes[OUTPUT] < 0;
+    if (ended || prober->error.kind || deadline_has_passed(&child->deadline))
+        finish(prober, child, !ended);
+}
+
+void processes_run(struct prober *prober, struct list probes, size_t at_once)
+{
+    static struct child children[CHILDREN_MAX];
+    struct pollfd fds[CHILDREN_MAX * PIPES];
+    for (size_t next = 0;;) {
+        bool busy = false;
+        for (size_t i = 0; i < at_once; i++) {
+            while (!children[i].probe && next < probes.count)
+                start(prober, &children[i], probes.items[next++]);
+            busy |= children[i].probe != NULL;
+        }
+        if (!busy)
+            return;
+        wait_for_news(prober, children, at_once, fds);
+        for (size_t i = 0; i < at_once; i++)
+            if (children[i].probe)
+                tend(prober, &children[i], &fds[i * PIPES]);
+    }
+}

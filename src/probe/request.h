@@ -1,0 +1,38 @@
+/* One probe, as a value: who runs it, in what environment, through which loader, on which drivers, to do
+ * what. Equal requests must find the same, so a request is also the key under which its results are kept. */
+#pragma once
+
+#include "machine/machine.h"
+#include "probe/scratch.h"
+
+/* What the probe process does with each device. probe/child.c has a function for each. */
+enum probe_job { JOB_TEST_KERNEL, PROBE_JOBS };
+
+/* Where the loader gets its drivers from. */
+enum driver_source {
+    DRIVERS_AS_INSTALLED, /* wherever it looks by itself; `drivers` only notes what that should be */
+    DRIVERS_LISTED,       /* a private vendors directory that names `drivers` */
+    DRIVER_ALONE,         /* the same for one driver, which is opened first to learn why it does not load */
+};
+
+struct request {
+    struct view who;
+    struct list environment;
+    struct loader loader;
+    enum driver_source source;
+    struct list drivers; /* library names or paths, in load order */
+    struct list links;   /* struct library_move: the libraries that a planned path change would bring */
+    enum probe_job job;
+    double extra_seconds; /* on top of the timeout, for drivers that are known to be slow */
+};
+
+/* A request to test `icds` as a user of `machine`, which may be a prediction. */
+struct request request_for(const struct machine *machine, struct loader loader, enum driver_source source,
+                           struct list icds);
+/* Equal for equal requests, and only for those. */
+const char *request_key(const struct request *request);
+/* The probe process's arguments. */
+struct list request_arguments(const struct request *request);
+/* Makes the private directories that it needs, and returns the environment that leads to them. Empty after an
+ * error. */
+struct list request_prepare(const struct request *request, struct scratch *scratch, struct error *error);
