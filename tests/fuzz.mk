@@ -1,6 +1,7 @@
 # `make fuzz` runs each libFuzzer target in tests/fuzz for FUZZ_SECONDS; ONLY= names some of them.
 # What it learns stays in build/fuzz/corpus for the next run, and an input that fails is saved in build/fuzz.
 FUZZ_SECONDS ?= 120
+FUZZ_OPTIONS ?= -max_total_time=$(FUZZ_SECONDS)
 FUZZERS := $(filter-out fuzz,$(basename $(notdir $(wildcard tests/fuzz/*.c))))
 FUZZ_PROGRAMS := $(FUZZERS:%=$(BUILD)/tests/fuzz/%)
 
@@ -16,7 +17,7 @@ $(FUZZ_PROGRAMS): %: %.o $(BUILD)/tests/fuzz/fuzz.o $(CORE_OBJECTS)
 
 fuzz/%: $(BUILD)/tests/fuzz/%
 	@mkdir -p $(BUILD)/corpus/$*
-	@$< -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=20 -artifact_prefix=$(BUILD)/$*- \
+	@$< $(FUZZ_OPTIONS) -max_len=4096 -timeout=20 -artifact_prefix=$(BUILD)/$*- \
 		$(BUILD)/corpus/$* tests/fuzz/seeds/$* 2>$(BUILD)/$*.log || { grep -v '^#' $(BUILD)/$*.log; exit 1; }
 	@echo "$*: $$(tail -n 1 $(BUILD)/$*.log)"
 
