@@ -7,13 +7,13 @@ CFLAGS ?= -O2 -g
 LIBRARIES := ncursesw libpci inih jansson libelf
 WARNINGS := -Wall -Wextra -Wconversion
 MULTIARCH = $(shell $(CC) -print-multiarch 2>/dev/null)
-# The lists in util/list.h hold any pointer as a void *, hence -fno-strict-aliasing.
-LANGUAGE := -std=c11 -D_GNU_SOURCE -fno-strict-aliasing -Isrc -I.
+# The typed lists of util/list.h count on a wrong pointer type being an error.
+LANGUAGE := -std=c11 -D_GNU_SOURCE -Werror=incompatible-pointer-types -Isrc -I.
 OUR_CFLAGS = $(LANGUAGE) -DOCLCTL_VERSION='"$(VERSION)"' -DMULTIARCH='"$(MULTIARCH)"' \
 	$(shell $(PKG_CONFIG) --cflags $(LIBRARIES))
 OUR_LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -ldl
 
-SOURCES := $(sort $(wildcard src/*.c src/*/*.c ui/*.c))
+SOURCES := $(sort $(wildcard src/*.c src/*/*.c src/*/*/*.c ui/*.c ui/*/*.c))
 PROFILES := $(sort $(wildcard profiles/*.ini profiles/*/*.ini))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/profiles.o
 CORE_OBJECTS := $(filter-out $(BUILD)/src/main.o $(BUILD)/src/cli/% $(BUILD)/ui/%,$(OBJECTS))

@@ -37,7 +37,7 @@ static void toggle_row(struct ui *ui, const struct row *row, bool removes)
     }
     const char *on = ways[row->kind].turn_on, *off = ways[row->kind].turn_off, *gone = ways[row->kind].remove;
     const char *subject = doc_text(row->item, ways[row->kind].subject);
-    ui_toggle_staged(ui, ui_staged(ui, LIST_OF(on, off, gone), subject),
+    ui_toggle_staged(ui, ui_staged(ui, TEXTS(on, off, gone), subject),
                      removes                          ? gone
                      : doc_flag(row->item, "enabled") ? off
                                                       : on,
@@ -61,7 +61,7 @@ bool can_use(struct ui *ui, const struct row *row)
 
 void do_use(struct ui *ui, const struct row *row)
 {
-    change_begin(ui, op_use, "use", LIST_OF(doc_text(row->item, "file")));
+    change_begin(ui, op_use, "use", TEXTS(doc_text(row->item, "file")));
 }
 
 bool can_apply(struct ui *ui, const struct row *row)
@@ -86,8 +86,7 @@ void do_apply_profile(struct ui *ui, const struct row *row)
 {
     bool is_users =
         doc_has(row->item, "file") && !text_starts(doc_text(row->item, "file"), SYSTEM_PROFILES "/");
-    change_begin(ui, op_profile_apply, "profile apply",
-                 LIST_OF(doc_text(row->item, is_users ? "file" : "id")));
+    change_begin(ui, op_profile_apply, "profile apply", TEXTS(doc_text(row->item, is_users ? "file" : "id")));
 }
 
 bool can_add(struct ui *ui, const struct row *row)
@@ -104,7 +103,7 @@ static bool stage_typed(struct ui *ui, const char *name, const char *text)
         ui_say(ui, "%s", doc_text(error, "message"));
         return false;
     }
-    if (!ui_staged(ui, LIST_OF(name), text))
+    if (!ui_staged(ui, TEXTS(name), text))
         ui_toggle_staged(ui, NULL, name, text);
     ui->cursors[ui->screen].key = ui_keep(ui, request);
     return true;
@@ -157,7 +156,8 @@ void do_fix_all(struct ui *ui, const struct row *row)
     (void)row;
     /* With no names, `fix` also takes the errors that show only once others are mended. */
     change_begin(ui, op_fix, "fix",
-                 fixable_findings(ui, "error").count ? (struct list){0} : fixable_findings(ui, "warning"));
+                 fixable_findings(ui, "error").count ? (struct text_list){0}
+                                                     : fixable_findings(ui, "warning"));
 }
 
 bool has_only_advice(struct ui *ui, const struct row *row)
@@ -179,7 +179,7 @@ bool can_fix_one(struct ui *ui, const struct row *row)
 
 void do_fix_one(struct ui *ui, const struct row *row)
 {
-    change_begin(ui, op_fix, "fix", LIST_OF(row->key));
+    change_begin(ui, op_fix, "fix", TEXTS(row->key));
 }
 
 /* Elsewhere the journal is left unread: it may be long, and the first frame should not wait for it. */
@@ -191,7 +191,7 @@ bool can_undo(struct ui *ui, const struct row *row)
 void do_undo(struct ui *ui, const struct row *row)
 {
     (void)row;
-    change_begin(ui, op_undo, "undo", (struct list){0});
+    change_begin(ui, op_undo, "undo", (struct text_list){0});
 }
 
 bool can_test(struct ui *ui, const struct row *row)

@@ -85,9 +85,9 @@ static void run_loop(struct ui *ui)
     }
 }
 
-static bool is_among(const json_t *step, struct list steps)
+static bool is_among(const json_t *step, struct json_list steps)
 {
-    FOR_EACH (const json_t, other, steps)
+    FOR_EACH (other, steps)
         if (json_equal(step, other))
             return true;
     return false;
@@ -97,7 +97,7 @@ static bool is_among(const json_t *step, struct list steps)
 static void print_what_is_left(const struct ui *ui, bool was_applying)
 {
     const json_t *change = ui->change.worker.document;
-    struct list advice = {0};
+    struct json_list advice = {0};
     if (was_applying || doc_is(change, "result", "rollback-failed"))
         out_line(0, "%s %s", doc_text(change, "verdict"), doc_text(doc_get(change, "error"), "message"));
     if (ui->change.handed_over)
@@ -105,7 +105,7 @@ static void print_what_is_left(const struct ui *ui, bool was_applying)
                                     doc_string(ui->change.handed_over)));
     /* The doctor's list is the later word, and has its order. */
     const json_t *latest = ui_diagnosis(ui) || !doc_get(change, "findings") ? ui_diagnosis(ui) : change;
-    FOR_EACH (const json_t, step, ui->advice)
+    FOR_EACH (step, ui->advice)
         if (!is_among(step, advice) && !is_among(step, doc_list(latest, "advice")))
             list_add(&advice, step);
     list_extend(&advice, doc_list(latest, "advice"));

@@ -14,21 +14,21 @@ static bool needs_sudo(const struct ui *ui)
     return geteuid() != 0 && !ui->options->root && !ui->options->dry_run;
 }
 
-static struct list command_words(const struct ui *ui, const char *command, struct list arguments)
+static struct text_list command_words(const struct ui *ui, const char *command, struct text_list arguments)
 {
     const struct options *options = ui->options;
-    struct list words = LIST_OF(ui->program);
+    struct text_list words = TEXTS(ui->program);
     list_extend(&words, text_split(command, " "));
     list_add(&words, options->force ? "--force" : NULL);
     list_add(&words, options->allow_unsafe ? "--allow-unsafe-path" : NULL);
     list_add(&words, options->timeout > 0 ? text_format("--timeout=%g", options->timeout) : NULL);
     list_add(&words, text_starts(list_first(arguments), "-") ? "--" : NULL);
-    FOR_EACH (const char, argument, arguments)
+    FOR_EACH (argument, arguments)
         list_add(&words, text_copy(argument));
     return words;
 }
 
-void change_begin(struct ui *ui, operation *operate, const char *command, struct list arguments)
+void change_begin(struct ui *ui, operation *operate, const char *command, struct text_list arguments)
 {
     struct pending_change *change = &ui->change;
     struct pool *outer = pool_use(ui->lasting);
@@ -48,10 +48,10 @@ void change_begin(struct ui *ui, operation *operate, const char *command, struct
 
 static bool is_outdated(const json_t *advice, const json_t *change)
 {
-    struct list words =
+    struct text_list words =
         text_split(text_format("%s %s", doc_text(advice, "text"), doc_text(advice, "command")), " '");
     DOC_EACH (step, doc_flag(change, "changed") ? change : NULL, "steps")
-        FOR_EACH (const char, word, words)
+        FOR_EACH (word, words)
             if (doc_is(step, "subject", word) || doc_is(step, "subject", path_name(word)))
                 return true;
     return false;
@@ -61,7 +61,7 @@ static bool is_outdated(const json_t *advice, const json_t *change)
 static void keep_advice(struct ui *ui, const json_t *document)
 {
     struct pool *outer = pool_use(ui->lasting);
-    FOR_EACH (const json_t, earlier, ui->advice)
+    FOR_EACH (earlier, ui->advice)
         if (is_outdated(earlier, document))
             ui->advice = list_without(ui->advice, earlier);
     DOC_EACH (step, doc_get(document, "findings") ? NULL : document, "advice") /* fix's is the doctor's */
@@ -76,7 +76,7 @@ static void conclude(struct ui *ui, bool changed, bool succeeded)
                                          doc_find(document, "steps", "action", "env-unset"));
     ui->change.phase = PHASE_DONE;
     if (succeeded && ui->change.takes_staged)
-        ui->staged = (struct list){0};
+        ui->staged = (struct text_list){0};
     if (changed || !ui_diagnosis(ui))
         ui_reload(ui);
 }

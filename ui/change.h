@@ -4,10 +4,10 @@
 #include "ui/screen.h"
 
 /* `command` is its name on the command line, which sudo will need. */
-void change_begin(struct ui *ui, operation *operate, const char *command, struct list arguments);
+void change_begin(struct ui *ui, operation *operate, const char *command, struct text_list arguments);
 /* After news from its worker. */
 void change_advance(struct ui *ui);
 void change_accept(struct ui *ui);
 /* Declines, cancels or closes, whichever fits. */
 void change_back_out(struct ui *ui);
-struct list change_lines(const struct ui *ui);
+struct line_list change_lines(const struct ui *ui);

@@ -1,13 +1,13 @@
 /* What the page of a change says in each of its phases. */
 #include "ui/change.h"
 
-static void add_gap(struct list *lines)
+static void add_gap(struct line_list *lines)
 {
     if (lines->count)
         add_line(lines, 0, TONE_PLAIN, "%s", "");
 }
 
-static void add_plan(struct list *lines, const char *heading, const json_t *document)
+static void add_plan(struct line_list *lines, const char *heading, const json_t *document)
 {
     if (doc_count(document, "steps")) {
         add_gap(lines);
@@ -22,7 +22,7 @@ static void add_plan(struct list *lines, const char *heading, const json_t *docu
         add_line(lines, 2, TONE_PLAIN, "%s", doc_text(finding, "message"));
 }
 
-static void add_test(struct list *lines, const char *heading, const json_t *test)
+static void add_test(struct line_list *lines, const char *heading, const json_t *test)
 {
     if (!test)
         return;
@@ -37,13 +37,13 @@ static void add_test(struct list *lines, const char *heading, const json_t *test
     add_line(lines, 2, TONE_PLAIN, "All together: %s", doc_text(doc_get(test, "together"), "summary"));
 }
 
-static void add_remarks(struct list *lines, const char *advice_heading, const json_t *document)
+static void add_remarks(struct line_list *lines, const char *advice_heading, const json_t *document)
 {
     if (doc_count(document, "warnings") || doc_count(document, "notes"))
         add_gap(lines);
-    FOR_EACH (const char, warning, doc_texts(document, "warnings"))
+    FOR_EACH (warning, doc_texts(document, "warnings"))
         add_line(lines, 0, TONE_NOTICE, "%s", warning);
-    FOR_EACH (const char, note, doc_texts(document, "notes"))
+    FOR_EACH (note, doc_texts(document, "notes"))
         add_line(lines, 0, TONE_PLAIN, "%s", note);
     if (doc_count(document, "advice")) {
         add_gap(lines);
@@ -52,10 +52,10 @@ static void add_remarks(struct list *lines, const char *advice_heading, const js
     add_advice_lines(lines, doc_list(document, "advice"));
 }
 
-static void add_stages(struct list *lines, const struct worker *worker)
+static void add_activities(struct line_list *lines, const struct worker *worker)
 {
     add_gap(lines);
-    FOR_EACH (const char, stage, worker->stages)
+    FOR_EACH (stage, worker->activities)
         add_line(lines, 2, TONE_PLAIN, "%s %s", stage_at[1] ? "done " : "now  ", stage);
     const char *file;
     json_t *result;
@@ -64,7 +64,7 @@ static void add_stages(struct list *lines, const struct worker *worker)
             add_line(lines, 8, TONE_PLAIN, "%s: %s", file, doc_text(result, "step"));
 }
 
-static void add_verdict(struct list *lines, const json_t *document)
+static void add_verdict(struct line_list *lines, const json_t *document)
 {
     const json_t *error = doc_get(document, "error");
     add_line(lines, 0,
@@ -81,12 +81,12 @@ static void add_verdict(struct list *lines, const json_t *document)
     add_remarks(lines, ADVICE_HEADING, document);
 }
 
-struct list change_lines(const struct ui *ui)
+struct line_list change_lines(const struct ui *ui)
 {
     const struct pending_change *change = &ui->change;
     const struct worker *worker = &change->worker;
     const json_t *plan = worker->question ? worker->question : worker->document;
-    struct list lines = {0};
+    struct line_list lines = {0};
     if (change->handed_over) {
         add_line(&lines, 0, TONE_NOTICE,
                  "There is no sudo here. Run this as root (it is printed again when you quit):");
@@ -106,7 +106,7 @@ struct list change_lines(const struct ui *ui)
                  change->phase == PHASE_PLANNING ? "Planning. Nothing is written yet."
                                                  : "Applying. Cancelling rolls it back.");
         add_plan(&lines, "Plan", plan);
-        add_stages(&lines, worker);
+        add_activities(&lines, worker);
     }
     return lines;
 }

@@ -51,18 +51,18 @@ size_t field_word_start(const struct field *field)
     return start;
 }
 
-struct list field_complete(struct field *field, const struct tree *tree)
+struct text_list field_complete(struct field *field, const struct tree *tree)
 {
     const char *text = text_or(field_text(field), "/"), *directory = path_parent(text);
-    struct list names = {0};
-    FOR_EACH (const char, name, *text == '/' ? tree_names(tree, directory) : names)
+    struct text_list names = {0};
+    FOR_EACH (name, *text == '/' ? tree_names(tree, directory) : names)
         if (text_starts(name, path_name(text)) && !text_has_control(name) &&
             tree_is_directory(tree, path_join(directory, name)))
             list_add(&names, text_format("%s/", name));
     if (!names.count)
         return names;
     char *shared = text_copy(list_first(names));
-    FOR_EACH (const char, name, names)
+    FOR_EACH (name, names)
         while (!text_starts(name, shared))
             shared[strlen(shared) - 1] = 0;
     field_set_text(field, path_join(directory, shared));

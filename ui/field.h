@@ -26,4 +26,4 @@ void field_delete(struct field *field, size_t from, size_t to);
 /* Where the word or path part before the cursor starts. */
 size_t field_word_start(const struct field *field);
 /* Extends the text as far as the directories that start with it agree, and returns their names. */
-struct list field_complete(struct field *field, const struct tree *tree);
+struct text_list field_complete(struct field *field, const struct tree *tree);

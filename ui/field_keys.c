@@ -40,7 +40,7 @@ bool can_complete(struct ui *ui, const struct row *row)
 void do_complete(struct ui *ui, const struct row *row)
 {
     (void)row;
-    struct list names = field_complete(&ui->field, &(struct tree){.root = ui->options->root});
+    struct text_list names = field_complete(&ui->field, &(struct tree){.root = ui->options->root});
     if (names.count != 1)
         ui_say(ui, "%s", names.count ? text_join(names, "  ") : "No directory starts like that.");
 }

@@ -27,9 +27,9 @@ static int put_spot(int y, int x, enum tone tone, const char *text, int key)
     return x + text_width(text);
 }
 
-static struct list headline_of(struct ui *ui)
+static struct line_list headline_of(struct ui *ui)
 {
-    struct list lines = {0};
+    struct line_list lines = {0};
     add_line(&lines, 0, TONE_HEADING, "%s", screens[ui->screen]->headline(ui));
     return lines;
 }
@@ -95,12 +95,12 @@ static int hint_width(const struct hint *hint)
 /* The last two, help and quit, are never crowded out. */
 static void draw_footer(struct ui *ui)
 {
-    struct list hints = keys_hints(ui), last = list_tail(hints, hints.count > 2 ? hints.count - 2 : 0);
+    struct hint_list hints = keys_hints(ui), last = list_tail(hints, hints.count > 2 ? hints.count - 2 : 0);
     int x = 1, reserved = 0;
-    FOR_EACH (const struct hint, hint, last)
+    FOR_EACH (hint, last)
         reserved += hint_width(hint);
     terminal_put(LINES - 1, 0, COLS, TONE_BAR, "");
-    FOR_EACH (const struct hint, hint, hints)
+    FOR_EACH (hint, hints)
         if (list_has(last, hint) || x + hint_width(hint) + reserved - 2 < COLS)
             x = 2 +
                 put_spot(LINES - 1, x, TONE_BAR, text_format("%s %s", hint->label, hint->text), hint->key);
@@ -141,12 +141,12 @@ static void draw_field(const struct ui *ui)
     move(y, x + wcswidth(field->text + first, field->cursor - first));
 }
 
-static struct list page_lines(struct ui *ui)
+static struct line_list page_lines(struct ui *ui)
 {
-    struct list lines = {0};
+    struct line_list lines = {0};
     if (ui->page == PAGE_QUIT) {
         add_line(&lines, 0, TONE_NOTICE, "Quit, and drop these staged changes? Nothing has been written.");
-        FOR_EACH (const char, request, ui->staged)
+        FOR_EACH (request, ui->staged)
             add_line(&lines, 2, TONE_PLAIN, "%s %s",
                      text_join(text_split(text_before(request, "="), "-"), " "), text_after(request, "="));
         return lines;
@@ -158,7 +158,7 @@ static struct list page_lines(struct ui *ui)
 
 static void draw_screen(struct ui *ui, const struct layout *layout)
 {
-    struct list rows = screen_rows(ui);
+    struct row_list rows = screen_rows(ui);
     struct cursor *cursor = &ui->cursors[ui->screen];
     struct area details = layout->details;
     pane_lines(layout->headline, headline_of(ui), &(int){0}, NULL);

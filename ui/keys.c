@@ -224,21 +224,20 @@ void keys_dispatch(struct ui *ui, int key)
         ui->field.on_change(ui, field_text(&ui->field));
 }
 
-struct list keys_hints(struct ui *ui)
+struct hint_list keys_hints(struct ui *ui)
 {
     const struct row *row = screen_selection(ui);
-    struct list hints = {0};
+    struct hint_list hints = {0};
     FOR_EACH_ROW (binding, bindings)
         if (binding->hint && (binding->modes & mode_of(ui)) &&
             (!binding->applies || binding->applies(ui, row)))
-            list_add(&hints, mem_copy(&(struct hint){binding->label, binding->hint, binding->keys[0]},
-                                      sizeof(struct hint)));
+            list_add(&hints, MAKE(hint, binding->label, binding->hint, binding->keys[0]));
     return hints;
 }
 
-struct list keys_help(void)
+struct line_list keys_help(void)
 {
-    struct list lines = {0};
+    struct line_list lines = {0};
     add_line(
         &lines, 0, TONE_PLAIN,
         "Browsing changes nothing. Every change shows its plan first. One that costs a working device is "

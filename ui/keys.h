@@ -7,8 +7,9 @@ struct hint {
     const char *label, *text;
     int key;
 };
+LIST_TYPE(hint_list, const struct hint);
 
 void keys_dispatch(struct ui *ui, int key);
-/* What applies now (struct hint), the most useful first. */
-struct list keys_hints(struct ui *ui);
-struct list keys_help(void);
+/* What applies now, the most useful first. */
+struct hint_list keys_hints(struct ui *ui);
+struct line_list keys_help(void);

@@ -23,10 +23,10 @@ static int cell_width(const struct row *row, size_t index)
 }
 
 /* The last cell, which tells the state, keeps its room. The first gives way, and then the middle one goes. */
-static struct columns columns_for(struct list rows, size_t cells, int width)
+static struct columns columns_for(struct row_list rows, size_t cells, int width)
 {
     int first = 0, middle = 0, last = 0;
-    FOR_EACH (const struct row, row, rows) {
+    FOR_EACH (row, rows) {
         if (row->cells.count != cells)
             continue;
         first = larger(first, cell_width(row, 0) + GAP);
@@ -67,7 +67,7 @@ static void scroll_to_cursor(struct cursor *cursor, int count, int height)
     cursor->top = larger(0, smaller(cursor->top, count - height));
 }
 
-void pane_rows(struct area area, struct list rows, struct cursor *cursor)
+void pane_rows(struct area area, struct row_list rows, struct cursor *cursor)
 {
     struct columns of_two = columns_for(rows, 2, area.width), of_three = columns_for(rows, 3, area.width);
     scroll_to_cursor(cursor, (int)rows.count, area.height);
@@ -78,16 +78,16 @@ void pane_rows(struct area area, struct list rows, struct cursor *cursor)
     }
 }
 
-struct list pane_wrap(struct list lines, int width)
+struct line_list pane_wrap(struct line_list lines, int width)
 {
-    struct list wrapped = {0};
-    FOR_EACH (const struct line, line, lines)
-        FOR_EACH (const char, piece, terminal_wrap(line->text, width - line->indent))
+    struct line_list wrapped = {0};
+    FOR_EACH (line, lines)
+        FOR_EACH (piece, terminal_wrap(line->text, width - line->indent))
             add_line(&wrapped, line->indent, line->tone, "%s", piece);
     return wrapped;
 }
 
-void pane_lines(struct area area, struct list lines, int *top, const char *more)
+void pane_lines(struct area area, struct line_list lines, int *top, const char *more)
 {
     lines = pane_wrap(lines, area.width);
     *top = larger(0, smaller(*top, (int)lines.count - area.height));

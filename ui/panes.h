@@ -8,8 +8,8 @@ struct area {
 };
 
 /* Scrolls so that the cursor shows. */
-void pane_rows(struct area area, struct list rows, struct cursor *cursor);
+void pane_rows(struct area area, struct row_list rows, struct cursor *cursor);
 /* Each line of the result fits the width. */
-struct list pane_wrap(struct list lines, int width);
+struct line_list pane_wrap(struct line_list lines, int width);
 /* `top` is brought into range. `more`, unless NULL, is shown in the last row if some lines are below it. */
-void pane_lines(struct area area, struct list lines, int *top, const char *more);
+void pane_lines(struct area area, struct line_list lines, int *top, const char *more);

@@ -9,8 +9,8 @@ enum { HANGING_INDENT = 2 };
 const struct screen *const screens[SCREENS] = {&overview_screen, &icds_screen,   &paths_screen,
                                                &profiles_screen, &doctor_screen, &history_screen};
 
-struct row *add_row(struct list *rows, enum row_kind kind, const char *key, const json_t *item,
-                    struct list cells)
+struct row *add_row(struct row_list *rows, enum row_kind kind, const char *key, const json_t *item,
+                    struct text_list cells)
 {
     struct row *row = NEW(struct row);
     *row = (struct row){kind, key, item, cells, .tone = TONE_PLAIN};
@@ -18,25 +18,25 @@ struct row *add_row(struct list *rows, enum row_kind kind, const char *key, cons
     return row;
 }
 
-void add_heading(struct list *rows, const char *text)
+void add_heading(struct row_list *rows, const char *text)
 {
     if (rows->count)
-        add_row(rows, ROW_TEXT, NULL, NULL, LIST_OF(""));
-    add_row(rows, ROW_TEXT, NULL, NULL, LIST_OF(text))->tone = TONE_HEADING;
+        add_row(rows, ROW_TEXT, NULL, NULL, TEXTS(""));
+    add_row(rows, ROW_TEXT, NULL, NULL, TEXTS(text))->tone = TONE_HEADING;
 }
 
-void add_remark(struct list *rows, const char *text)
+void add_remark(struct row_list *rows, const char *text)
 {
-    add_row(rows, ROW_TEXT, NULL, NULL, LIST_OF(text))->indent = 2;
+    add_row(rows, ROW_TEXT, NULL, NULL, TEXTS(text))->indent = 2;
 }
 
-void add_line(struct list *lines, int indent, enum tone tone, const char *format, ...)
+void add_line(struct line_list *lines, int indent, enum tone tone, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     struct line line = {indent, tone, text_vformat(format, arguments)};
     va_end(arguments);
-    list_add(lines, mem_copy(&line, sizeof(line)));
+    list_add(lines, COPY(line));
 }
 
 const char *checkbox(bool is_on, bool is_staged)
@@ -44,15 +44,15 @@ const char *checkbox(bool is_on, bool is_staged)
     return text_format("[%c]%c", is_on != is_staged ? 'x' : ' ', is_staged ? '*' : ' ');
 }
 
-static struct list filtered(struct list rows, const char *filter)
+static struct row_list filtered(struct row_list rows, const char *filter)
 {
-    struct list kept = {0};
-    FOR_EACH (const struct row, row, rows) {
+    struct row_list kept = {0};
+    FOR_EACH (row, rows) {
         const char *text = text_format("%s %s %s %s", text_join(row->cells, " "), text_or(row->key, ""),
                                        text_join(doc_texts(row->item, "gpus"), " "),
                                        text_join(doc_texts(row->item, "distros"), " "));
         bool matches = row->kind != ROW_TEXT;
-        FOR_EACH (const char, word, text_split(filter, " "))
+        FOR_EACH (word, text_split(filter, " "))
             matches &= strcasestr(text, word) != NULL;
         list_add(&kept, matches ? row : NULL);
     }
@@ -61,17 +61,17 @@ static struct list filtered(struct list rows, const char *filter)
     return kept;
 }
 
-static struct list wrapped(struct list rows, int width)
+static struct row_list wrapped(struct row_list rows, int width)
 {
-    struct list all = {0};
-    FOR_EACH (struct row, row, rows) {
+    struct row_list all = {0};
+    FOR_EACH (row, rows) {
         list_add(&all, row);
         if (!row->wraps)
             continue;
-        struct list pieces = terminal_wrap(list_first(row->cells), width - row->indent - HANGING_INDENT);
-        row->cells = LIST_OF(list_first(pieces));
-        FOR_EACH (const char, piece, list_tail(pieces, 1)) {
-            struct row *more = add_row(&all, ROW_TEXT, NULL, NULL, LIST_OF(piece));
+        struct text_list pieces = terminal_wrap(list_first(row->cells), width - row->indent - HANGING_INDENT);
+        row->cells = TEXTS(list_first(pieces));
+        FOR_EACH (piece, list_tail(pieces, 1)) {
+            struct row *more = add_row(&all, ROW_TEXT, NULL, NULL, TEXTS(piece));
             more->indent = row->indent + HANGING_INDENT;
             more->tone = row->tone;
         }
@@ -79,13 +79,13 @@ static struct list wrapped(struct list rows, int width)
     return all;
 }
 
-static const struct row *row_at(struct list rows, int index)
+static const struct row *row_at(struct row_list rows, int index)
 {
     return index >= 0 && index < (int)rows.count ? rows.items[index] : NULL;
 }
 
 /* The selectable row at `index` or nearest to it, looking first in `direction`. */
-static int nearest_selectable(struct list rows, int index, int direction)
+static int nearest_selectable(struct row_list rows, int index, int direction)
 {
     index = index < 0 ? 0 : index >= (int)rows.count ? (int)rows.count - 1 : index;
     for (int pass = 0; pass < 2; pass++, direction = -direction)
@@ -95,10 +95,10 @@ static int nearest_selectable(struct list rows, int index, int direction)
     return -1;
 }
 
-struct list screen_rows(struct ui *ui)
+struct row_list screen_rows(struct ui *ui)
 {
     struct cursor *cursor = &ui->cursors[ui->screen];
-    struct list rows = screens[ui->screen]->rows(ui);
+    struct row_list rows = screens[ui->screen]->rows(ui);
     rows = wrapped(ui->filter ? filtered(rows, ui->filter) : rows, ui->list_width - ROW_MARGIN);
     for (int index = 0; row_at(rows, index); index++)
         if (text_equal(row_at(rows, index)->key, cursor->key))
@@ -109,26 +109,26 @@ struct list screen_rows(struct ui *ui)
 
 const struct row *screen_selection(struct ui *ui)
 {
-    struct list rows = screen_rows(ui);
+    struct row_list rows = screen_rows(ui);
     return row_at(rows, ui->cursors[ui->screen].index);
 }
 
 void screen_move(struct ui *ui, int distance)
 {
     struct cursor *cursor = &ui->cursors[ui->screen];
-    struct list rows = screen_rows(ui);
+    struct row_list rows = screen_rows(ui);
     cursor->index = nearest_selectable(rows, cursor->index + distance, distance < 0 ? -1 : 1);
     cursor->key = row_at(rows, cursor->index) ? ui_keep(ui, row_at(rows, cursor->index)->key) : NULL;
 }
 
-struct list screen_details(struct ui *ui, const struct row *row)
+struct line_list screen_details(struct ui *ui, const struct row *row)
 {
     static detailer *const detailers[ROW_KINDS] = {
         [ROW_GPU] = gpu_details,         [ROW_ICD] = icd_details,           [ROW_DRIVER] = driver_details,
         [ROW_PATH] = path_details,       [ROW_VARIABLE] = variable_details, [ROW_STAGED] = staged_details,
         [ROW_PROFILE] = profile_details, [ROW_FINDING] = finding_details,   [ROW_ADVICE] = advice_details,
         [ROW_ENTRY] = entry_details};
-    struct list lines = {0};
+    struct line_list lines = {0};
     if (row)
         detailers[row->kind](ui, row, &lines);
     return lines;

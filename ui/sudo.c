@@ -19,23 +19,23 @@ static const char *own_path(const char *otherwise)
     return length > 0 ? mem_copy(path, (size_t)length) : otherwise;
 }
 
-static int run_to_end(struct list argv)
+static int run_to_end(struct text_list argv)
 {
     pid_t pid = fork();
     if (pid == 0) {
         interrupt_reset();
-        execv(list_first(argv), (char **)argv.items);
+        execv(list_first(argv), list_to_vector(argv));
         _exit(127);
     }
     return pid < 0 ? 127 : process_exit_code(process_wait(pid));
 }
 
-bool sudo_run(struct list words, int *status)
+bool sudo_run(struct text_list words, int *status)
 {
     const char *sudo = process_find("sudo", text_or(getenv("PATH"), "/usr/bin"));
     if (!sudo)
         return false;
-    struct list argv = LIST_OF(sudo, own_path(list_first(words)));
+    struct text_list argv = TEXTS(sudo, own_path(list_first(words)));
     list_extend(&argv, list_tail(words, 1));
     terminal_close();
     printf("\n$ sudo %s\n", escape_unprintable(escape_command(list_tail(argv, 1))));

@@ -4,4 +4,4 @@
 
 /* Leaves the screen, runs this program with `words` under sudo, and comes back. False where there is no sudo.
  */
-bool sudo_run(struct list words, int *status);
+bool sudo_run(struct text_list words, int *status);

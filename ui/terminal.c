@@ -117,9 +117,9 @@ void terminal_put(int y, int x, int width, enum tone tone, const char *text)
     attr_off(attributes[tone], NULL);
 }
 
-struct list terminal_wrap(const char *text, int width)
+struct text_list terminal_wrap(const char *text, int width)
 {
-    struct list lines = {0};
+    struct text_list lines = {0};
     text = terminal_safe(text);
     do {
         size_t length = bytes_that_fit(text, width > 2 ? width : 2);

@@ -19,4 +19,4 @@ void terminal_put(int y, int x, int width, enum tone tone, const char *text);
 /* The text as it will be shown. */
 const char *terminal_safe(const char *text);
 /* Lines of at most `width` columns. It breaks at blanks where it can. */
-struct list terminal_wrap(const char *text, int width);
+struct text_list terminal_wrap(const char *text, int width);

@@ -42,7 +42,7 @@ static json_t *load(struct ui *ui, enum source source, const char *argument)
     struct pool *outer = pool_use(held->pool);
     held->arguments = argument ? text_copy(argument) : NULL;
     held->document =
-        session_run(&(struct session){.options = *ui->options}, operations[source], LIST_OF(argument));
+        session_run(&(struct session){.options = *ui->options}, operations[source], TEXTS(argument));
     pool_use(outer);
     return held->document;
 }
@@ -68,7 +68,7 @@ void ui_reload(struct ui *ui)
 
 void ui_start_doctor(struct ui *ui)
 {
-    worker_start(&ui->doctor, (struct session){.options = *ui->options}, op_doctor, (struct list){0});
+    worker_start(&ui->doctor, (struct session){.options = *ui->options}, op_doctor, (struct text_list){0});
 }
 
 json_t *ui_diagnosis(const struct ui *ui)
@@ -87,9 +87,9 @@ bool ui_is_read_only(struct ui *ui)
     return doc_get(ui_document(ui, SOURCE_STATUS), "report") != NULL;
 }
 
-const char *ui_staged(const struct ui *ui, struct list actions, const char *argument)
+const char *ui_staged(const struct ui *ui, struct text_list actions, const char *argument)
 {
-    FOR_EACH (const char, request, ui->staged)
+    FOR_EACH (request, ui->staged)
         if (list_has_text(actions, text_before(request, "=")) &&
             text_equal(text_after(request, "="), argument))
             return request;

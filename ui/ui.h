@@ -32,7 +32,7 @@ struct cursor {
 struct pending_change {
     enum phase phase;
     struct worker worker;
-    struct list words; /* the same change as a command */
+    struct text_list words; /* the same change as a command */
     bool takes_staged;
     const char *handed_over; /* a command for the user to run as root */
 };
@@ -44,8 +44,8 @@ struct ui {
     struct held_document held[SOURCES];
     struct worker doctor;
     struct pending_change change;
-    struct list advice; /* from the changes made so far, as JSON objects */
-    struct list staged; /* "ACTION=ARGUMENT", as `oclctl apply` takes them */
+    struct json_list advice; /* from the changes made so far, as JSON objects */
+    struct text_list staged; /* "ACTION=ARGUMENT", as `oclctl apply` takes them */
 
     enum screen_id screen;
     struct cursor cursors[SCREENS];
@@ -76,6 +76,6 @@ json_t *ui_result(const struct ui *ui, const char *file);
 bool ui_is_read_only(struct ui *ui);
 
 /* The staged request about `argument` whose action is one of `actions`, or NULL. */
-const char *ui_staged(const struct ui *ui, struct list actions, const char *argument);
+const char *ui_staged(const struct ui *ui, struct text_list actions, const char *argument);
 /* Stages the request, or takes back the one that is staged. */
 void ui_toggle_staged(struct ui *ui, const char *staged, const char *action, const char *argument);

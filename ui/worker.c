@@ -30,7 +30,7 @@ static bool ask_screen(json_t *plan)
 }
 
 static _Noreturn void work(int socket, pid_t parent, struct session *session, operation *operate,
-                           struct list arguments)
+                           struct text_list arguments)
 {
     /* Away from the terminal, so that Ctrl-Z cannot stop it halfway through a write. */
     setsid();
@@ -58,7 +58,8 @@ static void end_with(struct worker *worker, const struct error *error)
     worker->pid = 0;
 }
 
-void worker_start(struct worker *worker, struct session session, operation *operate, struct list arguments)
+void worker_start(struct worker *worker, struct session session, operation *operate,
+                  struct text_list arguments)
 {
     worker_cancel(worker);
     if (worker->pid)
@@ -86,7 +87,7 @@ static void take_event(struct worker *worker, const json_t *event)
 {
     json_t *data = doc_get(event, "data");
     if (doc_is(event, "event", "stage") || doc_is(event, "event", "waiting"))
-        list_add(&worker->stages, doc_text(event, "data"));
+        list_add(&worker->activities, doc_text(event, "data"));
     else if (doc_is(event, "event", "question"))
         worker->question = data;
     else if (doc_is(event, "event", "done"))

@@ -10,14 +10,15 @@ struct worker {
     struct pool *pool; /* owns all that follows */
     char *buffer;
     size_t size, room;
-    struct list stages; /* phrases, oldest first */
-    json_t *results;    /* by .icd file */
-    json_t *question;   /* the plan, once it waits for an answer */
-    json_t *document;   /* the operation's, once it has ended */
+    struct text_list activities; /* phrases, oldest first */
+    json_t *results;             /* by .icd file */
+    json_t *question;            /* the plan, once it waits for an answer */
+    json_t *document;            /* the operation's, once it has ended */
 };
 
 /* Abandons whatever it was doing before. */
-void worker_start(struct worker *worker, struct session session, operation *operate, struct list arguments);
+void worker_start(struct worker *worker, struct session session, operation *operate,
+                  struct text_list arguments);
 /* When its socket is readable. */
 void worker_receive(struct worker *worker);
 void worker_answer(struct worker *worker, bool yes);

@@ -1,8 +1,8 @@
 #include "change/edits.h"
 
-#include "change/store.h"
 #include "util/files.h"
 #include "util/mem.h"
+#include "util/store.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -22,9 +22,9 @@ bool backup_make(const char *host_path, struct error *error)
            fail_system(error, "back up", host_path);
 }
 
-bool edits_check(const struct tree *tree, struct list edits, struct error *error)
+bool edits_check(const struct tree *tree, struct file_edit_list edits, struct error *error)
 {
-    FOR_EACH (const struct file_edit, edit, edits) {
+    FOR_EACH (edit, edits) {
         struct file_state now = tree_entry(tree, edit->path);
         if (!file_state_equal(&now, &edit->before))
             return fail(error, ERROR_CONFLICT, "%s has changed in the meantime; try again", edit->path);
@@ -37,9 +37,9 @@ static bool has_content(const struct file_state *state)
     return state->kind == FILE_REGULAR || state->kind == FILE_LINK;
 }
 
-bool edits_back_up(const struct tree *tree, struct list edits, struct error *error)
+bool edits_back_up(const struct tree *tree, struct file_edit_list edits, struct error *error)
 {
-    FOR_EACH (const struct file_edit, edit, edits)
+    FOR_EACH (edit, edits)
         if (has_content(&edit->before) && !backup_make(tree_host_entry(tree, edit->path), error))
             return false;
     return true;
@@ -52,9 +52,9 @@ static const char *icd_stem(const char *path)
 }
 
 /* The edit whose file becomes `target` by a rename. What cannot be copied can only arrive that way. */
-static const struct file_edit *renamed_from(struct list edits, const struct file_edit *target)
+static const struct file_edit *renamed_from(struct file_edit_list edits, const struct file_edit *target)
 {
-    FOR_EACH (const struct file_edit, edit, edits)
+    FOR_EACH (edit, edits)
         if (edit != target && edit->before.kind != FILE_ABSENT &&
             file_state_equal(&edit->before, &target->after) &&
             (edit->after.kind == FILE_ABSENT || !has_content(&edit->before)) &&
@@ -102,9 +102,10 @@ static bool remove_file(const char *path, struct error *error)
     return unlink(path) == 0 ? store_sync_parent(path, error) : fail_system(error, "remove", path);
 }
 
-static bool write_renames(const struct tree *tree, struct list edits, struct list *left, struct error *error)
+static bool write_renames(const struct tree *tree, struct file_edit_list edits, struct file_edit_list *left,
+                          struct error *error)
 {
-    FOR_EACH (const struct file_edit, edit, edits) {
+    FOR_EACH (edit, edits) {
         const struct file_edit *source = renamed_from(*left, edit);
         if (!source)
             continue;
@@ -115,30 +116,30 @@ static bool write_renames(const struct tree *tree, struct list edits, struct lis
     return true;
 }
 
-bool edits_write(const struct tree *tree, struct list edits, struct error *error)
+bool edits_write(const struct tree *tree, struct file_edit_list edits, struct error *error)
 {
-    struct list left = edits;
+    struct file_edit_list left = edits;
     if (!write_renames(tree, edits, &left, error))
         return false;
-    FOR_EACH (const struct file_edit, edit, left)
+    FOR_EACH (edit, left)
         if (edit->after.kind == FILE_DIRECTORY && !put_directory(tree, edit, error))
             return false;
-    FOR_EACH (const struct file_edit, edit, left)
+    FOR_EACH (edit, left)
         if (edit->after.kind != FILE_DIRECTORY && edit->after.kind != FILE_ABSENT &&
             !put_file(tree, edit, error))
             return false;
-    FOR_EACH (const struct file_edit, edit, left)
+    FOR_EACH (edit, left)
         if (edit->after.kind == FILE_ABSENT && edit->before.kind != FILE_DIRECTORY &&
             !remove_file(tree_host_entry(tree, edit->path), error))
             return false;
     return true;
 }
 
-bool edits_tidy(const struct tree *tree, struct list edits)
+bool edits_tidy(const struct tree *tree, struct file_edit_list edits)
 {
     bool tidy = true;
-    struct list directories = {0};
-    FOR_EACH (const struct file_edit, edit, edits) {
+    struct text_list directories = {0};
+    FOR_EACH (edit, edits) {
         const char *path = tree_host_entry(tree, edit->path);
         tidy &= store_discard(backup_path(path));
         tidy &= store_tidy(path);
@@ -146,7 +147,7 @@ bool edits_tidy(const struct tree *tree, struct list edits)
             list_add(&directories, path);
     }
     list_sort_texts(directories);
-    FOR_EACH (const char, directory, list_reversed(directories))
+    FOR_EACH (directory, list_reversed(directories))
         tidy &= rmdir(directory) == 0 || errno == ENOENT || errno == ENOTEMPTY;
     return tidy;
 }

@@ -9,9 +9,9 @@ const char *backup_path(const char *host_path);
 bool backup_make(const char *host_path, struct error *error);
 
 /* Fails if a file is no longer as the plan saw it. */
-bool edits_check(const struct tree *tree, struct list edits, struct error *error);
-bool edits_back_up(const struct tree *tree, struct list edits, struct error *error);
+bool edits_check(const struct tree *tree, struct file_edit_list edits, struct error *error);
+bool edits_back_up(const struct tree *tree, struct file_edit_list edits, struct error *error);
 /* Stops at the first failure. Directories are removed only by edits_tidy. */
-bool edits_write(const struct tree *tree, struct list edits, struct error *error);
+bool edits_write(const struct tree *tree, struct file_edit_list edits, struct error *error);
 /* Removes backups, temporaries, and the directories that are to go, if they are empty. False if one stays. */
-bool edits_tidy(const struct tree *tree, struct list edits);
+bool edits_tidy(const struct tree *tree, struct file_edit_list edits);

@@ -2,10 +2,10 @@
 
 #include "change/journal.h"
 #include "change/lock.h"
-#include "change/remarks.h"
+#include "change/summary.h"
 #include "change/transaction.h"
 #include "machine/library.h"
-#include "plan/verdict.h"
+#include "plan/objections.h"
 #include "util/mem.h"
 #include "util/process.h"
 
@@ -21,45 +21,47 @@ struct run {
     struct error cannot_write; /* reported only if there is something to write */
     struct proposal proposal;
     const struct machine *machine, *predicted;
-    struct list steps; /* those of the plan that do something */
-    const struct survey *before, *after;
-    struct list objections, warnings;
+    struct step_list steps; /* those of the plan that do something */
+    const struct test *before, *after;
+    struct text_list objections, warnings;
     const char *rehearsal, *result;
     long long entry;
 };
 
 static json_t *steps_of(const struct run *run)
 {
-    return run->proposal.undoes ? run->proposal.undone_steps : steps_to_json(run->steps);
+    return run->proposal.undoes ? run->proposal.undone_steps : steps_describe(run->steps);
 }
 
 static json_t *describe(const struct run *run)
 {
-    struct list notes = list_copy(run->proposal.plan.notes), advice = list_copy(run->proposal.advice);
-    struct list warnings = list_copy(run->warnings);
+    struct text_list notes = list_copy(run->proposal.plan.notes);
+    struct advice_list advice = list_copy(run->proposal.advice);
+    struct text_list warnings = list_copy(run->warnings);
     if (run->entry)
-        remarks_on_steps(run->machine, run->steps, &notes, &advice);
+        summary_after_steps(run->machine, run->steps, &notes, &advice);
     if (run->after)
-        remarks_on_nodes(run->after, &run->view, &advice);
+        summary_advise_groups(run->after, &run->view, &advice);
     if (run->after && !run->error->kind)
-        list_add(&warnings, remarks_on_test(run->after));
+        list_add(&warnings, summary_of_test(run->after));
     if (run->machine)
-        list_extend(&warnings, remarks_on_overrides(run->machine, run->steps));
+        list_extend(&warnings, summary_of_overrides(run->machine, run->steps));
     json_t *document = json_object();
     doc_set_flag(document, "changed", run->entry || text_equal(run->result, "rollback-failed"));
     doc_set_text(document, "result", run->result);
-    doc_set_text(document, "verdict", remarks_on_result(run->result, run->proposal.undoes != 0));
+    doc_set_text(document, "verdict", summary_of_result(run->result, run->proposal.undoes != 0));
     doc_set_text(document, "rehearsal", run->rehearsal);
     doc_set(document, "entry", run->entry ? json_integer(run->entry) : NULL);
     doc_set(document, "names", run->proposal.plan.names);
     doc_set(document, "steps", steps_of(run));
-    remarks_add_moves(document, run->predicted ? run->predicted->moves : (struct list){0});
-    doc_set(document, "view", run->change->prober ? view_to_json(&run->view) : NULL);
-    doc_set(document, "test", run->after ? survey_to_json(run->after, &run->view) : NULL);
+    summary_add_libraries(document,
+                          run->predicted ? run->predicted->moved_libraries : (struct library_move_list){0});
+    doc_set(document, "view", run->change->prober ? view_describe(&run->view) : NULL);
+    doc_set(document, "test", run->after ? test_describe(run->after, &run->view) : NULL);
     doc_set(document, "objections", doc_strings(run->objections));
     doc_set(document, "notes", doc_strings(notes));
     doc_set(document, "warnings", doc_strings(warnings));
-    doc_set(document, "advice", advice_to_json(advice));
+    doc_set(document, "advice", advice_describe(advice));
     json_object_update(document, run->proposal.extra);
     return document;
 }
@@ -81,7 +83,7 @@ static bool lock_and_recover(struct run *run)
 static bool make_plan(struct run *run)
 {
     const struct change *change = run->change;
-    run->machine = machine_read(change->catalog, change->root, &run->view, (struct list){0}, run->error);
+    run->machine = machine_read(change->catalog, change->root, &run->view, (struct text_list){0}, run->error);
     if (!run->machine)
         return false;
     if (change->prober)
@@ -106,8 +108,8 @@ static bool check_allowed(struct run *run)
                     "%s, so every account that uses OpenCL could be made to run that user's code. "
                     "Use --allow-unsafe-path if that is what you want",
                     unsafe);
-    struct list names = {0};
-    FOR_EACH (const struct library_move, move, prediction_takeovers(run->predicted, run->steps))
+    struct text_list names = {0};
+    FOR_EACH (move, prediction_takeovers(run->predicted, run->steps))
         list_add(&names, move->name);
     if (names.count && !run->change->force)
         return fail(
@@ -124,11 +126,11 @@ static bool is_always_kept(const struct run *run)
     return run->proposal.undoes || plan_only_turns_off(&run->proposal.plan);
 }
 
-static bool test(struct run *run, const struct machine *machine)
+static bool run_and_judge(struct run *run, const struct machine *machine)
 {
     struct prober *prober = run->change->prober;
-    const struct survey *survey = survey_machine(prober, machine);
-    run->after = prober->error.kind ? NULL : survey;
+    const struct test *test = test_machine(prober, machine);
+    run->after = prober->error.kind ? NULL : test;
     if (prober->error.kind == ERROR_SYSTEM && is_always_kept(run)) {
         list_add(&run->warnings, text_format("The result could not be tested: %s.", prober->error.message));
         return true;
@@ -136,7 +138,7 @@ static bool test(struct run *run, const struct machine *machine)
     if (!prober_ok(prober, run->error))
         return false;
     if (!is_always_kept(run))
-        run->objections = verdict_objections(&run->proposal.plan, run->before, run->after);
+        run->objections = plan_objections(&run->proposal.plan, run->before, run->after);
     return !run->objections.count || run->change->force ||
            fail(run->error, ERROR_CHECK, "the test kernel does not confirm this change: %s",
                 text_join_some(run->objections, 3));
@@ -147,10 +149,10 @@ static bool rehearse(struct run *run)
     const struct change *change = run->change;
     if (!change->prober || (is_always_kept(run) && !change->dry_run))
         return true;
-    progress_stage(change->progress, "Testing the present set-up");
-    run->before = is_always_kept(run) ? NULL : survey_machine(change->prober, run->machine);
-    progress_stage(change->progress, "Rehearsing the change");
-    return test(run, run->predicted);
+    progress_activity(change->progress, "Testing the present set-up");
+    run->before = is_always_kept(run) ? NULL : test_machine(change->prober, run->machine);
+    progress_activity(change->progress, "Rehearsing the change");
+    return run_and_judge(run, run->predicted);
 }
 
 static bool confirm(struct run *run)
@@ -158,9 +160,9 @@ static bool confirm(struct run *run)
     const struct change *change = run->change;
     if (!change->prober)
         return true;
-    progress_stage(change->progress, "Confirming with the test kernel");
+    progress_activity(change->progress, "Confirming with the test kernel");
     prober_forget(change->prober, run->predicted->rebuilds_cache);
-    return test(run, machine_reread(run->machine));
+    return run_and_judge(run, machine_reread(run->machine));
 }
 
 static const char *kept_as(const struct run *run)
@@ -197,14 +199,14 @@ static void write_and_confirm(struct run *run)
 {
     struct transaction transaction = {&run->tree, .entry = new_entry(run)};
     struct error setback = {0};
-    progress_stage(run->change->progress, "Writing the change");
+    progress_activity(run->change->progress, "Writing the change");
     if (transaction_write(&transaction, run->error) && confirm(run) && check_not_interrupted(run->error) &&
         transaction_commit(&transaction, kept_as(run), run->error)) {
         run->result = kept_as(run);
         run->entry = transaction.entry.id;
         return;
     }
-    progress_stage(run->change->progress, "Rolling back");
+    progress_activity(run->change->progress, "Rolling back");
     if (transaction_roll_back(&transaction, &setback)) {
         run->result = transaction.journaled ? "rolled-back" : "refused";
     } else {
@@ -219,12 +221,12 @@ static void write_and_confirm(struct run *run)
 static void conclude_unchanged(struct run *run)
 {
     run->result = "unchanged";
-    run->steps = (struct list){0};
+    run->steps = (struct step_list){0};
     if (!run->change->prober || !run->proposal.plan.chosen.count)
         return;
-    run->before = run->after = survey_machine(run->change->prober, run->machine);
+    run->before = run->after = test_machine(run->change->prober, run->machine);
     if (prober_ok(run->change->prober, run->error))
-        run->objections = verdict_objections(&run->proposal.plan, run->before, run->after);
+        run->objections = plan_objections(&run->proposal.plan, run->before, run->after);
     const char *objections = text_join_some(run->objections, 3);
     if (*objections && run->change->force)
         list_add(&run->warnings, text_format("As it stands, %s.", objections));
@@ -243,7 +245,7 @@ static bool prepare(struct run *run)
         return false;
     }
     bool may_go_on = check_allowed(run) && rehearse(run);
-    run->rehearsal = remarks_on_rehearsal(run->after, run->objections);
+    run->rehearsal = summary_of_rehearsal(run->after, run->objections);
     return may_go_on;
 }
 
@@ -256,7 +258,7 @@ static void unlock(struct run *run)
 
 static bool is_same_plan(const json_t *a, const json_t *b)
 {
-    FOR_EACH (const char, key, LIST_OF("steps", "libraries", "undoes", "objections"))
+    FOR_EACH (key, TEXTS("steps", "libraries", "undoes", "objections"))
         if (doc_get(a, key) != doc_get(b, key) && !json_equal(doc_get(a, key), doc_get(b, key)))
             return false;
     return true;
@@ -271,10 +273,10 @@ static bool get_approval(struct run *run)
     unlock(run);
     if (!change->approve(change->approve_context, approved, run->error) || !check_not_interrupted(run->error))
         return false;
-    progress_stage(change->progress, "Checking the plan again");
+    progress_activity(change->progress, "Checking the plan again");
     if (change->prober) {
         prober_forget(change->prober, true);
-        change->prober->hung = (struct list){0};
+        change->prober->hung = (struct hang_list){0};
     }
     *run = (struct run){change, run->error, run->tree, run->view, .lock = -1, .result = "refused"};
     return prepare(run) &&

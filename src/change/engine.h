@@ -4,11 +4,12 @@
 
 #include "plan/predict.h"
 #include "probe/prober.h"
+#include "profile/advice.h"
 
 struct proposal {
     struct plan plan;
-    struct list advice; /* struct advice */
-    json_t *extra;      /* more keys for the document */
+    struct advice_list advice;
+    json_t *extra; /* more keys for the document */
     /* Only `undo` sets these: it has edits, and no steps to derive them from. */
     const struct machine *restored;
     long long undoes;

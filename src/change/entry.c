@@ -59,7 +59,7 @@ static void encode_edit(json_t *object, const struct file_edit *edit)
     encode_state(doc_new_object(object, "before"), &edit->before);
     encode_state(doc_new_object(object, "after"), &edit->after);
     json_t *lines = doc_new_array(object, "lines");
-    FOR_EACH (const struct line_swap, swap, edit->swaps) {
+    FOR_EACH (swap, edit->swaps) {
         json_t *line = doc_new_item(lines);
         set_bytes(line, "before", swap->before);
         set_bytes(line, "after", swap->after);
@@ -74,7 +74,7 @@ static struct file_edit *decode_edit(const json_t *object)
         struct line_swap swap = {get_bytes(line, "before"), get_bytes(line, "after")};
         if (!swap.before && !swap.after)
             return NULL;
-        list_add(&edit->swaps, mem_copy(&swap, sizeof(swap)));
+        list_add(&edit->swaps, COPY(swap));
     }
     bool whole = text_starts(edit->path, "/") && decode_state(doc_get(object, "before"), &edit->before) &&
                  decode_state(doc_get(object, "after"), &edit->after);
@@ -101,7 +101,7 @@ const char *entry_encode(const struct entry *entry)
     doc_set_flag(object, "ldconfig", entry->rebuilds_cache);
     doc_set_flag(object, "cache_existed", entry->cache_existed);
     json_t *files = doc_new_array(object, "files");
-    FOR_EACH (const struct file_edit, edit, entry->edits)
+    FOR_EACH (edit, entry->edits)
         encode_edit(doc_new_item(files), edit);
     return text_format("%s\n", json_dumps(object, JSON_INDENT(1) | JSON_ENSURE_ASCII));
 }
@@ -137,7 +137,7 @@ static bool state_is_private(const struct file_state *state)
 
 bool entry_is_private(const struct entry *entry)
 {
-    FOR_EACH (const struct file_edit, edit, entry->edits)
+    FOR_EACH (edit, entry->edits)
         if (state_is_private(&edit->before) && !strstr(path_name(edit->path), ".icd"))
             return true;
     return false;

@@ -10,7 +10,7 @@ struct entry {
     long long id, undoes; /* `undoes` is 0 unless it takes an earlier entry back */
     const char *time, *user, *command, *result;
     json_t *steps;
-    struct list edits; /* struct file_edit */
+    struct file_edit_list edits;
     bool rebuilds_cache, cache_existed;
 };
 

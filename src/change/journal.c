@@ -1,8 +1,8 @@
 #include "change/journal.h"
 
-#include "change/store.h"
 #include "util/files.h"
 #include "util/mem.h"
+#include "util/store.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -35,19 +35,19 @@ static long long id_of(const char *name)
     return is_entry ? strtoll(digits, NULL, 10) : 0;
 }
 
-static int newest_first(const void *a, const void *b)
+static int newest_first(const char *a, const char *b)
 {
     size_t a_length = strlen(a), b_length = strlen(b);
     return a_length == b_length ? strcmp(b, a) : a_length < b_length ? 1 : -1;
 }
 
-static struct list entry_names(const struct tree *tree)
+static struct text_list entry_names(const struct tree *tree)
 {
-    struct list names = {0};
-    FOR_EACH (const char, name, directory_names(tree_host(tree, JOURNAL_DIRECTORY)))
+    struct text_list names = {0};
+    FOR_EACH (name, directory_names(tree_host(tree, JOURNAL_DIRECTORY)))
         if (id_of(name))
             list_add(&names, name);
-    list_sort(names, newest_first);
+    text_list_sort(names, newest_first);
     return names;
 }
 
@@ -58,7 +58,7 @@ long long journal_last_id(const struct tree *tree)
 
 bool journal_next_id(const struct tree *tree, long long *id, struct error *error)
 {
-    struct list names = entry_names(tree);
+    struct text_list names = entry_names(tree);
     if (names.count >= ENTRIES_MAX)
         return fail(error, ERROR_JOURNAL, "%s holds %d entries: move the oldest away", JOURNAL_DIRECTORY,
                     ENTRIES_MAX);
@@ -83,11 +83,11 @@ static json_t *read_summary(const struct tree *tree, const char *name)
     return summary;
 }
 
-struct list journal_summaries(const struct tree *tree)
+struct json_list journal_summaries(const struct tree *tree)
 {
-    struct list summaries = {0};
+    struct json_list summaries = {0};
     json_t *undone = json_object();
-    FOR_EACH (const char, name, entry_names(tree)) {
+    FOR_EACH (name, entry_names(tree)) {
         json_t *summary = read_summary(tree, name);
         doc_set_flag(summary, "undone", doc_flag(undone, text_format("%lld", id_of(name))));
         if (doc_number(summary, "undoes"))

@@ -11,7 +11,7 @@ bool journal_read(const struct tree *tree, const char *path, struct entry *entry
 /* 0 when there is none. */
 long long journal_last_id(const struct tree *tree);
 /* Every entry's summary, newest first, with `undone`. One that cannot be read has only `id` and `problem`. */
-struct list journal_summaries(const struct tree *tree);
+struct json_list journal_summaries(const struct tree *tree);
 
 /* These need the lock. */
 bool journal_next_id(const struct tree *tree, long long *id, struct error *error);

@@ -1,9 +1,9 @@
 #include "change/lock.h"
 
 #include "change/journal.h"
-#include "change/store.h"
 #include "util/escape.h"
 #include "util/process.h"
+#include "util/store.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,10 +2,10 @@
 
 #include "change/edits.h"
 #include "change/journal.h"
-#include "change/store.h"
 #include "machine/ldcache.h"
 #include "plan/textfile.h"
 #include "util/mem.h"
+#include "util/store.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -20,7 +20,8 @@ static bool run_ldconfig(const struct tree *tree, struct error *error)
 {
     const char *output;
     /* It syncs the new cache, but not the rename. */
-    return ldconfig_run(tree, (struct list){0}, &output, error) && store_sync_parent(cache_path(tree), error);
+    return ldconfig_run(tree, (struct text_list){0}, &output, error) &&
+           store_sync_parent(cache_path(tree), error);
 }
 
 static bool tidy(const struct tree *tree, const struct entry *entry)
@@ -59,10 +60,11 @@ bool transaction_commit(struct transaction *transaction, const char *result, str
 }
 
 /* A file that someone else has changed since is theirs now: it goes to `spared`. */
-static struct list reversed_edits(const struct tree *tree, const struct entry *entry, struct list *spared)
+static struct file_edit_list reversed_edits(const struct tree *tree, const struct entry *entry,
+                                            struct text_list *spared)
 {
     struct tree back = *tree;
-    FOR_EACH (const struct file_edit, edit, entry->edits) {
+    FOR_EACH (edit, entry->edits) {
         struct file_state now = tree_entry(tree, edit->path), restored;
         if (edit_reversed(edit, &now, &restored) || now.kind == FILE_ABSENT || now.kind == FILE_DIRECTORY)
             tree_put(&back, edit->path, restored);
@@ -103,8 +105,8 @@ static bool restore_cache(const struct transaction *transaction, struct error *e
 
 static bool fail_to_restore(const struct tree *tree, const struct entry *entry, struct error *error)
 {
-    struct list tasks = {0}, spared = {0};
-    FOR_EACH (const struct file_edit, edit, reversed_edits(tree, entry, &spared))
+    struct text_list tasks = {0}, spared = {0};
+    FOR_EACH (edit, reversed_edits(tree, entry, &spared))
         list_add(&tasks,
                  text_format("%s %s", edit->after.kind == FILE_ABSENT ? "remove" : "restore", edit->path));
     if (entry->rebuilds_cache)
@@ -115,7 +117,7 @@ static bool fail_to_restore(const struct tree *tree, const struct entry *entry, 
                 error->message, text_or(text_join(tasks, "; "), "nothing is left to do"), JOURNAL_PENDING);
 }
 
-static bool restore(const struct transaction *transaction, struct list *spared, struct error *error)
+static bool restore(const struct transaction *transaction, struct text_list *spared, struct error *error)
 {
     const struct tree *tree = transaction->tree;
     return (edits_write(tree, reversed_edits(tree, &transaction->entry, spared), error) &&
@@ -128,9 +130,8 @@ static bool clear_away(const struct transaction *transaction, struct error *erro
 {
     const struct tree *tree = transaction->tree;
     struct entry undone = {.rebuilds_cache = transaction->entry.rebuilds_cache};
-    FOR_EACH (const struct file_edit, edit, transaction->entry.edits)
-        list_add(&undone.edits,
-                 mem_copy(&(struct file_edit){edit->path, edit->after, edit->before, {0}}, sizeof(*edit)));
+    FOR_EACH (edit, transaction->entry.edits)
+        list_add(&undone.edits, MAKE(file_edit, edit->path, edit->after, edit->before, {0}));
     const char *cut_short_cache = text_format("%s~", cache_path(tree));
     if (!tidy(tree, &undone) || (transaction->ran_ldconfig && !store_discard(cut_short_cache)))
         return fail(error, ERROR_SYSTEM, "cannot remove the temporary files of the change in %s",
@@ -140,7 +141,7 @@ static bool clear_away(const struct transaction *transaction, struct error *erro
 
 bool transaction_roll_back(struct transaction *transaction, struct error *error)
 {
-    struct list spared = {0};
+    struct text_list spared = {0};
     struct error ignored;
     if (!transaction->journaled)
         return true;
@@ -152,7 +153,7 @@ bool transaction_roll_back(struct transaction *transaction, struct error *error)
 }
 
 /* Without this way past, an entry that cannot be read or rolled back would bar every change for good. */
-static bool pass_over(const struct tree *tree, bool force, struct list *notes, struct error *error)
+static bool pass_over(const struct tree *tree, bool force, struct text_list *notes, struct error *error)
 {
     const char *problem = error->message;
     if (!force)
@@ -170,12 +171,12 @@ static bool pass_over(const struct tree *tree, bool force, struct list *notes, s
     return kept != NULL;
 }
 
-bool transaction_recover(const struct tree *tree, bool force, struct list *notes, struct error *error)
+bool transaction_recover(const struct tree *tree, bool force, struct text_list *notes, struct error *error)
 {
     struct transaction cut_short = {tree, .journaled = true};
     struct entry last;
     struct error ignored;
-    struct list spared = {0};
+    struct text_list spared = {0};
     store_tidy(tree_host_entry(tree, JOURNAL_PENDING));
     if (!tree_has_entry(tree, JOURNAL_PENDING)) {
         /* It may have been cut short just after its commit. */
@@ -190,7 +191,7 @@ bool transaction_recover(const struct tree *tree, bool force, struct list *notes
         return pass_over(tree, force, notes, error);
     *error = (struct error){0};
     list_add(notes, text_format("An interrupted change was rolled back first: %s.", cut_short.entry.command));
-    FOR_EACH (const char, path, spared)
+    FOR_EACH (path, spared)
         list_add(notes,
                  text_format("%s has been changed by something else since, and was left as it is.", path));
     return true;

@@ -16,4 +16,4 @@ bool transaction_commit(struct transaction *transaction, const char *result, str
 /* On failure the error says what to restore by hand, and the entry stays pending. */
 bool transaction_roll_back(struct transaction *transaction, struct error *error);
 /* Rolls back a change that was cut short, and adds what it did to `notes`. */
-bool transaction_recover(const struct tree *tree, bool force, struct list *notes, struct error *error);
+bool transaction_recover(const struct tree *tree, bool force, struct text_list *notes, struct error *error);

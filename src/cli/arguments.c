@@ -52,7 +52,7 @@ static void take_option(struct invocation *invocation, const struct option_row *
 
 static void fail_option(const char *typed, int code, struct error *error)
 {
-    struct list known = {0};
+    struct text_list known = {0};
     for (const struct option_row *row = option_rows; row->name; row++)
         list_add(&known, text_format("--%s", row->name));
     if (code == ':')
@@ -114,9 +114,9 @@ struct invocation arguments_parse(int argc, char **argv, struct error *error)
 }
 
 bool arguments_check(const struct command *command, const struct invocation *invocation,
-                     struct list arguments, struct error *error)
+                     struct text_list arguments, struct error *error)
 {
-    FOR_EACH (const char, name, invocation->specific)
+    FOR_EACH (name, invocation->specific)
         if (!command_takes(command, name))
             return fail(error, ERROR_USAGE, "'%s' does not take --%s", command->name, name);
     return (arguments.count >= command->least && arguments.count <= command->most) ||

@@ -7,8 +7,8 @@ struct invocation {
     struct options options;
     bool json, markdown, help, version;
     const char *timeout;
-    struct list words;    /* what is not an option. A "--" is kept, with all that follows it. */
-    struct list specific; /* the names of the options given that only some commands take */
+    struct text_list words;    /* what is not an option. A "--" is kept, with all that follows it. */
+    struct text_list specific; /* the names of the options given that only some commands take */
 };
 
 struct option_row {
@@ -29,4 +29,4 @@ const struct option_row *option_named(const char *word);
 struct invocation arguments_parse(int argc, char **argv, struct error *error);
 /* Whether the command takes these options and this many arguments. */
 bool arguments_check(const struct command *command, const struct invocation *invocation,
-                     struct list arguments, struct error *error);
+                     struct text_list arguments, struct error *error);

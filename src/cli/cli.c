@@ -18,13 +18,13 @@ static bool ask(json_t *plan)
     char answer[80];
     show_plan(plan);
     plan_shown = true;
-    FOR_EACH (const char, warning, doc_texts(plan, "warnings"))
+    FOR_EACH (warning, doc_texts(plan, "warnings"))
         out_complain("%s", warning);
     out_line(0, "%s", doc_text(plan, "rehearsal"));
     fflush(stdout);
     fputs("Go ahead? [y/N] ", stderr);
     return fgets(answer, sizeof(answer), stdin) &&
-           list_has_text(LIST_OF("y", "yes"), text_lower(text_trim(answer)));
+           list_has_text(TEXTS("y", "yes"), text_lower(text_trim(answer)));
 }
 
 static void show_progress(json_t *event, void *context)
@@ -56,7 +56,7 @@ static void present(json_t *document, presenter *show, bool as_json)
     show_origin(document);
     if (show && (!error || doc_has(document, "result")))
         show(document);
-    FOR_EACH (const char, warning, doc_texts(document, "warnings"))
+    FOR_EACH (warning, doc_texts(document, "warnings"))
         out_complain("%s", warning);
     if (error)
         out_complain("%s", doc_text(error, "message"));
@@ -91,10 +91,10 @@ static bool flush_output(void)
     return false;
 }
 
-static int run_command(const struct invocation *invocation, struct list words)
+static int run_command(const struct invocation *invocation, struct text_list words)
 {
     struct error error = {0};
-    struct list arguments = invocation->words;
+    struct text_list arguments = invocation->words;
     const struct command *command = command_take(&arguments, &error);
     for (size_t i = 0; command && command->operate != op_run && i < arguments.count; i++)
         if (text_equal(arguments.items[i], "--"))
@@ -116,7 +116,7 @@ static int run_command(const struct invocation *invocation, struct list words)
 int cli_main(int argc, char **argv, screen_opener *open_screen)
 {
     struct error error = {0};
-    struct list words = list_from((const void *const *)argv);
+    struct text_list words = list_from_vector(argv);
     if (argc > 1 && text_equal(argv[1], COMPLETE_REQUEST)) {
         complete_show(list_tail(words, 2));
         return flush_output() ? EXIT_DONE : EXIT_CANNOT_ACT;

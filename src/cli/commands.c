@@ -67,7 +67,7 @@ bool command_takes(const struct command *command, const char *option)
 
 static void fail_unknown(const char *first, const char *second, struct error *error)
 {
-    struct list firsts = {0}, seconds = {0}, wholes = {0};
+    struct text_list firsts = {0}, seconds = {0}, wholes = {0};
     for (const struct command *command = commands; command->name; command++) {
         list_add_new_text(&firsts, text_before(command->name, " "));
         if (text_equal(text_before(command->name, " "), first))
@@ -86,7 +86,7 @@ static void fail_unknown(const char *first, const char *second, struct error *er
              suggestion(first, firsts));
 }
 
-const struct command *command_take(struct list *words, struct error *error)
+const struct command *command_take(struct text_list *words, struct error *error)
 {
     const char *first = text_or(list_first(*words), words->count ? "" : "status"),
                *second = list_first(list_tail(*words, 1));

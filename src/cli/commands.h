@@ -20,6 +20,6 @@ struct command {
 extern const struct command commands[];
 
 /* Takes the command's words off the front of `words`. NULL after an error. */
-const struct command *command_take(struct list *words, struct error *error);
+const struct command *command_take(struct text_list *words, struct error *error);
 /* Whether `option` is one of its own. */
 bool command_takes(const struct command *command, const char *option);

@@ -12,7 +12,7 @@ struct completion {
     const char *typed;
     struct session session;
     const char *kind;
-    struct list offered, lines;
+    struct text_list offered, lines;
 };
 
 /* A name that a terminal would act on is left out. */
@@ -27,7 +27,7 @@ static void offer(struct completion *completion, const char *word, const char *s
 
 static json_t *look(struct completion *completion, operation *operate)
 {
-    return session_run(&completion->session, operate, (struct list){0});
+    return session_run(&completion->session, operate, (struct text_list){0});
 }
 
 static void offer_icds(struct completion *completion)
@@ -37,7 +37,7 @@ static void offer_icds(struct completion *completion)
             catalog_find(completion->session.catalog, RECORD_STACK, doc_text(icd, "stack"));
         offer(completion, doc_text(icd, "file"), doc_flag(icd, "enabled") ? "on" : "off");
         offer(completion, doc_text(icd, "stack"), doc_text(icd, "stack_name"));
-        FOR_EACH (const char, alias, record_items(stack, "aliases"))
+        FOR_EACH (alias, record_items(stack, "aliases"))
             offer(completion, alias, "alias");
     }
 }
@@ -114,7 +114,7 @@ static void offer_arguments(struct completion *completion, const struct command 
             source->offer(completion);
 }
 
-static void offer_commands(struct completion *completion, struct list words)
+static void offer_commands(struct completion *completion, struct text_list words)
 {
     const char *begun = words.count ? text_format("%s ", text_join(words, " ")) : "";
     for (const struct command *command = commands; command->name; command++) {
@@ -145,12 +145,12 @@ static bool offer_value_of(struct completion *completion, const char *word)
     return true;
 }
 
-static void offer_next(struct completion *completion, struct list before)
+static void offer_next(struct completion *completion, struct text_list before)
 {
     struct error ignored = {0};
-    struct invocation invocation = arguments_parse((int)before.count, (char **)list_items(before), &ignored);
+    struct invocation invocation = arguments_parse((int)before.count, list_to_vector(before), &ignored);
     bool is_help = text_equal(list_first(invocation.words), "help");
-    struct list words = list_tail(invocation.words, is_help), arguments = words;
+    struct text_list words = list_tail(invocation.words, is_help), arguments = words;
     const struct command *command = words.count ? command_take(&arguments, &ignored) : NULL;
     completion->session.options = invocation.options;
     if (*completion->typed == '-')
@@ -161,10 +161,10 @@ static void offer_next(struct completion *completion, struct list before)
         offer_arguments(completion, command);
 }
 
-void complete_show(struct list words)
+void complete_show(struct text_list words)
 {
     struct completion completion = {list_last(words), .kind = "words"};
-    struct list before = {0};
+    struct text_list before = {0};
     while (before.count + 1 < words.count)
         list_add(&before, words.items[before.count]);
     if (!before.count)
@@ -176,6 +176,6 @@ void complete_show(struct list words)
     else if (!offer_value_of(&completion, option))
         offer_next(&completion, before);
     puts(completion.kind);
-    FOR_EACH (const char, line, text_equal(completion.kind, "words") ? completion.lines : (struct list){0})
+    FOR_EACH (line, LIST_IF(text_equal(completion.kind, "words"), completion.lines))
         puts(line);
 }

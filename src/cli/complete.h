@@ -8,4 +8,4 @@
 /* `words` is the command line up to the cursor, the program's name first and the unfinished word last.
  * Prints "words", "files", "directories" or "users", and then one candidate a line: WORD, a tab, a summary.
  */
-void complete_show(struct list words);
+void complete_show(struct text_list words);

@@ -10,10 +10,10 @@ static const char *option_text(const struct option_row *row)
 
 static void show_options(const char *heading, const struct command *command)
 {
-    struct list rows = {0};
+    struct table_row_list rows = {0};
     for (const struct option_row *row = option_rows; row->name; row++)
         if (command ? command_takes(command, row->name) : row->common)
-            out_add_row(&rows, LIST_OF(option_text(row), row->summary));
+            out_add_row(&rows, TEXTS(option_text(row), row->summary));
     if (rows.count)
         out_heading(heading);
     out_table(2, rows);
@@ -21,13 +21,13 @@ static void show_options(const char *heading, const struct command *command)
 
 static void show_overview(void)
 {
-    struct list rows = {0};
+    struct table_row_list rows = {0};
     out_line(0, "Usage: oclctl [OPTION...] [COMMAND [ARGUMENT...]]");
     out_heading("Gets OpenCL working, and tries each change with a test kernel. With no command it opens a "
                 "full-screen app.");
     for (const struct command *command = commands; command->name; command++)
-        out_add_row(&rows, LIST_OF(text_trim(text_format("%s %s", command->name, command->synopsis)),
-                                   command->summary));
+        out_add_row(&rows, TEXTS(text_trim(text_format("%s %s", command->name, command->synopsis)),
+                                 command->summary));
     out_heading("Commands:");
     out_table(2, rows);
     show_options("Options:", NULL);
@@ -45,7 +45,7 @@ static void show_command(const struct command *command)
     show_options("Its own options:", command);
 }
 
-bool help_show(struct list words, struct error *error)
+bool help_show(struct text_list words, struct error *error)
 {
     const char *asked = text_format("%s ", text_join(words, " "));
     bool shown = false;

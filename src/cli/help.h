@@ -3,4 +3,4 @@
 #include "util/error.h"
 
 /* For the commands that `words` name, or an overview if there are no words. */
-bool help_show(struct list words, struct error *error);
+bool help_show(struct text_list words, struct error *error);

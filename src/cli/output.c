@@ -32,12 +32,12 @@ void out_progress(const char *text)
 }
 
 /* A sentence that ends in ": sudo COMMAND" keeps the command in one piece, so that it can be copied. */
-static struct list wrap(const char *text, size_t room)
+static struct text_list wrap(const char *text, size_t room)
 {
     const char *command = strlen(text) > room ? strstr(text, ": sudo ") : NULL;
     if (!command)
         return text_wrap(text, room);
-    struct list lines = text_wrap(mem_copy(text, (size_t)(++command - text)), room);
+    struct text_list lines = text_wrap(mem_copy(text, (size_t)(++command - text)), room);
     list_add(&lines, text_format(" %s", command));
     return lines;
 }
@@ -46,7 +46,7 @@ static struct list wrap(const char *text, size_t room)
 static void print_wrapped(FILE *stream, int column, int hang, const char *text)
 {
     int room = width_of(stream) - (column > hang ? column : hang);
-    struct list lines = wrap(escape_unprintable(text), (size_t)(room > NARROWEST ? room : NARROWEST));
+    struct text_list lines = wrap(escape_unprintable(text), (size_t)(room > NARROWEST ? room : NARROWEST));
     fprintf(stream, "%s\n", text_join(lines, text_format("\n%*s", hang, "")));
 }
 
@@ -85,16 +85,16 @@ void out_heading(const char *text)
     out_line(0, "%s", text);
 }
 
-void out_add_row(struct list *rows, struct list cells)
+void out_add_row(struct table_row_list *rows, struct text_list cells)
 {
-    list_add(rows, mem_copy(&cells, sizeof(cells)));
+    list_add(rows, MAKE(table_row, cells));
 }
 
 /* With `stacked`, the last cell goes on a line of its own. */
-static void print_row(int indent, struct list cells, const int *widths, bool stacked)
+static void print_row(int indent, struct text_list cells, const int *widths, bool stacked)
 {
     int column = indent;
-    for (; cells.count > 1 && !*(const char *)list_last(cells); cells.count--)
+    for (; cells.count > 1 && !*list_last(cells); cells.count--)
         stacked = false;
     begin_line(indent);
     for (size_t i = 0; i + 1 < cells.count; i++) {
@@ -111,28 +111,28 @@ static void print_row(int indent, struct list cells, const int *widths, bool sta
 static bool is_cramped(const char *cell, int indent, int column)
 {
     int width = width_of(stdout);
-    FOR_EACH (const char, word, text_split(cell, " "))
+    FOR_EACH (word, text_split(cell, " "))
         if (column + text_width(word) > width && indent + 2 * GAP + text_width(word) <= width)
             return true;
     return column + text_width(cell) > width && column > width / 2;
 }
 
-void out_table(int indent, struct list rows)
+void out_table(int indent, struct table_row_list rows)
 {
     int widths[COLUMNS_MAX] = {0}, last_column = indent;
     bool stacked = false;
-    FOR_EACH (const struct list, cells, rows) {
-        for (size_t i = 0; i + 1 < cells->count; i++) {
-            int width = text_width(escape_unprintable(cells->items[i]));
+    FOR_EACH (row, rows) {
+        for (size_t i = 0; i + 1 < row->cells.count; i++) {
+            int width = text_width(escape_unprintable(row->cells.items[i]));
             widths[i] = width > widths[i] ? width : widths[i];
         }
     }
     FOR_EACH_ROW (width, widths)
         last_column += *width ? *width + GAP : 0;
-    FOR_EACH (const struct list, cells, rows)
-        stacked |= is_cramped(escape_unprintable(list_last(*cells)), indent, last_column);
-    FOR_EACH (const struct list, cells, rows)
-        print_row(indent, *cells, widths, stacked);
+    FOR_EACH (row, rows)
+        stacked |= is_cramped(escape_unprintable(list_last(row->cells)), indent, last_column);
+    FOR_EACH (row, rows)
+        print_row(indent, row->cells, widths, stacked);
 }
 
 void out_json(const json_t *document)

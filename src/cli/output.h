@@ -3,6 +3,11 @@
 
 #include "util/doc.h"
 
+struct table_row {
+    struct text_list cells;
+};
+LIST_TYPE(table_row_list, const struct table_row);
+
 /* Wraps at the terminal's width, keeping the indent. Without a terminal or COLUMNS, lines stay whole. */
 PRINTF_LIKE(2) void out_line(int indent, const char *format, ...);
 /* Never wrapped, so that it can be copied. */
@@ -11,8 +16,8 @@ void out_command(int indent, const char *command);
 void out_gap(void);
 void out_heading(const char *text);
 /* Each row is a struct list of cells. The last column wraps. */
-void out_table(int indent, struct list rows);
-void out_add_row(struct list *rows, struct list cells);
+void out_table(int indent, struct table_row_list rows);
+void out_add_row(struct table_row_list *rows, struct text_list cells);
 void out_json(const json_t *document);
 
 /* These go to stderr. */

@@ -16,7 +16,7 @@ void show_origin(const json_t *document);
 void show_names(const json_t *document);
 void show_results(int indent, const json_t *test);
 void show_findings(const json_t *document, bool with_notes);
-void show_advice(int indent, struct list advice);
+void show_advice(int indent, struct json_list advice);
 const char *stack_text(const json_t *icd);
 const char *result_text(const json_t *result);
 const char *together_text(const json_t *together);

@@ -10,9 +10,9 @@ void show_plan(const json_t *document)
         out_heading("Plan:");
     DOC_EACH (step, document, "steps")
         out_line(2, "%s", doc_text(step, "text"));
-    FOR_EACH (const char, sentence, doc_texts(document, "library_summary"))
+    FOR_EACH (sentence, doc_texts(document, "library_summary"))
         out_line(2, "%s", sentence);
-    FOR_EACH (const char, note, doc_texts(document, "notes"))
+    FOR_EACH (note, doc_texts(document, "notes"))
         out_line(0, "%s", note);
 }
 
@@ -27,8 +27,7 @@ static void show_outcome(const json_t *document)
     out_heading(doc_text(document, "verdict"));
     if (doc_is(document, "result", "dry-run") && doc_get(document, "test"))
         out_line(0, "%s", doc_text(document, "rehearsal"));
-    FOR_EACH (const char, objection,
-              doc_is(document, "result", "forced") ? doc_texts(document, "objections") : (struct list){0})
+    FOR_EACH (objection, LIST_IF(doc_is(document, "result", "forced"), doc_texts(document, "objections")))
         out_line(2, "%s", objection);
 }
 

@@ -16,7 +16,7 @@ void show_names(const json_t *document)
 
 const char *result_text(const json_t *result)
 {
-    struct list devices = {0};
+    struct text_list devices = {0};
     if (!doc_is(result, "outcome", "passed"))
         return doc_text(result, "summary");
     DOC_EACH (device, result, "devices")
@@ -39,25 +39,25 @@ const char *together_text(const json_t *together)
 
 void show_results(int indent, const json_t *test)
 {
-    struct list rows = {0};
+    struct table_row_list rows = {0};
     DOC_EACH (icd, test, "icds")
-        out_add_row(&rows, LIST_OF(doc_text(icd, "file"), result_text(icd)));
-    out_add_row(&rows, LIST_OF("all together", together_text(doc_get(test, "together"))));
+        out_add_row(&rows, TEXTS(doc_text(icd, "file"), result_text(icd)));
+    out_add_row(&rows, TEXTS("all together", together_text(doc_get(test, "together"))));
     out_table(indent, rows);
 }
 
-static void show_excerpt(const char *heading, struct list lines, size_t first, size_t most)
+static void show_excerpt(const char *heading, struct text_list lines, size_t first, size_t most)
 {
     if (lines.count)
         out_heading(heading);
     for (size_t i = first; i < lines.count && i < first + most; i++)
-        out_line(2, "%.400s", (const char *)lines.items[i]);
+        out_line(2, "%.400s", lines.items[i]);
 }
 
 static void show_failure(const char *who, const json_t *result)
 {
-    struct list log = text_split(doc_text(result, "detail"), "\n"),
-                output = text_split(doc_text(result, "output"), "\n");
+    struct text_list log = text_split(doc_text(result, "detail"), "\n"),
+                     output = text_split(doc_text(result, "output"), "\n");
     if (doc_is(result, "outcome", "no-devices"))
         return;
     if (log.count > 1 || doc_has(result, "error"))
@@ -71,7 +71,7 @@ void show_test(const json_t *document)
 {
     bool all_work_alone = true;
     show_names(document);
-    FOR_EACH (const char, note, doc_texts(document, "notes"))
+    FOR_EACH (note, doc_texts(document, "notes"))
         out_line(0, "%s", note);
     out_line(0, "The test kernel, as %s:", doc_text(doc_get(document, "view"), "user"));
     show_results(2, document);
@@ -85,14 +85,14 @@ void show_test(const json_t *document)
         out_heading("The test failed. 'oclctl doctor' looks for the cause.");
 }
 
-void show_advice(int indent, struct list advice)
+void show_advice(int indent, struct json_list advice)
 {
     int number = 0;
-    FOR_EACH (const json_t, step, advice) {
-        struct list rows = {0};
-        out_add_row(
-            &rows, LIST_OF(text_format("%d.", ++number),
-                           text_format("%s%s", doc_text(step, "text"), doc_has(step, "command") ? ":" : "")));
+    FOR_EACH (step, advice) {
+        struct table_row_list rows = {0};
+        out_add_row(&rows,
+                    TEXTS(text_format("%d.", ++number),
+                          text_format("%s%s", doc_text(step, "text"), doc_has(step, "command") ? ":" : "")));
         out_table(indent, rows);
         if (doc_has(step, "command"))
             out_command(indent + 6, doc_text(step, "command"));
@@ -115,7 +115,7 @@ void show_findings(const json_t *document, bool with_notes)
             continue;
         out_heading(text_format("%s: %s", doc_text(finding, "severity"), doc_text(finding, "id")));
         out_line(2, "%s", doc_text(finding, "message"));
-        FOR_EACH (const char, evidence, doc_texts(finding, "evidence"))
+        FOR_EACH (evidence, doc_texts(finding, "evidence"))
             out_line(4, "%s", evidence);
         show_remedy(finding);
     }

@@ -10,24 +10,24 @@ static const char *evidence_of(const json_t *profile)
 
 void show_profiles(const json_t *document)
 {
-    struct list rows = {0};
+    struct table_row_list rows = {0};
     DOC_EACH (profile, document, "profiles")
-        out_add_row(&rows, LIST_OF(doc_text(profile, "verdict"), doc_text(profile, "id"),
-                                   text_format("%s (%s)", doc_text(profile, "title"), evidence_of(profile))));
+        out_add_row(&rows, TEXTS(doc_text(profile, "verdict"), doc_text(profile, "id"),
+                                 text_format("%s (%s)", doc_text(profile, "title"), evidence_of(profile))));
     out_table(0, rows);
 }
 
 void show_profile(const json_t *document)
 {
-    struct list rows = {0};
-    out_add_row(&rows, LIST_OF("id", doc_text(document, "id")));
+    struct table_row_list rows = {0};
+    out_add_row(&rows, TEXTS("id", doc_text(document, "id")));
     DOC_EACH (entry, document, "entries")
         out_add_row(&rows,
-                    LIST_OF(doc_text(entry, "key"), text_format("%s%s%s", doc_text(entry, "value"),
-                                                                doc_has(entry, "condition") ? " if " : "",
-                                                                doc_text(entry, "condition"))));
+                    TEXTS(doc_text(entry, "key"), text_format("%s%s%s", doc_text(entry, "value"),
+                                                              doc_has(entry, "condition") ? " if " : "",
+                                                              doc_text(entry, "condition"))));
     if (doc_has(document, "file"))
-        out_add_row(&rows, LIST_OF("file", doc_text(document, "file")));
+        out_add_row(&rows, TEXTS("file", doc_text(document, "file")));
     out_table(0, rows);
 }
 
@@ -38,29 +38,29 @@ static const char *standing_of(const json_t *profile)
     return doc_flag(profile, "fits") ? "fits" : "differs";
 }
 
-static void add_each(struct list *rows, const char *label, struct list texts)
+static void add_each(struct table_row_list *rows, const char *label, struct text_list texts)
 {
-    FOR_EACH (const char, text, texts)
+    FOR_EACH (text, texts)
         if (*text)
-            out_add_row(rows, LIST_OF(label, text));
+            out_add_row(rows, TEXTS(label, text));
 }
 
 static void show_in_full(const json_t *profile)
 {
-    struct list rows = {0};
+    struct table_row_list rows = {0};
     out_gap();
     out_line(2, "%s: %s", standing_of(profile), doc_text(profile, "id"));
     out_line(4, "%s%s", doc_text(profile, "title"),
              doc_is(profile, "status", "maintained") ? ""
                                                      : text_format(" (%s)", doc_text(profile, "status")));
-    add_each(&rows, "symptom", LIST_OF(doc_text(profile, "symptom")));
-    add_each(&rows, "way out", LIST_OF(doc_text(profile, "way_out")));
+    add_each(&rows, "symptom", TEXTS(doc_text(profile, "symptom")));
+    add_each(&rows, "way out", TEXTS(doc_text(profile, "way_out")));
     add_each(&rows, "differs", doc_texts(profile, "needs"));
-    add_each(&rows, "sets", LIST_OF(text_join(doc_texts(profile, "variables"), " ")));
+    add_each(&rows, "sets", TEXTS(text_join(doc_texts(profile, "variables"), " ")));
     add_each(&rows, "limit", doc_texts(profile, "limits"));
-    add_each(&rows, "note", LIST_OF(doc_text(profile, "note")));
+    add_each(&rows, "note", TEXTS(doc_text(profile, "note")));
     add_each(&rows, "evidence",
-             LIST_OF(text_format("%s, %s", evidence_of(profile), doc_text(profile, "date"))));
+             TEXTS(text_format("%s, %s", evidence_of(profile), doc_text(profile, "date"))));
     add_each(&rows, "source", doc_texts(profile, "sources"));
     out_table(4, rows);
     show_advice(4, doc_list(profile, "steps"));
@@ -76,7 +76,7 @@ static void show_name(const json_t *target)
 
 static void show_target(const json_t *target)
 {
-    struct list rest = {0};
+    struct table_row_list rest = {0};
     size_t shown = 0;
     show_name(target);
     if (!doc_find(target, "profiles", "verdict", "good"))
@@ -92,9 +92,9 @@ static void show_target(const json_t *target)
         if (bad ? doc_flag(profile, "fits") : shown++ < PROFILES_IN_FULL)
             show_in_full(profile);
         else
-            out_add_row(&rest, LIST_OF(standing_of(profile), doc_text(profile, "id"),
-                                       bad ? doc_text(profile, "title")
-                                           : text_or(list_first(doc_texts(profile, "needs")), "")));
+            out_add_row(&rest, TEXTS(standing_of(profile), doc_text(profile, "id"),
+                                     bad ? doc_text(profile, "title")
+                                         : text_or(list_first(doc_texts(profile, "needs")), "")));
     }
     if (rest.count)
         out_gap();
@@ -120,7 +120,7 @@ void show_matches(const json_t *document)
 
 void show_saved(const json_t *document)
 {
-    FOR_EACH (const char, line, text_split(doc_text(document, "text"), "\n"))
+    FOR_EACH (line, text_split(doc_text(document, "text"), "\n"))
         out_command(2, line);
     out_heading(text_format("%s %s. On a twin machine: sudo oclctl profile apply FILE",
                             doc_flag(document, "changed") ? "Saved as" : "Would be saved as",

@@ -3,8 +3,8 @@
 static void show_gpu(const json_t *gpu)
 {
     const json_t *best = doc_get(gpu, "best_profile"), *bad = doc_get(gpu, "known_bad");
-    struct list facts =
-        LIST_OF(text_format("kernel driver %s", text_or(doc_text(gpu, "kernel_driver"), "none")));
+    struct text_list facts =
+        TEXTS(text_format("kernel driver %s", text_or(doc_text(gpu, "kernel_driver"), "none")));
     if (doc_has(gpu, "power"))
         list_add(&facts, text_format("power %s%s", doc_text(gpu, "power"),
                                      doc_flag(gpu, "asleep") ? " (asleep)" : ""));
@@ -31,20 +31,20 @@ const char *stack_text(const json_t *icd)
 
 static void show_icds(const json_t *status)
 {
-    struct list rows = {0};
+    struct table_row_list rows = {0};
     DOC_EACH (icd, status, "icds") {
         const char *library = text_or(doc_text(icd, "resolved"), doc_text(icd, "library"));
-        out_add_row(
-            &rows, LIST_OF(doc_flag(icd, "enabled") ? "on" : "off", doc_text(icd, "file"), stack_text(icd),
-                           doc_has(icd, "problem")
-                               ? text_trim(text_format("%s (the file %s)", library, doc_text(icd, "problem")))
-                               : library));
+        out_add_row(&rows,
+                    TEXTS(doc_flag(icd, "enabled") ? "on" : "off", doc_text(icd, "file"), stack_text(icd),
+                          doc_has(icd, "problem")
+                              ? text_trim(text_format("%s (the file %s)", library, doc_text(icd, "problem")))
+                              : library));
     }
     out_heading(rows.count ? "ICDs" : "ICDs: none");
     out_table(2, rows);
-    rows = (struct list){0};
+    rows = (struct table_row_list){0};
     DOC_EACH (driver, status, "unregistered")
-        out_add_row(&rows, LIST_OF(doc_text(driver, "stack_name"), doc_text(driver, "resolved")));
+        out_add_row(&rows, TEXTS(doc_text(driver, "stack_name"), doc_text(driver, "resolved")));
     if (rows.count)
         out_heading("Drivers that no .icd file names");
     out_table(2, rows);
@@ -52,22 +52,22 @@ static void show_icds(const json_t *status)
 
 static void show_path_rows(const json_t *document, int indent, bool all)
 {
-    struct list rows = {0};
+    struct table_row_list rows = {0};
     DOC_EACH (path, document, "library_paths")
         if (all || doc_flag(path, "exists") || !doc_flag(path, "system"))
-            out_add_row(&rows, LIST_OF(doc_flag(path, "enabled") ? "on" : "off", doc_text(path, "directory"),
-                                       text_format("%s%s", doc_text(path, "file"),
-                                                   doc_flag(path, "exists") ? "" : " (no such directory)")));
+            out_add_row(&rows, TEXTS(doc_flag(path, "enabled") ? "on" : "off", doc_text(path, "directory"),
+                                     text_format("%s%s", doc_text(path, "file"),
+                                                 doc_flag(path, "exists") ? "" : " (no such directory)")));
     out_table(indent, rows);
 }
 
 static void show_variable_rows(const json_t *document, int indent)
 {
-    struct list rows = {0};
+    struct table_row_list rows = {0};
     DOC_EACH (variable, document, "variables")
         out_add_row(&rows,
-                    LIST_OF(doc_is(variable, "source", "shell") ? "this shell" : "/etc/environment",
-                            text_format("%s=%s", doc_text(variable, "name"), doc_text(variable, "value"))));
+                    TEXTS(doc_is(variable, "source", "shell") ? "this shell" : "/etc/environment",
+                          text_format("%s=%s", doc_text(variable, "name"), doc_text(variable, "value"))));
     out_table(indent, rows);
 }
 

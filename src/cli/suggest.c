@@ -22,13 +22,13 @@ static bool is_within(const char *a, const char *b, int slips)
            (a[0] == b[1] && a[1] == b[0] && is_within(a + 2, b + 2, slips));
 }
 
-const char *suggestion(const char *typed, struct list known)
+const char *suggestion(const char *typed, struct text_list known)
 {
     /* Two slips turn any short word into another. */
     int most = strlen(typed) > SHORT_WORD ? 2 : 1;
     typed = text_lower(typed);
     for (int slips = 0; *typed && slips <= most; slips++)
-        FOR_EACH (const char, word, known)
+        FOR_EACH (word, known)
             if (is_within(typed, word, slips) || (slips && text_starts(word, typed)))
                 return text_format(" Did you mean '%s'?", word);
     return "";

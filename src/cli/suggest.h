@@ -3,4 +3,4 @@
 #include "util/list.h"
 
 /* The word of `known` that `typed` most likely meant, as a phrase to add to a message, or "". */
-const char *suggestion(const char *typed, struct list known);
+const char *suggestion(const char *typed, struct text_list known);

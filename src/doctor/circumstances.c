@@ -19,22 +19,22 @@ static const char *files_of(struct fault fault)
 }
 
 /* A crash or a wrong result harms programs whatever else works. A refusal only costs the device. */
-static void restate(const struct exam *exam, struct fault fault, struct finding *finding, enum finding_id id,
-                    const char *message)
+static void restate(const struct observations *seen, struct fault fault, struct finding *finding,
+                    enum finding_id id, const char *message)
 {
-    struct list lost = devices_except(fault.result->devices, result_working(fault.result));
+    struct device_list lost = devices_except(fault.result->devices, result_working(fault.result));
     finding->id = id;
     finding->message = message;
     finding->severity = fault.result->state.outcome > OUTCOME_FAILED
                             ? SEVERITY_ERROR
-                            : severity_of_loss(lost, result_working(exam->survey->together));
-    finding->advice = (struct list){0};
+                            : severity_of_loss(lost, result_working(seen->test->together));
+    finding->advice = (struct advice_list){0};
 }
 
-static bool may_lack_room(const struct exam *exam, const struct failure *state)
+static bool may_lack_room(const struct observations *seen, const struct failure *state)
 {
     return failure_uses_device(state) ||
-           catalog_error_in(exam->machine->catalog, "no-room-on-device", state->error);
+           catalog_error_in(seen->machine->catalog, "no-room-on-device", state->error);
 }
 
 static bool is_busy(const struct gpu_usage *usage, const struct failure *state)
@@ -48,7 +48,7 @@ static bool is_busy(const struct gpu_usage *usage, const struct failure *state)
 
 static const char *usage_text(const struct gpu *gpu, const struct gpu_usage *usage)
 {
-    struct list facts = {0};
+    struct text_list facts = {0};
     if (usage->holders.count)
         list_add(&facts, text_format("it is held by %s", text_join_some(usage->holders, HOLDERS_SHOWN)));
     if (usage->reported)
@@ -59,38 +59,39 @@ static const char *usage_text(const struct gpu *gpu, const struct gpu_usage *usa
 }
 
 /* Those that it failed on. Where the driver did not say, all that it is made for. */
-static struct list gpus_at_fault(const struct exam *exam, struct fault fault)
+static struct gpu_list gpus_at_fault(const struct observations *seen, struct fault fault)
 {
-    struct list gpus = {0}, meant = {0}, working = result_working(fault.result);
-    FOR_EACH (const struct gpu, gpu, exam->machine->gpus) {
-        FOR_EACH (const struct device, device, fault.result->devices)
+    struct gpu_list gpus = {0}, meant = {0};
+    struct device_list working = result_working(fault.result);
+    FOR_EACH (gpu, seen->machine->gpus) {
+        FOR_EACH (device, fault.result->devices)
             if (device->gpu == gpu && device->state.outcome != OUTCOME_PASSED && !list_has(gpus, gpu))
                 list_add(&gpus, gpu);
-        FOR_EACH (const struct icd, icd, fault.icds)
+        FOR_EACH (icd, fault.icds)
             if (icd_is_meant_for(icd, gpu) && !devices_serve(working, gpu) && !list_has(meant, gpu))
                 list_add(&meant, gpu);
     }
     return gpus.count ? gpus : meant;
 }
 
-bool explain_by_busy_gpu(const struct exam *exam, struct fault fault, bool only_if_sure,
+bool explain_by_busy_gpu(const struct observations *seen, struct fault fault, bool only_if_sure,
                          struct finding *finding)
 {
     const struct failure *state = &fault.result->state;
-    struct list sentences = {0};
-    if (!may_lack_room(exam, state) && state->outcome != OUTCOME_TIMED_OUT)
+    struct text_list sentences = {0};
+    if (!may_lack_room(seen, state) && state->outcome != OUTCOME_TIMED_OUT)
         return false;
-    FOR_EACH (const struct gpu, gpu, gpus_at_fault(exam, fault)) {
-        struct gpu_usage usage = gpu_usage_read(exam->machine, gpu);
+    FOR_EACH (gpu, gpus_at_fault(seen, fault)) {
+        struct gpu_usage usage = gpu_usage_read(seen->machine, gpu);
         if (usage.reported ? !is_busy(&usage, state)
-                           : only_if_sure || !usage.holders.count || !may_lack_room(exam, state))
+                           : only_if_sure || !usage.holders.count || !may_lack_room(seen, state))
             continue;
         list_add(&sentences, usage_text(gpu, &usage));
         finding->gpu = gpu;
     }
     if (!sentences.count)
         return false;
-    restate(exam, fault, finding, GPU_BUSY, text_join(sentences, " "));
+    restate(seen, fault, finding, GPU_BUSY, text_join(sentences, " "));
     finding->subject = finding->gpu->address;
     if (geteuid() != 0)
         finding_add_evidence(finding, "Only root can see which processes of other users hold it");
@@ -98,30 +99,30 @@ bool explain_by_busy_gpu(const struct exam *exam, struct fault fault, bool only_
     return true;
 }
 
-static const struct probe_result *run_as(const struct exam *exam, struct fault fault,
+static const struct probe_result *run_as(const struct observations *seen, struct fault fault,
                                          const struct machine *machine)
 {
-    return fault.icds.count == 1 ? probe_alone(exam->repairer->prober, machine, list_first(fault.icds))
-                                 : probe_set(exam->repairer->prober, machine, fault.icds);
+    return fault.icds.count == 1 ? probe_alone(seen->doctor->prober, machine, list_first(fault.icds))
+                                 : probe_set(seen->doctor->prober, machine, fault.icds);
 }
 
-static const struct probe_result *run_without_limits(const struct exam *exam, struct fault fault)
+static const struct probe_result *run_without_limits(const struct observations *seen, struct fault fault)
 {
-    struct view view = exam->machine->view;
+    struct view view = seen->machine->view;
     view.limits_lifted = true;
-    return run_as(exam, fault, machine_with_view(exam->machine, view));
+    return run_as(seen, fault, machine_with_view(seen->machine, view));
 }
 
 /* As an account that was made a moment ago: no limits, an empty home and cache, and nothing from this shell.
  */
-static const struct probe_result *run_as_newcomer(const struct exam *exam, struct fault fault)
+static const struct probe_result *run_as_newcomer(const struct observations *seen, struct fault fault)
 {
-    struct view view = exam->machine->view;
-    struct list unset = {0};
+    struct view view = seen->machine->view;
+    struct text_list unset = {0};
     view.limits_lifted = view.home_emptied = true;
-    FOR_EACH (const struct icd, icd, fault.icds)
+    FOR_EACH (icd, fault.icds)
         list_add(&unset, record_get(icd->stack, "cache_variable"));
-    return run_as(exam, fault, machine_with_view(machine_with_shell(exam->machine, unset), view));
+    return run_as(seen, fault, machine_with_view(machine_with_shell(seen->machine, unset), view));
 }
 
 static bool does_better(const struct probe_result *result, struct fault fault)
@@ -130,14 +131,15 @@ static bool does_better(const struct probe_result *result, struct fault fault)
            devices_except(result_working(result), result_working(fault.result)).count;
 }
 
-static bool cures(const struct exam *exam, struct fault fault, const struct probe_result *changed)
+static bool cures(const struct observations *seen, struct fault fault, const struct probe_result *changed)
 {
-    return does_better(changed, fault) && experiment_holds(exam->repairer->prober, fault.result, changed);
+    return does_better(changed, fault) && experiment_holds(seen->doctor->prober, fault.result, changed);
 }
 
-static void blame_limits(const struct exam *exam, struct fault fault, bool is_proven, struct finding *finding)
+static void blame_limits(const struct observations *seen, struct fault fault, bool is_proven,
+                         struct finding *finding)
 {
-    restate(exam, fault, finding, LIMIT_TOO_LOW,
+    restate(seen, fault, finding, LIMIT_TOO_LOW,
             text_format("%s fails under this shell's limit on %s%s.", files_of(fault),
                         text_join(limits_too_low(), " and "),
                         is_proven ? ", and passes without it"
@@ -145,7 +147,7 @@ static void blame_limits(const struct exam *exam, struct fault fault, bool is_pr
     finding->remedy = "Raise the limit, or test from a login that does not have it.";
 }
 
-static const char *cache_directory(struct list environment, const struct icd *icd)
+static const char *cache_directory(struct text_list environment, const struct icd *icd)
 {
     const char *variable = record_get(icd->stack, "cache_variable");
     const char *caches = text_or(assignment_get(environment, "XDG_CACHE_HOME"),
@@ -170,16 +172,16 @@ static bool may_write(const struct machine *machine, const char *directory)
            statvfs(tree_host(&machine->tree, directory), &mount) == 0 && !(mount.f_flag & ST_RDONLY);
 }
 
-static void blame_files(const struct exam *exam, struct fault fault, struct finding *finding)
+static void blame_files(const struct observations *seen, struct fault fault, struct finding *finding)
 {
-    const struct tree *tree = &exam->machine->tree;
+    const struct tree *tree = &seen->machine->tree;
     const struct icd *icd = list_first(fault.icds);
-    struct list environment = machine_environment(exam->machine);
-    const char *user = exam->view->user, *cache = cache_directory(environment, icd),
+    struct text_list environment = machine_environment(seen->machine);
+    const char *user = seen->view->user, *cache = cache_directory(environment, icd),
                *nearest = nearest_existing(tree, cache);
     finding_add_evidence(finding, "With an empty home and cache, the test kernel passed");
-    if (!may_write(exam->machine, nearest)) {
-        restate(exam, fault, finding, CACHE_UNWRITABLE,
+    if (!may_write(seen->machine, nearest)) {
+        restate(seen, fault, finding, CACHE_UNWRITABLE,
                 text_format("%s does not work without its cache, %s, which %s cannot write.", files_of(fault),
                             cache, user));
         finding_add_evidence(finding, "%s has mode %03o and belongs to uid %u", nearest,
@@ -189,18 +191,17 @@ static void blame_files(const struct exam *exam, struct fault fault, struct find
                         text_or(record_get(icd->stack, "cache_variable"), "XDG_CACHE_HOME"));
         return;
     }
-    FOR_EACH (const char, place,
-              LIST_OF(nearest, assignment_get(environment, "HOME"),
-                      text_or(assignment_get(environment, "TMPDIR"), "/tmp"))) {
+    FOR_EACH (place, TEXTS(nearest, assignment_get(environment, "HOME"),
+                           text_or(assignment_get(environment, "TMPDIR"), "/tmp"))) {
         if (free_bytes(tree_host(tree, place)) >= DISK_FULL_BYTES)
             continue;
-        restate(exam, fault, finding, DISK_FULL,
+        restate(seen, fault, finding, DISK_FULL,
                 text_format("%s fails for %s, because the disk that holds %s is full.", files_of(fault), user,
                             place));
         finding->remedy = text_format("Free some space in %s.", place);
         return;
     }
-    restate(exam, fault, finding, USER_SETUP_FAULTY,
+    restate(seen, fault, finding, USER_SETUP_FAULTY,
             text_format("%s works for a new account, and not for %s. The cause is in that user's cache, "
                         "home, quota or shell.",
                         files_of(fault), user));
@@ -209,45 +210,45 @@ static void blame_files(const struct exam *exam, struct fault fault, struct find
 }
 
 /* Each try at a hang costs a timeout, which is worth it only before a driver is turned off. */
-static bool is_worth_trying_again(const struct exam *exam, struct fault fault)
+static bool is_worth_trying_again(const struct observations *seen, struct fault fault)
 {
     return fault.result->probe && fault.result->state.outcome != OUTCOME_LOAD_FAILED &&
-           (fault.result->state.outcome != OUTCOME_TIMED_OUT || exam->repairer->will_act);
+           (fault.result->state.outcome != OUTCOME_TIMED_OUT || seen->doctor->will_act);
 }
 
-bool explain_by_user(const struct exam *exam, struct fault fault, struct finding *finding)
+bool explain_by_user(const struct observations *seen, struct fault fault, struct finding *finding)
 {
-    if (!is_worth_trying_again(exam, fault))
+    if (!is_worth_trying_again(seen, fault))
         return false;
     bool is_limited = limits_too_low().count, stays_limited = !limits_can_be_lifted();
-    if (cures(exam, fault, run_as_newcomer(exam, fault))) {
-        if (is_limited && does_better(run_without_limits(exam, fault), fault))
-            blame_limits(exam, fault, true, finding);
+    if (cures(seen, fault, run_as_newcomer(seen, fault))) {
+        if (is_limited && does_better(run_without_limits(seen, fault), fault))
+            blame_limits(seen, fault, true, finding);
         else
-            blame_files(exam, fault, finding);
+            blame_files(seen, fault, finding);
         return true;
     }
     if (stays_limited && result_is_steady(fault.result))
-        blame_limits(exam, fault, false, finding);
+        blame_limits(seen, fault, false, finding);
     return finding->id == LIMIT_TOO_LOW;
 }
 
-bool explain_by_chance(const struct exam *exam, struct fault fault, struct finding *finding)
+bool explain_by_chance(const struct observations *seen, struct fault fault, struct finding *finding)
 {
-    struct list runs = {0};
-    if (is_worth_trying_again(exam, fault)) {
+    struct probe_result_list runs = {0};
+    if (is_worth_trying_again(seen, fault)) {
         /* For a hang, the newcomer's run is the last try. */
         if (fault.result->state.outcome != OUTCOME_TIMED_OUT)
-            failure_repeats(exam->repairer->prober, fault.result);
-        list_extend(&runs, result_history(run_as_newcomer(exam, fault)));
+            failure_repeats(seen->doctor->prober, fault.result);
+        list_extend(&runs, result_history(run_as_newcomer(seen, fault)));
     }
     list_extend(&runs, result_history(fault.result));
     size_t passes = 0;
-    FOR_EACH (const struct probe_result, run, runs)
+    FOR_EACH (run, runs)
         passes += devices_except(result_working(run), result_working(fault.result)).count > 0;
     if (!passes)
         return false;
-    restate(exam, fault, finding, ICD_INTERMITTENT,
+    restate(seen, fault, finding, ICD_INTERMITTENT,
             text_format("%s %s a fault that comes and goes: %zu of %zu tries failed.", files_of(fault),
                         fault.icds.count == 1 ? "has" : "together have", runs.count - passes, runs.count));
     finding->remedy = "Test again, and look for another program on the GPU or for errors in the kernel's "

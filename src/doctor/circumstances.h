@@ -1,11 +1,11 @@
 /* Failures that are not the driver's own: they belong to one user, or to one moment. */
 #pragma once
 
-#include "doctor/exam.h"
+#include "doctor/observations.h"
 
 /* Drivers that failed in one process: one alone, or several that each work alone. */
 struct fault {
-    struct list icds;
+    struct icd_list icds;
     const struct probe_result *result;
 };
 
@@ -14,9 +14,9 @@ struct fault {
 
 /* The GPU is full or taken. With `only_if_sure`, it takes the kernel driver's word and not just open nodes.
  */
-bool explain_by_busy_gpu(const struct exam *exam, struct fault fault, bool only_if_sure,
+bool explain_by_busy_gpu(const struct observations *seen, struct fault fault, bool only_if_sure,
                          struct finding *finding);
 /* The user's limits, disk or cache. */
-bool explain_by_user(const struct exam *exam, struct fault fault, struct finding *finding);
+bool explain_by_user(const struct observations *seen, struct fault fault, struct finding *finding);
 /* It does not fail every time. This makes the last try, so it comes after all other experiments. */
-bool explain_by_chance(const struct exam *exam, struct fault fault, struct finding *finding);
+bool explain_by_chance(const struct observations *seen, struct fault fault, struct finding *finding);

@@ -1,10 +1,10 @@
 #include "doctor/doctor.h"
 
-#include "doctor/rules.h"
+#include "doctor/rules/rules.h"
 #include "util/mem.h"
 
 /* From the outside in. A rule passes over the GPUs and ICDs that an earlier one has explained. */
-static void (*const rules[])(struct exam *) = {
+static void (*const rules[])(struct observations *) = {
     rule_vendors_unreadable,
     rule_failing_layers,
     rule_login_variables,
@@ -35,68 +35,69 @@ static void (*const rules[])(struct exam *) = {
 
 /* The machine is judged as a fresh login finds it. What the shell adds is a matter for two rules, and a hint
  * for the rest. */
-static void set_shell_apart(struct exam *exam, const struct machine *machine)
+static void set_shell_apart(struct observations *seen, const struct machine *machine)
 {
-    struct list plain = {0}, hints = {0};
-    FOR_EACH (const char, assignment, machine->shell) {
+    struct text_list plain = {0}, hints = {0};
+    FOR_EACH (assignment, machine->shell) {
         const char *name = text_before(assignment, "=");
         if (!catalog_variable_matters(machine->catalog, name))
             list_add(&plain, assignment);
         else if (!text_equal(assignment_get(machine->login, name), text_after(assignment, "=")))
             list_add(&hints, assignment);
     }
-    exam->machine = plain.count == machine->shell.count ? machine : machine_with_shell(machine, plain);
-    exam->with_shell = hints.count && exam->repairer->prober ? machine : NULL;
-    exam->repairer->hints = hints;
-    exam->repairer->search.extra_directories = text_split(assignment_get(hints, "LD_LIBRARY_PATH"), ":");
+    seen->machine = plain.count == machine->shell.count ? machine : machine_with_shell(machine, plain);
+    seen->with_shell = hints.count && seen->doctor->prober ? machine : NULL;
+    seen->doctor->hints = hints;
+    seen->doctor->search.extra_directories = text_split(assignment_get(hints, "LD_LIBRARY_PATH"), ":");
 }
 
-static void run_surveys(struct exam *exam)
+static void run_tests(struct observations *seen)
 {
-    struct prober *prober = exam->repairer->prober;
-    exam->own_survey = exam->survey = survey_machine(prober, exam->machine);
-    if (exam->machine->view.group_count != exam->view->group_count)
-        exam->own_survey = survey_machine(prober, machine_with_view(exam->machine, *exam->view));
-    exam->working = survey_working(exam->survey);
-    list_extend(&exam->working, devices_except(result_working(exam->survey->together), exam->working));
+    struct prober *prober = seen->doctor->prober;
+    seen->own_test = seen->test = test_machine(prober, seen->machine);
+    if (seen->machine->view.group_count != seen->view->group_count)
+        seen->own_test = test_machine(prober, machine_with_view(seen->machine, *seen->view));
+    seen->working = test_working(seen->test);
+    list_extend(&seen->working, devices_except(result_working(seen->test->together), seen->working));
 }
 
-struct exam *doctor_examine(struct repairer *repairer, const struct view *view, const struct machine *machine)
+struct observations *doctor_examine(struct doctor *doctor, const struct view *view,
+                                    const struct machine *machine)
 {
-    struct exam *exam = NEW(struct exam);
-    *exam = (struct exam){.repairer = repairer, .view = view};
-    set_shell_apart(exam, machine_with_node_groups(machine_with_view(machine, *view)));
-    exam->host = installed_host(exam->machine);
-    if (repairer->prober)
-        run_surveys(exam);
-    rule_unsafe_layers(exam);
-    if (!rule_loader_withheld(exam) && !rule_loader_missing(exam))
+    struct observations *seen = NEW(struct observations);
+    *seen = (struct observations){.doctor = doctor, .view = view};
+    set_shell_apart(seen, machine_with_node_groups(machine_with_view(machine, *view)));
+    seen->host = installed_host(seen->machine);
+    if (doctor->prober)
+        run_tests(seen);
+    rule_unsafe_layers(seen);
+    if (!rule_loader_withheld(seen) && !rule_loader_missing(seen))
         FOR_EACH_ROW (rule, rules)
-            if (!repairer->prober || !repairer->prober->error.kind)
-                (*rule)(exam);
-    exam->verdict = verdict_reach(exam->own_survey, &exam->findings);
-    return exam;
+            if (!doctor->prober || !doctor->prober->error.kind)
+                (*rule)(seen);
+    seen->verdict = verdict_reach(seen->own_test, &seen->findings);
+    return seen;
 }
 
-json_t *exam_to_json(const struct exam *exam)
+json_t *diagnosis_describe(const struct observations *seen)
 {
-    struct list advice = {0};
+    struct advice_list advice = {0};
     json_t *document = json_object();
-    doc_set_text(document, "summary", exam->verdict.headline);
-    doc_set(document, "view", exam->survey ? view_to_json(exam->view) : NULL);
+    doc_set_text(document, "summary", seen->verdict.headline);
+    doc_set(document, "view", seen->test ? view_describe(seen->view) : NULL);
     json_t *findings = doc_new_array(document, "findings");
     for (enum severity severity = 0; severity < SEVERITIES; severity++) {
-        FOR_EACH (const struct finding, finding, exam->findings) {
+        FOR_EACH (finding, seen->findings) {
             if (finding->severity != severity)
                 continue;
-            json_array_append(findings, finding_to_json(finding));
+            json_array_append(findings, finding_describe(finding));
             if (severity != SEVERITY_NOTE && !finding->fixable)
                 list_extend(&advice, finding->advice);
         }
     }
     if (advice.count)
         advise(&advice, ADVICE_FINISH, "Test again", "oclctl doctor");
-    doc_set(document, "advice", advice_to_json(advice));
-    doc_set(document, "test", exam->survey ? survey_to_json(exam->own_survey, exam->view) : NULL);
+    doc_set(document, "advice", advice_describe(advice));
+    doc_set(document, "test", seen->test ? test_describe(seen->own_test, seen->view) : NULL);
     return document;
 }

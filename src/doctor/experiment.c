@@ -13,7 +13,7 @@ bool results_agree(const struct probe_result *a, const struct probe_result *b)
 
 bool result_is_steady(const struct probe_result *result)
 {
-    FOR_EACH (const struct probe_result, run, result_history(result))
+    FOR_EACH (run, result_history(result))
         if (!results_agree(run, result))
             return false;
     return true;
@@ -42,11 +42,11 @@ bool experiment_holds(struct prober *prober, const struct probe_result *control,
     return false;
 }
 
-struct list experiment_gain(struct prober *prober, const struct probe_result *control,
-                            const struct probe_result *changed)
+struct device_list experiment_gain(struct prober *prober, const struct probe_result *control,
+                                   const struct probe_result *changed)
 {
-    struct list gained = devices_except(result_working(changed), result_working(control));
-    return gained.count && experiment_holds(prober, control, changed) ? gained : (struct list){0};
+    struct device_list gained = devices_except(result_working(changed), result_working(control));
+    return gained.count && experiment_holds(prober, control, changed) ? gained : (struct device_list){0};
 }
 
 bool failure_repeats(struct prober *prober, const struct probe_result *failure)

@@ -13,7 +13,7 @@ bool result_is_steady(const struct probe_result *result);
 bool experiment_holds(struct prober *prober, const struct probe_result *control,
                       const struct probe_result *changed);
 /* The devices that pass in `changed` and not in `control`, if the experiment holds. */
-struct list experiment_gain(struct prober *prober, const struct probe_result *control,
-                            const struct probe_result *changed);
+struct device_list experiment_gain(struct prober *prober, const struct probe_result *control,
+                                   const struct probe_result *changed);
 /* Runs a request that failed again, at least once, and tells whether it failed every time. */
 bool failure_repeats(struct prober *prober, const struct probe_result *failure);

@@ -70,18 +70,18 @@ enum finding_id finding_named(const char *name)
     return id;
 }
 
-bool findings_include(struct list findings, enum finding_id id)
+bool findings_include(struct finding_list findings, enum finding_id id)
 {
-    FOR_EACH (const struct finding, finding, findings)
+    FOR_EACH (finding, findings)
         if (finding->id == id)
             return true;
     return false;
 }
 
-size_t findings_count(struct list findings, enum severity severity)
+size_t findings_count(struct finding_list findings, enum severity severity)
 {
     size_t count = 0;
-    FOR_EACH (const struct finding, finding, findings)
+    FOR_EACH (finding, findings)
         count += finding->severity == severity;
     return count;
 }
@@ -106,10 +106,10 @@ static const char *remedy_of(const struct finding *finding, const json_t *advice
     return first ? text_sentence(doc_text(first, "text")) : "No remedy is known.";
 }
 
-json_t *finding_to_json(const struct finding *finding)
+json_t *finding_describe(const struct finding *finding)
 {
     static const char *const severities[SEVERITIES] = {"error", "warning", "note"};
-    json_t *object = json_object(), *advice = advice_to_json(finding->advice);
+    json_t *object = json_object(), *advice = advice_describe(finding->advice);
     doc_set_text(object, "id", names[finding->id]);
     doc_set_text(object, "severity", severities[finding->severity]);
     doc_set_text(object, "subject", finding->subject);
@@ -117,7 +117,7 @@ json_t *finding_to_json(const struct finding *finding)
     doc_set(object, "evidence", doc_strings(finding->evidence));
     doc_set_text(object, "remedy", remedy_of(finding, advice));
     doc_set_flag(object, "fixable", finding->fixable);
-    doc_set(object, "steps", steps_to_json(finding->steps));
+    doc_set(object, "steps", steps_describe(finding->steps));
     doc_set(object, "advice", advice);
     return object;
 }

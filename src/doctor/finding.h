@@ -1,7 +1,9 @@
 /* One cause, with its evidence and its remedy. docs/findings.md explains each id. */
 #pragma once
 
+#include "plan/step.h"
 #include "probe/result.h"
+#include "profile/advice.h"
 #include "util/doc.h"
 
 enum finding_id {
@@ -66,20 +68,21 @@ struct finding {
     enum finding_id id;
     enum severity severity;
     const char *subject, *message;
-    const char *remedy;    /* NULL: it is told from the steps, or else from the advice */
-    const struct gpu *gpu; /* the one that it leaves unserved */
-    struct list evidence;  /* sentences */
-    struct list steps;     /* struct step */
-    struct list advice;    /* struct advice */
-    bool fixable;          /* the steps passed their rehearsal */
+    const char *remedy;        /* NULL: it is told from the steps, or else from the advice */
+    const struct gpu *gpu;     /* the one that it leaves unserved */
+    struct text_list evidence; /* sentences */
+    struct step_list steps;
+    struct advice_list advice;
+    bool fixable; /* the steps passed their rehearsal */
     const struct probe_result
         *failure; /* that the steps turn a driver off for; it must repeat before they are taken */
 };
+LIST_TYPE(finding_list, struct finding);
 
 const char *finding_name(enum finding_id id);
 /* FINDING_IDS for an unknown name. */
 enum finding_id finding_named(const char *name);
-bool findings_include(struct list findings, enum finding_id id);
-size_t findings_count(struct list findings, enum severity severity);
+bool findings_include(struct finding_list findings, enum finding_id id);
+size_t findings_count(struct finding_list findings, enum severity severity);
 PRINTF_LIKE(2) void finding_add_evidence(struct finding *finding, const char *format, ...);
-json_t *finding_to_json(const struct finding *finding);
+json_t *finding_describe(const struct finding *finding);

@@ -1,7 +1,7 @@
 #include "doctor/repair.h"
 
 #include "doctor/experiment.h"
-#include "doctor/moves.h"
+#include "doctor/remedies.h"
 #include "machine/binary.h"
 #include "machine/library.h"
 #include "profile/stack.h"
@@ -10,12 +10,12 @@
 enum { DEPTH_MAX = 10, EXPERIMENTS_MAX = 30 };
 
 struct attempt {
-    struct repairer *repairer;
+    struct doctor *doctor;
     const struct machine *start;
     const char *file;
     struct goal goal;
     int experiments;
-    struct list listed; /* the devices that it had at the start */
+    struct device_list listed; /* the devices that it had at the start */
 };
 
 static const char *problem_in_files(const struct machine *machine, const struct icd *icd)
@@ -31,11 +31,11 @@ static const char *problem_in_files(const struct machine *machine, const struct 
     return missing ? text_format("%s is not found", missing) : NULL;
 }
 
-const struct probe_result *repair_observe(const struct repairer *repairer, const struct machine *machine,
+const struct probe_result *repair_try_icd(const struct doctor *doctor, const struct machine *machine,
                                           const struct icd *icd)
 {
-    if (repairer->prober)
-        return probe_alone(repairer->prober, machine, icd);
+    if (doctor->prober)
+        return probe_alone(doctor->prober, machine, icd);
     struct probe_result *result = NEW(struct probe_result);
     const char *problem = problem_in_files(machine, icd);
     result->state =
@@ -45,7 +45,7 @@ const struct probe_result *repair_observe(const struct repairer *repairer, const
 
 static bool reaches_goal(const struct attempt *attempt, const struct probe_result *result)
 {
-    if (!attempt->repairer->prober)
+    if (!attempt->doctor->prober)
         return !result_is_failure(result);
     /* A mended file is worth having also while the GPU is busy. */
     if (attempt->goal.kind == GOAL_LOADS)
@@ -56,18 +56,18 @@ static bool reaches_goal(const struct attempt *attempt, const struct probe_resul
     return result->state.outcome == OUTCOME_PASSED && !devices_except(attempt->listed, result->devices).count;
 }
 
-static struct list steps_of(struct list moves)
+static struct step_list steps_of(struct remedy_list remedies)
 {
-    struct list steps = {0};
-    FOR_EACH (const struct list, move, moves)
-        list_extend(&steps, *move);
+    struct step_list steps = {0};
+    FOR_EACH (remedy, remedies)
+        list_extend(&steps, remedy->steps);
     return steps;
 }
 
 /* NULL where the steps do nothing, cannot be taken, or would take a library away from other programs. */
-static const struct machine *after_move(const struct machine *machine, struct list steps)
+static const struct machine *after_steps(const struct machine *machine, struct step_list steps)
 {
-    struct list effective = {0};
+    struct step_list effective = {0};
     struct error ignored;
     const struct machine *next = predict(machine, steps, &effective, &ignored);
     return next && effective.count && !prediction_takeovers(next, steps).count &&
@@ -76,37 +76,38 @@ static const struct machine *after_move(const struct machine *machine, struct li
                : NULL;
 }
 
-static struct cure *observe(struct attempt *attempt, const struct machine *machine)
+static struct repair *observe(struct attempt *attempt, const struct machine *machine)
 {
     const struct icd *icd = machine ? icd_by_file(machine->icds, attempt->file) : NULL;
     if (!icd)
         return NULL;
-    struct cure *cure = NEW(struct cure);
-    *cure = (struct cure){.machine = machine, .result = repair_observe(attempt->repairer, machine, icd)};
+    struct repair *repair = NEW(struct repair);
+    *repair = (struct repair){.machine = machine, .result = repair_try_icd(attempt->doctor, machine, icd)};
     if (!attempt->experiments++)
-        attempt->listed = cure->result->devices;
-    return cure;
+        attempt->listed = repair->result->devices;
+    return repair;
 }
 
-/* Depth first, since one fault hides the next. `taken` gets the moves that lead to the goal. */
-static struct cure *descend(struct attempt *attempt, const struct machine *machine, struct list *taken)
+/* Depth first, since one fault hides the next. `taken` gets the remedies that lead to the goal. */
+static struct repair *descend(struct attempt *attempt, const struct machine *machine,
+                              struct remedy_list *taken)
 {
-    struct cure *here = observe(attempt, machine);
+    struct repair *here = observe(attempt, machine);
     if (!here || reaches_goal(attempt, here->result))
         return here;
     if (taken->count >= DEPTH_MAX || here->result->withheld || here->result->loader_failed)
         return NULL;
-    struct position position = {attempt->repairer, machine, icd_by_file(machine->icds, attempt->file),
-                                here->result, attempt->goal};
-    FOR_EACH (const struct list, move, moves_from(&position)) {
-        struct list longer = list_copy(*taken);
-        list_add(&longer, move);
-        struct cure *cure = attempt->experiments < EXPERIMENTS_MAX
-                                ? descend(attempt, after_move(machine, *move), &longer)
-                                : NULL;
-        if (cure) {
+    struct starting_point point = {attempt->doctor, machine, icd_by_file(machine->icds, attempt->file),
+                                   here->result, attempt->goal};
+    FOR_EACH (remedy, remedies_to_try(&point)) {
+        struct remedy_list longer = list_copy(*taken);
+        list_add(&longer, remedy);
+        struct repair *repair = attempt->experiments < EXPERIMENTS_MAX
+                                    ? descend(attempt, after_steps(machine, remedy->steps), &longer)
+                                    : NULL;
+        if (repair) {
             *taken = longer;
-            return cure;
+            return repair;
         }
     }
     return NULL;
@@ -115,66 +116,69 @@ static struct cure *descend(struct attempt *attempt, const struct machine *machi
 static const struct probe_result *run_that_reached_goal(const struct attempt *attempt,
                                                         const struct probe_result *result)
 {
-    FOR_EACH (const struct probe_result, run, result_history(result))
+    FOR_EACH (run, result_history(result))
         if (reaches_goal(attempt, run))
             return run;
     return NULL;
 }
 
-/* Each move has its control: the cure without it. One that the goal is reached without, even once, is
+/* Each remedy has its control: the cure without it. One that the goal is reached without, even once, is
  * dropped. */
-static struct cure *keep_proven_moves(struct attempt *attempt, struct cure *cure, struct list *taken)
+static struct repair *keep_proven_remedies(struct attempt *attempt, struct repair *repair,
+                                           struct remedy_list *taken)
 {
-    FOR_EACH (const struct list, move, list_copy(*taken)) {
-        struct list fewer = list_without(*taken, move);
-        struct cure *control =
-            observe(attempt, fewer.count ? after_move(attempt->start, steps_of(fewer)) : attempt->start);
+    FOR_EACH (remedy, list_copy(*taken)) {
+        struct remedy_list fewer = list_without(*taken, remedy);
+        struct repair *control =
+            observe(attempt, fewer.count ? after_steps(attempt->start, steps_of(fewer)) : attempt->start);
         if (!control || (!run_that_reached_goal(attempt, control->result) &&
-                         experiment_holds(attempt->repairer->prober, control->result, cure->result)))
+                         experiment_holds(attempt->doctor->prober, control->result, repair->result)))
             continue;
         control->result = run_that_reached_goal(attempt, control->result);
         if (!control->result)
             return NULL;
-        cure = control;
+        repair = control;
         *taken = fewer;
     }
-    return cure;
+    return repair;
 }
 
-const struct cure *repair(struct repairer *repairer, const struct machine *machine, const char *file,
-                          struct list first, struct goal goal)
+const struct repair *repair_find(struct doctor *doctor, const struct machine *machine, const char *file,
+                                 struct step_list first, struct goal goal)
 {
-    struct list effective = {0}, taken = {0};
+    struct step_list effective = {0};
+    struct remedy_list taken = {0};
     struct error ignored;
     const struct machine *start = first.count ? predict(machine, first, &effective, &ignored) : machine;
-    struct attempt attempt = {repairer, effective.count || !start ? start : machine, file, .goal = goal};
-    struct cure *cure = descend(&attempt, attempt.start, &taken);
-    cure = cure ? keep_proven_moves(&attempt, cure, &taken) : NULL;
-    if (!cure)
+    struct attempt attempt = {doctor, effective.count || !start ? start : machine, file, .goal = goal};
+    struct repair *repair = descend(&attempt, attempt.start, &taken);
+    repair = repair ? keep_proven_remedies(&attempt, repair, &taken) : NULL;
+    if (!repair)
         return NULL;
-    cure->steps = effective;
-    list_extend(&cure->steps, steps_of(taken));
-    return cure;
+    repair->steps = effective;
+    list_extend(&repair->steps, steps_of(taken));
+    return repair;
 }
 
-const struct cure *repair_fully(struct repairer *repairer, const struct machine *machine, const char *file)
+const struct repair *repair_fully(struct doctor *doctor, const struct machine *machine, const char *file)
 {
-    struct list enable = LIST_OF(step_new(STEP_ENABLE, file, NULL));
-    struct cure whole = {.machine = machine};
+    struct step_list enable = LIST_OF(step_list, step_new(STEP_ENABLE, file, NULL));
+    struct repair whole = {.machine = machine};
     bool meant_for_a_gpu = false;
-    FOR_EACH (const struct gpu, gpu, machine->gpus) {
+    FOR_EACH (gpu, machine->gpus) {
         if (!icd_is_meant_for(icd_by_file(machine->icds, file), gpu))
             continue;
         meant_for_a_gpu = true;
-        const struct cure *cure = repair(repairer, whole.machine, file, enable, (struct goal){GOAL_GPU, gpu});
-        if (cure) {
-            list_extend(&whole.steps, cure->steps);
-            whole = (struct cure){whole.steps, cure->machine, cure->result};
+        const struct repair *repair =
+            repair_find(doctor, whole.machine, file, enable, (struct goal){GOAL_GPU, gpu});
+        if (repair) {
+            list_extend(&whole.steps, repair->steps);
+            whole = (struct repair){whole.steps, repair->machine, repair->result};
         }
     }
     if (whole.result)
-        return mem_copy(&whole, sizeof(whole));
+        return COPY(whole);
     /* Beside a GPU that it fails to serve, a software device would only mislead. */
-    return repair(repairer, machine, file, enable,
-                  (struct goal){meant_for_a_gpu ? GOAL_DEVICE : GOAL_ANY, NULL});
+    return repair_find(doctor, machine, file, enable,
+                       (struct goal){meant_for_a_gpu ? GOAL_DEVICE : GOAL_ANY, NULL});
 }

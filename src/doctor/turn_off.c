@@ -1,17 +1,17 @@
 #include "doctor/turn_off.h"
 
 #include "doctor/experiment.h"
-#include "doctor/rules.h"
+#include "doctor/rules/rules.h"
 #include "util/escape.h"
 #include "util/mem.h"
 
 #include <signal.h>
 
 struct proposal_to_turn_off {
-    struct exam *exam;
+    struct observations *seen;
     const struct icd *icd;
     struct fault fault;
-    struct list others; /* the working devices of every other driver */
+    struct device_list others; /* the working devices of every other driver */
 };
 
 /* Each of these says why the driver must stay on, or returns NULL. */
@@ -20,13 +20,13 @@ static const char *was_not_its_doing(const struct proposal_to_turn_off *p)
 {
     const struct probe_result *result = p->fault.result;
     const char *refusal = catalog_error_in(
-        p->exam->machine->catalog, "refused-by-system",
+        p->seen->machine->catalog, "refused-by-system",
         text_format("%s\n%s", text_or(result->state.detail, ""), text_or(result->output, "")));
     if (result->starved)
         return "the test was stopped or starved of CPU time";
     if (result->signal == SIGKILL || result->signal == SIGTERM)
         return "something else killed the test, as the kernel does when memory runs out";
-    if (!scratch_can_hold_a_cache(&p->exam->repairer->prober->scratch))
+    if (!scratch_can_hold_a_cache(&p->seen->doctor->prober->scratch))
         return "the temporary directory is too full, or may hold no programs, for a fair test";
     return refusal ? text_format(
                          "the system refused it something (%s), which may differ for another user or time",
@@ -36,13 +36,12 @@ static const char *was_not_its_doing(const struct proposal_to_turn_off *p)
 
 static const char *passed_at_other_times(const struct proposal_to_turn_off *p)
 {
-    struct list passing = {0};
-    FOR_EACH (const struct device, device, p->fault.result->devices)
+    struct device_list passing = {0};
+    FOR_EACH (device, p->fault.result->devices)
         list_add(&passing, device->state.outcome == OUTCOME_PASSED ? device : NULL);
-    FOR_EACH (const struct probe, probe,
-              p->fault.icds.count == 1 ? p->exam->repairer->prober->known : (struct list){0})
-        FOR_EACH (const struct probe_result, result, probe->results)
-            FOR_EACH (const struct device, device, devices_except(result_working(result), passing))
+    FOR_EACH (probe, LIST_IF(p->fault.icds.count == 1, p->seen->doctor->prober->known))
+        FOR_EACH (result, probe->results)
+            FOR_EACH (device, devices_except(result_working(result), passing))
                 if (text_equal(device->library, p->icd->real) &&
                     (device->gpu || !devices_have_gpu(p->fault.result->devices)))
                     return text_format("%s passed in another experiment", device->name);
@@ -51,8 +50,7 @@ static const char *passed_at_other_times(const struct proposal_to_turn_off *p)
 
 static const char *alone_serves_another_gpu(const struct proposal_to_turn_off *p)
 {
-    FOR_EACH (const struct device, device,
-              p->fault.icds.count == 1 ? p->fault.result->devices : (struct list){0})
+    FOR_EACH (device, LIST_IF(p->fault.icds.count == 1, p->fault.result->devices))
         if (device->state.outcome == OUTCOME_PASSED && device->gpu && !devices_serve(p->others, device->gpu))
             return text_format("it passes on %s, which nothing else serves", gpu_label(device->gpu));
     return NULL;
@@ -60,22 +58,22 @@ static const char *alone_serves_another_gpu(const struct proposal_to_turn_off *p
 
 static const char *leaves_nothing(const struct proposal_to_turn_off *p)
 {
-    return p->others.count || another_driver_could_work(p->exam, p->icd)
+    return p->others.count || another_driver_could_work(p->seen, p->icd)
                ? NULL
                : "no other driver could take its place";
 }
 
 static const char *has_a_working_device(const struct proposal_to_turn_off *p)
 {
-    struct list working = result_working(p->fault.result);
+    struct device_list working = result_working(p->fault.result);
     return working.count ? text_format("it works on %s", device_names(working)) : NULL;
 }
 
 static bool rival_passes_now(const struct proposal_to_turn_off *p, const struct gpu *gpu)
 {
-    FOR_EACH (const struct icd_result, rival, p->exam->survey->alone)
+    FOR_EACH (rival, p->seen->test->alone)
         if (rival->icd != p->icd && devices_serve(result_working(rival->result), gpu) &&
-            devices_serve(result_working(prober_repeat(p->exam->repairer->prober, rival->result)), gpu))
+            devices_serve(result_working(prober_repeat(p->seen->doctor->prober, rival->result)), gpu))
             return true;
     return false;
 }
@@ -83,11 +81,12 @@ static bool rival_passes_now(const struct proposal_to_turn_off *p, const struct 
 /* Only another driver's pass shows that the GPU itself is free and sound. */
 static const char *has_no_better_rival(const struct proposal_to_turn_off *p)
 {
-    struct list gpus = {0}, listed = p->fault.result->devices;
-    FOR_EACH (const struct gpu, gpu, p->exam->machine->gpus)
+    struct gpu_list gpus = {0};
+    struct device_list listed = p->fault.result->devices;
+    FOR_EACH (gpu, p->seen->machine->gpus)
         if (devices_have_gpu(listed) ? devices_serve(listed, gpu) : icd_is_meant_for(p->icd, gpu))
             list_add(&gpus, gpu);
-    FOR_EACH (const struct gpu, gpu, gpus)
+    FOR_EACH (gpu, gpus)
         if (!rival_passes_now(p, gpu))
             return text_format("no other driver passes on %s", gpu_label(gpu));
     return gpus.count ? NULL : "no other driver passes on its device";
@@ -96,7 +95,7 @@ static const char *has_no_better_rival(const struct proposal_to_turn_off *p)
 static const char *passes_the_last_try(const struct proposal_to_turn_off *p)
 {
     bool was_tried_last = p->fault.result->state.outcome == OUTCOME_TIMED_OUT; /* by explain_by_chance */
-    return was_tried_last || failure_repeats(p->exam->repairer->prober, p->fault.result)
+    return was_tried_last || failure_repeats(p->seen->doctor->prober, p->fault.result)
                ? NULL
                : "it does not fail every time";
 }
@@ -104,7 +103,7 @@ static const char *passes_the_last_try(const struct proposal_to_turn_off *p)
 /* An empty platform may be a driver whose GPU is closed to this user, or asleep. */
 static const char *may_be_needed(const struct proposal_to_turn_off *p)
 {
-    FOR_EACH (const struct gpu, gpu, p->icd->off_paths.count ? (struct list){0} : p->exam->machine->gpus)
+    FOR_EACH (gpu, LIST_IF(!p->icd->off_paths.count, p->seen->machine->gpus))
         if (icd_is_meant_for(p->icd, gpu) && !devices_serve(p->others, gpu))
             return text_format("it is made for %s, which nothing else serves", gpu_label(gpu));
     return NULL;
@@ -130,30 +129,30 @@ static const char *reason_to_stay(const struct proposal_to_turn_off *proposal, e
     return NULL;
 }
 
-static bool is_circumstantial(const struct exam *exam, struct fault fault, struct finding *finding)
+static bool is_circumstantial(const struct observations *seen, struct fault fault, struct finding *finding)
 {
-    return explain_by_user(exam, fault, finding) || explain_by_chance(exam, fault, finding) ||
-           explain_by_busy_gpu(exam, fault, false, finding);
+    return explain_by_user(seen, fault, finding) || explain_by_chance(seen, fault, finding) ||
+           explain_by_busy_gpu(seen, fault, false, finding);
 }
 
 static bool keep_on(struct finding *finding, const struct icd *icd, const char *reason)
 {
     finding_add_evidence(finding, "%s stays on, since %s", icd->file, reason);
     finding_add_evidence(finding, "To turn it off all the same: %s",
-                         escape_command(LIST_OF("sudo", "oclctl", "disable", icd->file)));
+                         escape_command(TEXTS("sudo", "oclctl", "disable", icd->file)));
     return false;
 }
 
-bool turn_off_offer(struct exam *exam, struct finding *finding, enum ground ground, struct list victims,
-                    struct fault fault)
+bool turn_off_offer(struct observations *seen, struct finding *finding, enum ground ground,
+                    struct icd_list victims, struct fault fault)
 {
     bool rests_on_a_failure = ground == GROUND_HARMFUL || ground == GROUND_FAILING;
-    if (rests_on_a_failure && (!exam->survey || is_circumstantial(exam, fault, finding)))
+    if (rests_on_a_failure && (!seen->test || is_circumstantial(seen, fault, finding)))
         return false;
-    struct list steps = {0};
-    FOR_EACH (const struct icd, icd, victims) {
-        struct proposal_to_turn_off proposal = {exam, icd, fault, {0}};
-        FOR_EACH (const struct device, device, exam->working)
+    struct step_list steps = {0};
+    FOR_EACH (icd, victims) {
+        struct proposal_to_turn_off proposal = {seen, icd, fault, {0}};
+        FOR_EACH (device, seen->working)
             list_add(&proposal.others, text_equal(device->library, icd->real) ? NULL : device);
         const char *reason = reason_to_stay(&proposal, ground);
         if (reason)
@@ -161,5 +160,5 @@ bool turn_off_offer(struct exam *exam, struct finding *finding, enum ground grou
         list_add(&steps, step_new(STEP_DISABLE, icd->file, NULL));
     }
     finding->failure = rests_on_a_failure ? fault.result : NULL;
-    return exam_offer(exam, finding, steps);
+    return offer_steps(seen, finding, steps);
 }

@@ -2,12 +2,12 @@
 
 #include "util/mem.h"
 
-static size_t most_from_one_driver(struct list devices)
+static size_t most_from_one_driver(struct device_list devices)
 {
     size_t most = 0;
-    FOR_EACH (const struct device, device, devices) {
+    FOR_EACH (device, devices) {
         size_t count = 0;
-        FOR_EACH (const struct device, other, devices)
+        FOR_EACH (other, devices)
             count += text_equal(other->library, device->library);
         most = count > most ? count : most;
     }
@@ -15,15 +15,15 @@ static size_t most_from_one_driver(struct list devices)
 }
 
 /* Two drivers may list the same GPU, and one driver lists each once. */
-static size_t vendors_gpus_served(struct list gpus, struct list devices, const char *vendor)
+static size_t vendors_gpus_served(struct gpu_list gpus, struct device_list devices, const char *vendor)
 {
-    struct list theirs = {0};
+    struct device_list theirs = {0};
     size_t present = 0, tied = 0;
-    FOR_EACH (const struct gpu, gpu, gpus) {
+    FOR_EACH (gpu, gpus) {
         bool counts = gpu_wants_opencl(gpu) && text_equal(gpu->model.vendor_id, vendor);
         present += counts;
         tied += counts && devices_serve(devices, gpu);
-        FOR_EACH (const struct device, device, devices)
+        FOR_EACH (device, devices)
             if (counts && device_may_be(device, gpu) && !list_has(theirs, device))
                 list_add(&theirs, device);
     }
@@ -31,13 +31,13 @@ static size_t vendors_gpus_served(struct list gpus, struct list devices, const c
     return listed < tied ? tied : listed < present ? listed : present;
 }
 
-size_t gpus_served(struct list gpus, struct list devices)
+size_t gpus_served(struct gpu_list gpus, struct device_list devices)
 {
-    struct list vendors = {0};
+    struct text_list vendors = {0};
     size_t served = 0;
-    FOR_EACH (const struct gpu, gpu, gpus)
+    FOR_EACH (gpu, gpus)
         list_add_new_text(&vendors, gpu->model.vendor_id);
-    FOR_EACH (const char, vendor, vendors)
+    FOR_EACH (vendor, vendors)
         served += vendors_gpus_served(gpus, devices, vendor);
     return served;
 }
@@ -47,31 +47,30 @@ static bool accounts_for_a_device(const struct finding *finding)
     return finding->gpu || finding->id == NO_RUNTIME_INSTALLED || finding->id == ICD_LOAD_FAILS;
 }
 
-static void report_unexplained(const struct survey *survey, struct list *findings, enum severity severity)
+static void report_unexplained(const struct test *test, struct finding_list *findings, enum severity severity)
 {
     struct finding finding = {TEST_FAILS, severity, "all ICDs",
                               .message = "The test does not pass, and no experiment found out why.",
                               .remedy = "'oclctl test' shows what the drivers say."};
-    finding_add_evidence(&finding, "With all ICDs together the test %s", result_summary(survey->together));
-    list_add(findings, mem_copy(&finding, sizeof(finding)));
+    finding_add_evidence(&finding, "With all ICDs together the test %s", result_summary(test->together));
+    list_add(findings, COPY(finding));
 }
 
 /* A sleeping GPU, or a driver that is turned off, is only a warning while something else works. */
-static void settle_severities(const struct survey *survey, struct list *findings)
+static void settle_severities(const struct test *test, struct finding_list *findings)
 {
-    bool works = result_working(survey->together).count,
-         has_error = findings_count(*findings, SEVERITY_ERROR);
-    FOR_EACH (struct finding, finding, *findings)
+    bool works = result_working(test->together).count, has_error = findings_count(*findings, SEVERITY_ERROR);
+    FOR_EACH (finding, *findings)
         if (!works && !has_error && finding->severity == SEVERITY_WARNING && accounts_for_a_device(finding))
             finding->severity = SEVERITY_ERROR;
     if (findings_count(*findings, SEVERITY_ERROR))
         return;
-    if (!works || (!survey_passes(survey) && !findings_count(*findings, SEVERITY_WARNING)))
-        report_unexplained(survey, findings, works ? SEVERITY_WARNING : SEVERITY_ERROR);
+    if (!works || (!test_passes(test) && !findings_count(*findings, SEVERITY_WARNING)))
+        report_unexplained(test, findings, works ? SEVERITY_WARNING : SEVERITY_ERROR);
 }
 
 /* With these errors, "does not work" would say more than was seen. */
-static const char *qualified_headline(struct list findings)
+static const char *qualified_headline(struct finding_list findings)
 {
     static const struct {
         enum finding_id id;
@@ -84,16 +83,16 @@ static const char *qualified_headline(struct list findings)
         {SHELL_ONLY, "OpenCL depends on this shell's variables, and a fresh login gets less."},
     };
     FOR_EACH_ROW (row, headlines)
-        FOR_EACH (const struct finding, finding, findings)
+        FOR_EACH (finding, findings)
             if (finding->id == row->id && finding->severity == SEVERITY_ERROR)
                 return row->headline;
     return NULL;
 }
 
-static const char *where_it_works(size_t gpus, size_t served, struct list working)
+static const char *where_it_works(size_t gpus, size_t served, struct device_list working)
 {
-    struct list unplaced = {0};
-    FOR_EACH (const struct device, device, working)
+    struct device_list unplaced = {0};
+    FOR_EACH (device, working)
         list_add(&unplaced, doc_is(device->facts, "type", "cpu") ? NULL : device);
     if (!gpus)
         return text_format("OpenCL works, on %s", unplaced.count ? device_names(unplaced) : "the CPU");
@@ -107,12 +106,12 @@ static const char *where_it_works(size_t gpus, size_t served, struct list workin
                      : text_format("OpenCL works on all %zu GPUs", gpus);
 }
 
-static const char *headline_of(const struct survey *survey, struct list findings)
+static const char *headline_of(const struct test *test, struct finding_list findings)
 {
-    struct list working = result_working(survey->together);
+    struct device_list working = result_working(test->together);
     size_t errors = findings_count(findings, SEVERITY_ERROR), gpus = 0,
-           served = gpus_served(survey->machine->gpus, working);
-    FOR_EACH (const struct gpu, gpu, survey->machine->gpus)
+           served = gpus_served(test->machine->gpus, working);
+    FOR_EACH (gpu, test->machine->gpus)
         gpus += gpu_wants_opencl(gpu);
     if (qualified_headline(findings))
         return qualified_headline(findings);
@@ -125,11 +124,11 @@ static const char *headline_of(const struct survey *survey, struct list findings
                        findings_include(findings, LOGIN_NEEDED) ? ", from the next login" : "");
 }
 
-struct verdict verdict_reach(const struct survey *survey, struct list *findings)
+struct verdict verdict_reach(const struct test *test, struct finding_list *findings)
 {
-    if (survey)
-        settle_severities(survey, findings);
-    return (struct verdict){survey ? headline_of(survey, *findings)
-                                   : "Only the files were checked: no driver is loaded under --root.",
+    if (test)
+        settle_severities(test, findings);
+    return (struct verdict){test ? headline_of(test, *findings)
+                                 : "Only the files were checked: no driver is loaded under --root.",
                             findings_count(*findings, SEVERITY_ERROR) > 0};
 }

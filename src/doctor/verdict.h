@@ -3,15 +3,15 @@
 #pragma once
 
 #include "doctor/finding.h"
-#include "probe/survey.h"
+#include "probe/test.h"
 
 struct verdict {
     const char *headline;
     bool failed; /* there is an error, so the exit status is 1 */
 };
 
-/* `survey` is the user's own, or NULL where no driver was loaded. When programs get no device, it makes sure
+/* `test` is the user's own, or NULL where no driver was loaded. When programs get no device, it makes sure
  * that a finding is an error, and adds one to `findings` if none gives the cause. */
-struct verdict verdict_reach(const struct survey *survey, struct list *findings);
+struct verdict verdict_reach(const struct test *test, struct finding_list *findings);
 /* How many of the GPUs the devices are sure to cover, also where a driver does not tell which they are. */
-size_t gpus_served(struct list gpus, struct list devices);
+size_t gpus_served(struct gpu_list gpus, struct device_list devices);

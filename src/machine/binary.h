@@ -8,7 +8,7 @@ struct binary {
     bool foreign;         /* for another CPU or word size: ld.so passes over it */
     bool other_word_size; /* so 32-bit programs may well load it */
     const char *soname;
-    struct list needed, run_path;
+    struct text_list needed, run_path;
     bool is_driver, is_loader;
 };
 

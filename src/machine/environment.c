@@ -55,10 +55,11 @@ static const char *take_joined_line(const char **rest)
 }
 
 /* What `derive` makes of each line, where that is not NULL. The lines themselves take up no memory. */
-static struct list derive_from_lines(const struct tree *tree, const struct catalog *catalog,
-                                     const char *(*derive)(const char *line, const struct catalog *catalog))
+static struct text_list derive_from_lines(const struct tree *tree, const struct catalog *catalog,
+                                          const char *(*derive)(const char *line,
+                                                                const struct catalog *catalog))
 {
-    struct list results = {0};
+    struct text_list results = {0};
     struct pool *file = pool_new(), *outer = pool_use(file);
     const char *rest = text_or(tree_file(tree, ENVIRONMENT_FILE).data, "");
     while (*rest && results.count <= VARIABLES_MAX) {
@@ -80,12 +81,12 @@ static const char *assignment_in(const char *line, const struct catalog *catalog
     return environment_parse_line(line);
 }
 
-struct list environment_read(const struct tree *tree)
+struct text_list environment_read(const struct tree *tree)
 {
-    struct list assignments = {0}, lines = derive_from_lines(tree, NULL, assignment_in);
+    struct text_list assignments = {0}, lines = derive_from_lines(tree, NULL, assignment_in);
     if (lines.count > VARIABLES_MAX)
         return lines;
-    FOR_EACH (const char, line, lines) {
+    FOR_EACH (line, lines) {
         if (strchr(line, '='))
             list_add(&assignments, line);
         else
@@ -117,7 +118,7 @@ static const char *flaw_in(const char *line, const struct catalog *catalog)
                : NULL;
 }
 
-struct list environment_flaws(const struct tree *tree, const struct catalog *catalog)
+struct text_list environment_flaws(const struct tree *tree, const struct catalog *catalog)
 {
     return derive_from_lines(tree, catalog, flaw_in);
 }
@@ -129,7 +130,7 @@ static const char *shell_setting(const char *line, const char *name)
         strstr(line, text_format("${%s", name)))
         return NULL;
     bool unsets = false;
-    FOR_EACH (const char, word, text_split(text_before(line, "#"), TEXT_BLANKS ";")) {
+    FOR_EACH (word, text_split(text_before(line, "#"), TEXT_BLANKS ";")) {
         if (text_starts(word, text_format("%s=", name)))
             return text_format("%s=%s", name, environment_unquote(text_after(word, "=")));
         if (unsets && text_equal(word, name))
@@ -147,11 +148,10 @@ static bool is_shell_setting(const char *line, const char *name)
 struct override environment_override(const struct tree *tree, const char *name, const char *value)
 {
     struct override last = {0};
-    struct list scripts = LIST_OF("/etc/profile");
+    struct text_list scripts = TEXTS("/etc/profile");
     list_extend(&scripts, tree_glob(tree, "/etc/profile.d/*.sh"));
-    FOR_EACH (const char, script, scripts)
-        FOR_EACH (const char, line,
-                  text_lines_where(tree_text(tree, script), is_shell_setting, name, VARIABLES_MAX))
+    FOR_EACH (script, scripts)
+        FOR_EACH (line, text_lines_where(tree_text(tree, script), is_shell_setting, name, VARIABLES_MAX))
             last = (struct override){script, shell_setting(line, name)};
     return text_equal(last.setting, value ? text_format("%s=%s", name, value) : name) ? (struct override){0}
                                                                                       : last;

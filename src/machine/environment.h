@@ -7,10 +7,10 @@
 #define ENVIRONMENT_FILE "/etc/environment"
 enum { VARIABLES_MAX = 1000 };
 
-struct list environment_read(const struct tree *tree);
+struct text_list environment_read(const struct tree *tree);
 const char *environment_unquote(const char *value);
 /* A sentence for each driver or loader variable that pam_env does not read as its writer meant. */
-struct list environment_flaws(const struct tree *tree, const struct catalog *catalog);
+struct text_list environment_flaws(const struct tree *tree, const struct catalog *catalog);
 /* A line of /etc/profile or /etc/profile.d, which login shells read after /etc/environment. */
 struct override {
     const char *file;    /* NULL when there is none */

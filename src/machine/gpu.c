@@ -20,7 +20,7 @@ struct scan {
     struct pci_access *pci;
     struct pci_dev *device;
     const char *name;
-    struct list gpus;
+    struct gpu_list gpus;
 };
 
 /* libpci's error callback must not return, and takes no context. */
@@ -89,7 +89,7 @@ static void read_power(const struct tree *tree, const char *folder, struct gpu *
 static enum tristate read_resizable_bar(const struct tree *tree, const char *folder)
 {
     unsigned long long largest = 0;
-    struct list bars = text_split(tree_text(tree, path_join(folder, "resource")), "\n");
+    struct text_list bars = text_split(tree_text(tree, path_join(folder, "resource")), "\n");
     for (size_t i = 0; i < bars.count && i < BARS; i++) {
         char *rest;
         unsigned long long start = strtoull(bars.items[i], &rest, 16), end = strtoull(rest, NULL, 16);
@@ -106,10 +106,10 @@ static void read_driver(const struct scan *scan, const char *folder, struct gpu 
     const struct record *driver = catalog_find(scan->catalog, RECORD_DRIVER, gpu->driver);
     gpu->passed_through =
         record_flag(driver, "passthrough") || (!gpu->driver && is_virtual_function(scan->tree, folder));
-    FOR_EACH (const char, name, tree_names(scan->tree, path_join(folder, "drm")))
+    FOR_EACH (name, tree_names(scan->tree, path_join(folder, "drm")))
         if (text_starts(name, "renderD") && tree_exists(scan->tree, path_join("/dev/dri", name)))
             list_add(&gpu->nodes, path_join("/dev/dri", name));
-    FOR_EACH (const char, pattern, record_items(driver, "nodes"))
+    FOR_EACH (pattern, record_items(driver, "nodes"))
         list_extend(&gpu->nodes, tree_glob(scan->tree, pattern));
 }
 
@@ -164,17 +164,17 @@ static void read_bus(struct scan *scan)
     pci_cleanup(scan->pci);
 }
 
-static int compare_addresses(const void *a, const void *b)
+static int compare_addresses(const struct gpu *a, const struct gpu *b)
 {
-    return strcmp(((const struct gpu *)a)->address, ((const struct gpu *)b)->address);
+    return strcmp(a->address, b->address);
 }
 
-struct list gpus_read(const struct tree *tree, const struct catalog *catalog)
+struct gpu_list gpus_read(const struct tree *tree, const struct catalog *catalog)
 {
     const char *bus = tree_host(tree, PCI_BUS);
     if (!tree_is_directory(tree, PCI_BUS "/devices") ||
         !text_equal(tree_host(tree, PCI_BUS "/devices"), path_join(bus, "devices")))
-        return (struct list){0};
+        return (struct gpu_list){0};
     struct scan scan = {.tree = tree, .catalog = catalog, .pci = pci_alloc()};
     scan.pci->error = on_error;
     scan.pci->warning = on_warning;
@@ -183,7 +183,7 @@ struct list gpus_read(const struct tree *tree, const struct catalog *catalog)
     pci_set_param(scan.pci, text_copy("sysfs.path"), text_copy(bus));
     pci_set_param(scan.pci, text_copy("hwdb.disable"), text_copy("1"));
     guarded(read_bus, &scan);
-    list_sort(scan.gpus, compare_addresses);
+    gpu_list_sort(scan.gpus, compare_addresses);
     return scan.gpus;
 }
 

@@ -12,10 +12,11 @@ struct gpu {
     struct gpu_model model;
     bool asleep, powered_off, passed_through;
     enum tristate resizable_bar;
-    struct list nodes; /* those that exist */
+    struct text_list nodes; /* those that exist */
 };
+LIST_TYPE(gpu_list, const struct gpu);
 
-struct list gpus_read(const struct tree *tree, const struct catalog *catalog);
+struct gpu_list gpus_read(const struct tree *tree, const struct catalog *catalog);
 /* Whether its owner would expect OpenCL from it: not a server's console chip, nor a card kept for a guest. */
 bool gpu_wants_opencl(const struct gpu *gpu);
 /* "Radeon RX 580 at 03:00.0" */

@@ -12,8 +12,7 @@
 
 static const char *meant_library(const char *data)
 {
-    FOR_EACH (const char, line,
-              text_split(text_starts(data, TEXT_BOM) ? data + strlen(TEXT_BOM) : data, "\r\n"))
+    FOR_EACH (line, text_split(text_starts(data, TEXT_BOM) ? data + strlen(TEXT_BOM) : data, "\r\n"))
         if (*line != '#')
             return text_has_control(line) || strstr(line, TEXT_BOM) ? NULL : line;
     return NULL;
@@ -83,18 +82,18 @@ static void read_content(const struct machine *machine, struct icd *icd)
                                 (!*text_before(icd->state.data, "\n") && icd->state.size <= 1);
 }
 
-struct list icd_off_places(const char *file)
+struct text_list icd_off_places(const char *file)
 {
-    return LIST_OF(text_format("%s/%s%s", VENDORS_DIRECTORY, file, ICD_OFF_SUFFIX),
-                   text_format("%s/%s.off", VENDORS_DIRECTORY, file),
-                   text_format("%s/disabled/%s", VENDORS_DIRECTORY, file));
+    return TEXTS(text_format("%s/%s%s", VENDORS_DIRECTORY, file, ICD_OFF_SUFFIX),
+                 text_format("%s/%s.off", VENDORS_DIRECTORY, file),
+                 text_format("%s/disabled/%s", VENDORS_DIRECTORY, file));
 }
 
 static struct icd *read_icd(const struct machine *machine, const char *file)
 {
     struct icd *icd = NEW(struct icd);
     icd->file = file;
-    FOR_EACH (const char, place, icd_off_places(file))
+    FOR_EACH (place, icd_off_places(file))
         if (tree_has_entry(&machine->tree, place))
             list_add(&icd->off_paths, place);
     icd->enabled =
@@ -108,51 +107,51 @@ static struct icd *read_icd(const struct machine *machine, const char *file)
     return icd;
 }
 
-static struct list file_names(const struct tree *tree)
+static struct text_list file_names(const struct tree *tree)
 {
     static const char *const suffixes[] = {"", ICD_OFF_SUFFIX, ".off"};
-    struct list entries = tree_names(tree, VENDORS_DIRECTORY), names = {0};
-    FOR_EACH (const char, name, tree_names(tree, VENDORS_DIRECTORY "/disabled"))
+    struct text_list entries = tree_names(tree, VENDORS_DIRECTORY), names = {0};
+    FOR_EACH (name, tree_names(tree, VENDORS_DIRECTORY "/disabled"))
         if (text_ends(name, ".icd"))
             list_add(&entries, name);
-    FOR_EACH (const char, entry, entries)
+    FOR_EACH (entry, entries)
         FOR_EACH_ROW (suffix, suffixes)
-            if (text_matches_any(entry, LIST_OF(text_format("?*.icd%s", *suffix))))
+            if (text_matches_any(entry, TEXTS(text_format("?*.icd%s", *suffix))))
                 list_add(&names, mem_copy(entry, strlen(entry) - strlen(*suffix)));
     list_sort_texts(names);
     return names;
 }
 
-struct list icds_read(const struct machine *machine)
+struct icd_list icds_read(const struct machine *machine)
 {
-    struct list icds = {0};
-    FOR_EACH (const char, name, file_names(&machine->tree))
+    struct icd_list icds = {0};
+    FOR_EACH (name, file_names(&machine->tree))
         if (!text_equal(name, name_at[1]) && icds.count <= ICDS_MAX)
             list_add(&icds, read_icd(machine, name));
     return icds;
 }
 
-struct list icds_enabled(struct list icds)
+struct icd_list icds_enabled(struct icd_list icds)
 {
-    struct list enabled = {0};
-    FOR_EACH (const struct icd, icd, icds)
+    struct icd_list enabled = {0};
+    FOR_EACH (icd, icds)
         if (icd->enabled)
             list_add(&enabled, icd);
     return enabled;
 }
 
-const struct icd *icd_by_file(struct list icds, const char *file)
+const struct icd *icd_by_file(struct icd_list icds, const char *file)
 {
-    FOR_EACH (const struct icd, icd, icds)
+    FOR_EACH (icd, icds)
         if (text_equal(icd->file, file))
             return icd;
     return NULL;
 }
 
-struct list icd_files(struct list icds)
+struct text_list icd_files(struct icd_list icds)
 {
-    struct list files = {0};
-    FOR_EACH (const struct icd, icd, icds)
+    struct text_list files = {0};
+    FOR_EACH (icd, icds)
         list_add(&files, icd->file);
     return files;
 }
@@ -161,7 +160,7 @@ struct list icd_files(struct list icds)
 static bool has_file(const struct icd *icd, const char *name)
 {
     return list_has_text(
-        LIST_OF(icd->file, path_name(icd->path), escape_invalid(icd->file), escape_unprintable(icd->file)),
+        TEXTS(icd->file, path_name(icd->path), escape_invalid(icd->file), escape_unprintable(icd->file)),
         name);
 }
 
@@ -180,23 +179,23 @@ static bool has_name_in_any_case(const struct icd *icd, const char *name)
     return strcasecmp(icd->file, name) == 0 || strcasecmp(icd->file, text_format("%s.icd", name)) == 0;
 }
 
-struct list icds_named(struct list icds, const char *name, struct error *error)
+struct icd_list icds_named(struct icd_list icds, const char *name, struct error *error)
 {
     static bool (*const ways[])(const struct icd *, const char *) = {has_file, has_stack, has_stem,
                                                                      has_name_in_any_case};
-    struct list named = {0};
+    struct icd_list named = {0};
     FOR_EACH_ROW (is_named, ways) {
-        FOR_EACH (const struct icd, icd, icds)
+        FOR_EACH (icd, icds)
             if ((*is_named)(icd, name))
                 list_add(&named, icd);
         if (named.count)
             return named;
     }
-    struct list known = icd_files(icds);
-    FOR_EACH (const struct icd, icd, icds) {
+    struct text_list known = icd_files(icds);
+    FOR_EACH (icd, icds) {
         if (icd->stack)
             list_add_new_text(&known, icd->stack->id);
-        FOR_EACH (const char, alias, record_items(icd->stack, "aliases"))
+        FOR_EACH (alias, record_items(icd->stack, "aliases"))
             list_add_new_text(&known, alias);
     }
     fail(error, ERROR_USAGE, "no ICD is called '%s'. %s", name,

@@ -21,8 +21,8 @@ struct icd {
     const char *file; /* "pocl.icd", also when off */
     const char *path; /* where it is now */
     bool enabled;
-    struct list off_paths;   /* every copy that is off */
-    struct file_state state; /* of what `path` leads to */
+    struct text_list off_paths; /* every copy that is off */
+    struct file_state state;    /* of what `path` leads to */
     const char *library;
     const char *resolved, *real; /* as ld.so would find it, and with links followed; NULL when it would not */
     const struct record *stack;
@@ -30,15 +30,16 @@ struct icd {
     bool rejected;    /* this machine's loader gets no library from it */
     bool stalls;      /* this machine's loader would wait on it for ever */
 };
+LIST_TYPE(icd_list, const struct icd);
 
-struct list icds_read(const struct machine *machine);
+struct icd_list icds_read(const struct machine *machine);
 struct icd_content icd_parse(const char *data, size_t size);
 /* Where `file` may be when it is off, our own way first. */
-struct list icd_off_places(const char *file);
-struct list icds_enabled(struct list icds);
-const struct icd *icd_by_file(struct list icds, const char *file);
+struct text_list icd_off_places(const char *file);
+struct icd_list icds_enabled(struct icd_list icds);
+const struct icd *icd_by_file(struct icd_list icds, const char *file);
 /* What a name means: a file, else a stack or an alias, else a stem. Fails with the known names. */
-struct list icds_named(struct list icds, const char *name, struct error *error);
-struct list icd_files(struct list icds);
+struct icd_list icds_named(struct icd_list icds, const char *name, struct error *error);
+struct text_list icd_files(struct icd_list icds);
 /* Whether the ICD's stack is made for this GPU's vendor. */
 bool icd_is_meant_for(const struct icd *icd, const struct gpu *gpu);

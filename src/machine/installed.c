@@ -41,8 +41,8 @@ static const char *pacman_version(const struct tree *tree, const char *package)
 static const char *packaged_version(const struct machine *machine, const struct record *stack,
                                     const char *key)
 {
-    struct situation situation = machine_situation(machine, NULL, NULL);
-    FOR_EACH (const char, package, situation_words(&situation, stack, key)) {
+    struct condition_facts facts = machine_facts(machine, NULL, NULL);
+    FOR_EACH (package, record_words_if(&facts, stack, key)) {
         const char *version =
             text_or(dpkg_version(&machine->tree, package), pacman_version(&machine->tree, package));
         if (version)
@@ -74,10 +74,10 @@ static void add_stack(struct match_host *host, const struct machine *machine, st
     if (!stack.stack || !real || host_installed(host, stack.stack))
         return;
     stack.version = installed_version(machine, stack.stack, real);
-    list_add(&host->installed, mem_copy(&stack, sizeof(stack)));
+    list_add(&host->installed, COPY(stack));
 }
 
-struct match_host *installed_host_given(const struct machine *machine, struct list usual_drivers)
+struct match_host *installed_host_given(const struct machine *machine, struct found_driver_list usual_drivers)
 {
     struct match_host *host = NEW(struct match_host);
     *host = (struct match_host){.catalog = machine->catalog,
@@ -85,12 +85,12 @@ struct match_host *installed_host_given(const struct machine *machine, struct li
                                 .kernel = machine->os.kernel_version,
                                 .variables = machine->variables,
                                 .parameters = machine->os.parameters,
-                                .rankings = NEW(struct list)};
-    FOR_EACH (const struct icd, icd, icds_enabled(machine->icds))
+                                .rankings = NEW(struct ranking_list)};
+    FOR_EACH (icd, icds_enabled(machine->icds))
         add_stack(host, machine, (struct installed_stack){icd->stack, NULL, true, true}, icd->real);
-    FOR_EACH (const struct icd, icd, machine->icds)
+    FOR_EACH (icd, machine->icds)
         add_stack(host, machine, (struct installed_stack){icd->stack, NULL, true, false}, icd->real);
-    FOR_EACH (const struct found_driver, driver, usual_drivers)
+    FOR_EACH (driver, usual_drivers)
         add_stack(host, machine, (struct installed_stack){driver->stack, NULL, false, false}, driver->real);
     return host;
 }
@@ -100,7 +100,7 @@ struct match_host *installed_host(const struct machine *machine)
     return installed_host_given(machine, search_usual_drivers(machine));
 }
 
-struct list installed_matches(const struct match_host *host, const struct gpu *gpu)
+struct match_list installed_matches(const struct match_host *host, const struct gpu *gpu)
 {
     struct match_gpu *asked = NEW(struct match_gpu);
     *asked = gpu ? (struct match_gpu){&gpu->model, gpu->driver, gpu->resizable_bar}

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "machine/machine.h"
+#include "machine/search.h"
 
 /* `real` is the stack's library. NULL when nothing tells. */
 const char *installed_version(const struct machine *machine, const struct record *stack, const char *real);
 /* The machine as the profile matcher needs it. */
 struct match_host *installed_host(const struct machine *machine);
 /* The same, for a caller that has search_usual_drivers' answer already. */
-struct match_host *installed_host_given(const struct machine *machine, struct list usual_drivers);
+struct match_host *installed_host_given(const struct machine *machine,
+                                        struct found_driver_list usual_drivers);
 /* Every profile for a GPU, or for the CPU (NULL), best first. */
-struct list installed_matches(const struct match_host *host, const struct gpu *gpu);
+struct match_list installed_matches(const struct match_host *host, const struct gpu *gpu);

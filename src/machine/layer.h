@@ -8,8 +8,9 @@ struct layer {
     const char *library;  /* as written */
     const char *resolved; /* as ld.so would find it; NULL when it would not */
 };
+LIST_TYPE(layer_list, const struct layer);
 
-/* Those that `loader` loads (struct layer), in its order. */
-struct list layers_read(const struct machine *machine, const struct loader *loader);
+/* Those that `loader` loads, in its order. */
+struct layer_list layers_read(const struct machine *machine, const struct loader *loader);
 /* The variables that make a loader take just these layers, as assignment_merge takes them. */
-struct list layers_variables(struct list layers);
+struct text_list layers_variables(struct layer_list layers);

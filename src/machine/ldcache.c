@@ -32,30 +32,30 @@ static const char *hwcaps_level(const char *path)
 }
 
 /* ld.so takes the best build for this CPU before any plain one, and passes over the builds for other CPUs. */
-static void add_library(struct list *cache, const char *name, const char *path, const char *file)
+static void add_library(struct cached_library_list *cache, const char *name, const char *path,
+                        const char *file)
 {
     struct cached_library library = {name, path, file, (long)cache->count};
     const char *level = hwcaps_level(path);
     long rank = 0;
-    FOR_EACH (const char, active, level ? list_reversed(ldso_hwcaps()) : (struct list){0}) {
+    FOR_EACH (active, LIST_IF(level, list_reversed(ldso_hwcaps()))) {
         rank -= CACHE_SIZE_MAX;
         library.order += text_equal(active, level) ? rank : 0;
     }
     if (!level || library.order < 0)
-        list_add(cache, mem_copy(&library, sizeof(library)));
+        list_add(cache, COPY(library));
 }
 
-static int compare_libraries(const void *left, const void *right)
+static int compare_libraries(const struct cached_library *a, const struct cached_library *b)
 {
-    const struct cached_library *a = left, *b = right;
     int order = strcmp(a->name, b->name);
     return order ? order : a->order < b->order ? -1 : 1;
 }
 
 /* `data` has a NUL after it, so every string within it ends. */
-struct list ldcache_parse(const char *data, size_t size)
+struct cached_library_list ldcache_parse(const char *data, size_t size)
 {
-    struct list cache = {0};
+    struct cached_library_list cache = {0};
     struct cache_header header;
     const char *start = memmem(data, size, CACHE_MAGIC, strlen(CACHE_MAGIC));
     size = start ? size - (size_t)(start - data) : 0;
@@ -69,35 +69,36 @@ struct list ldcache_parse(const char *data, size_t size)
             (!entry.capabilities || hwcaps_level(start + entry.path)))
             add_library(&cache, start + entry.name, start + entry.path, start + entry.path);
     }
-    list_sort(cache, compare_libraries);
+    cached_library_list_sort(cache, compare_libraries);
     return cache;
 }
 
-struct list ldcache_read(const struct tree *tree)
+struct cached_library_list ldcache_read(const struct tree *tree)
 {
     size_t size;
     const char *data = file_read(tree_host(tree, LDCACHE_FILE), CACHE_SIZE_MAX, &size);
-    return data ? ldcache_parse(data, size) : (struct list){0};
+    return data ? ldcache_parse(data, size) : (struct cached_library_list){0};
 }
 
-struct list ldcache_lookup(struct list cache, const char *name)
+struct cached_library_list ldcache_lookup(struct cached_library_list cache, const char *name)
 {
-    struct cached_library *const *libraries = (struct cached_library *const *)list_items(cache);
+
     size_t low = 0;
     for (size_t high = cache.count; low < high;) {
         size_t middle = (low + high) / 2;
-        if (strcmp(libraries[middle]->name, name) < 0)
+        if (strcmp(cache.items[middle]->name, name) < 0)
             low = middle + 1;
         else
             high = middle;
     }
-    struct list found = {0};
-    for (; low < cache.count && text_equal(libraries[low]->name, name); low++)
-        list_add(&found, libraries[low]);
+    struct cached_library_list found = {0};
+    for (; low < cache.count && text_equal(cache.items[low]->name, name); low++)
+        list_add(&found, cache.items[low]);
     return found;
 }
 
-bool ldconfig_run(const struct tree *tree, struct list arguments, const char **output, struct error *error)
+bool ldconfig_run(const struct tree *tree, struct text_list arguments, const char **output,
+                  struct error *error)
 {
     const char *program = process_find("ldconfig", SYSTEM_PATH);
     if (!program)
@@ -105,7 +106,7 @@ bool ldconfig_run(const struct tree *tree, struct list arguments, const char **o
     const char *problem = ldconf_read(tree).problem;
     if (problem)
         return fail(error, ERROR_CONFLICT, "cannot run ldconfig safely: %s", problem);
-    struct list argv = tree->root ? LIST_OF(program, "-r", tree->root) : LIST_OF(program);
+    struct text_list argv = tree->root ? TEXTS(program, "-r", tree->root) : TEXTS(program);
     list_extend(&argv, arguments);
     return process_run(argv, LDCONFIG_SECONDS_MAX, output, error);
 }
@@ -123,11 +124,12 @@ static bool is_cached_link(const struct tree *tree, const char *path)
 }
 
 /* Its listing leaves such links out, unless a file beside them has that soname. */
-static void add_links(struct list *cache, const struct tree *tree, const char *directory, size_t first_listed)
+static void add_links(struct cached_library_list *cache, const struct tree *tree, const char *directory,
+                      size_t first_listed)
 {
-    struct list listed = list_copy(list_tail(*cache, first_listed));
-    list_sort(listed, compare_libraries);
-    FOR_EACH (const char, name, tree_names(tree, directory)) {
+    struct cached_library_list listed = list_copy(list_tail(*cache, first_listed));
+    cached_library_list_sort(listed, compare_libraries);
+    FOR_EACH (name, tree_names(tree, directory)) {
         const char *path = path_join(directory, name);
         if (text_starts(name, "lib") && strstr(name, ".so") && !ldcache_lookup(listed, name).count &&
             is_cached_link(tree, path))
@@ -135,21 +137,22 @@ static void add_links(struct list *cache, const struct tree *tree, const char *d
     }
 }
 
-static const char *directory_headed_by(const char *line, struct list directories)
+static const char *directory_headed_by(const char *line, struct text_list directories)
 {
-    FOR_EACH (const char, directory, directories)
+    FOR_EACH (directory, directories)
         if (text_starts(line, text_format("%s:", directory)))
             return directory;
     return hwcaps_level(line) ? text_before(line, ":") : NULL;
 }
 
 /* "DIRECTORY: (from ...)" heads lines of "\tSONAME -> FILE (remark)". */
-static struct list parse_listing(const struct tree *tree, const char *listing, struct list directories)
+static struct cached_library_list parse_listing(const struct tree *tree, const char *listing,
+                                                struct text_list directories)
 {
-    struct list cache = {0};
+    struct cached_library_list cache = {0};
     const char *directory = NULL;
     size_t first_listed = 0;
-    FOR_EACH (const char, line, text_lines(listing)) {
+    FOR_EACH (line, text_lines(listing)) {
         const char *arrow = strstr(line, " -> ");
         if (*line != '\t') {
             directory = directory_headed_by(line, directories);
@@ -162,15 +165,16 @@ static struct list parse_listing(const struct tree *tree, const char *listing, s
         if (directory && !text_starts(line_at[1], "\t"))
             add_links(&cache, tree, directory, first_listed);
     }
-    list_sort(cache, compare_libraries);
+    cached_library_list_sort(cache, compare_libraries);
     return cache;
 }
 
 /* With -n and -X ldconfig only looks. A trial cache (-C) would rewrite its aux-cache, even in a dry run. */
-bool ldcache_predict(const struct tree *tree, struct list paths, struct list *cache, struct error *error)
+bool ldcache_predict(const struct tree *tree, struct library_path_list paths,
+                     struct cached_library_list *cache, struct error *error)
 {
-    struct list directories = {0}, arguments = LIST_OF("-n", "-X", "-v");
-    FOR_EACH (const struct library_path, path, paths)
+    struct text_list directories = {0}, arguments = TEXTS("-n", "-X", "-v");
+    FOR_EACH (path, paths)
         if (path->enabled)
             list_add_new_text(&directories, path->directory);
     list_extend(&directories, ldconf_builtin_directories());

@@ -1,6 +1,7 @@
 /* ld.so.cache: as it is, and as ldconfig would make it. */
 #pragma once
 
+#include "machine/ldconf.h"
 #include "util/error.h"
 #include "util/tree.h"
 
@@ -11,12 +12,15 @@ struct cached_library {
     const char *file; /* what to open: `path` may be a link that ldconfig has yet to make */
     long order;
 };
+LIST_TYPE(cached_library_list, const struct cached_library);
 
 /* Both are sorted by name, and then in the order that ld.so tries them. */
-struct list ldcache_read(const struct tree *tree);
-bool ldcache_predict(const struct tree *tree, struct list paths, struct list *cache, struct error *error);
+struct cached_library_list ldcache_read(const struct tree *tree);
+bool ldcache_predict(const struct tree *tree, struct library_path_list paths,
+                     struct cached_library_list *cache, struct error *error);
 
-struct list ldcache_parse(const char *data, size_t size);
-struct list ldcache_lookup(struct list cache, const char *name);
+struct cached_library_list ldcache_parse(const char *data, size_t size);
+struct cached_library_list ldcache_lookup(struct cached_library_list cache, const char *name);
 /* Runs ldconfig on the tree, with these arguments. */
-bool ldconfig_run(const struct tree *tree, struct list arguments, const char **output, struct error *error);
+bool ldconfig_run(const struct tree *tree, struct text_list arguments, const char **output,
+                  struct error *error);

@@ -9,7 +9,7 @@
 
 struct reader {
     const struct tree *tree;
-    struct list begun, finished; /* files */
+    struct text_list begun, finished; /* files */
     struct ldconf found;
 };
 
@@ -26,11 +26,11 @@ static const char *ldconf_parse_line(const char *line, bool *enabled)
     return path_tidy(text);
 }
 
-static struct list included_files(const struct tree *tree, const char *file, const char *line)
+static struct text_list included_files(const struct tree *tree, const char *file, const char *line)
 {
-    struct list words = text_split(text_before(line, "#"), TEXT_BLANKS), files = {0};
+    struct text_list words = text_split(text_before(line, "#"), TEXT_BLANKS), files = {0};
     if (text_equal(list_first(words), "include"))
-        FOR_EACH (const char, pattern, list_tail(words, 1))
+        FOR_EACH (pattern, list_tail(words, 1))
             list_extend(&files,
                         tree_glob(tree, *pattern == '/' ? pattern : path_join(path_parent(file), pattern)));
     return files;
@@ -77,18 +77,18 @@ static void read_file(struct reader *reader, const char *file)
     if (!resolved || !may_begin(reader, resolved))
         return;
     list_add(&reader->begun, resolved);
-    struct list lines = text_lines_where(content_of(reader, resolved), matters, NULL, LIBRARY_PATHS_MAX);
+    struct text_list lines = text_lines_where(content_of(reader, resolved), matters, NULL, LIBRARY_PATHS_MAX);
     if (lines.count > LIBRARY_PATHS_MAX)
         reader->found.problem = text_format("%s has more than %d entries", file, LIBRARY_PATHS_MAX);
-    FOR_EACH (const char, line, lines) {
+    FOR_EACH (line, lines) {
         struct library_path path = {.file = file, .line = line};
         path.directory = ldconf_parse_line(line, &path.enabled);
         if (path.directory)
-            list_add(&reader->found.paths, mem_copy(&path, sizeof(path)));
+            list_add(&reader->found.paths, COPY(path));
         const char *flaw = flaw_of(line);
         if (flaw)
             list_add_new_text(&reader->found.flaws, text_format("%s %s.", file, flaw));
-        FOR_EACH (const char, included, included_files(reader->tree, file, line))
+        FOR_EACH (included, included_files(reader->tree, file, line))
             read_file(reader, included);
     }
     list_add(&reader->finished, resolved);
@@ -101,11 +101,11 @@ struct ldconf ldconf_read(const struct tree *tree)
     return reader.found;
 }
 
-struct list ldconf_builtin_directories(void)
+struct text_list ldconf_builtin_directories(void)
 {
     if (*MULTIARCH)
-        return LIST_OF("/lib/" MULTIARCH, "/usr/lib/" MULTIARCH, "/lib", "/usr/lib");
-    return LIST_OF("/lib64", "/usr/lib64", "/lib", "/usr/lib");
+        return TEXTS("/lib/" MULTIARCH, "/usr/lib/" MULTIARCH, "/lib", "/usr/lib");
+    return TEXTS("/lib64", "/usr/lib64", "/lib", "/usr/lib");
 }
 
 bool ldconf_is_system(const struct tree *tree, const char *directory)
@@ -117,16 +117,17 @@ bool ldconf_is_system(const struct tree *tree, const char *directory)
         resolved = above;
     FOR_EACH_ROW (prefix, prefixes)
         if (text_starts(resolved, *prefix) &&
-            list_has_text(LIST_OF("/lib", "/lib32", "/lib64", "/libx32"), resolved + strlen(*prefix)))
+            list_has_text(TEXTS("/lib", "/lib32", "/lib64", "/libx32"), resolved + strlen(*prefix)))
             return true;
     return false;
 }
 
-struct list ldconf_listings(const struct tree *tree, struct list paths, const char *directory)
+struct library_path_list ldconf_listings(const struct tree *tree, struct library_path_list paths,
+                                         const char *directory)
 {
-    struct list listings = {0};
+    struct library_path_list listings = {0};
     const char *resolved = tree_resolve(tree, directory);
-    FOR_EACH (const struct library_path, path, paths)
+    FOR_EACH (path, paths)
         if (text_equal(path->directory, directory) ||
             text_equal(tree_resolve(tree, path->directory), resolved))
             list_add(&listings, path);

@@ -15,17 +15,19 @@ struct library_path {
     const char *file, *line; /* where it is listed, and that line's exact text */
     bool enabled;
 };
+LIST_TYPE(library_path_list, const struct library_path);
 
 struct ldconf {
-    struct list paths;   /* struct library_path, in ldconfig's order */
-    struct list flaws;   /* a sentence for each file that ldconfig does not read as its writer meant */
-    const char *problem; /* why ldconfig could hang on these files, or would see more in them than we do */
+    struct library_path_list paths; /* in ldconfig's order */
+    struct text_list flaws; /* a sentence for each file that ldconfig does not read as its writer meant */
+    const char *problem;    /* why ldconfig could hang on these files, or would see more in them than we do */
 };
 
 struct ldconf ldconf_read(const struct tree *tree);
 /* Those that ld.so searches without being told. */
-struct list ldconf_builtin_directories(void);
+struct text_list ldconf_builtin_directories(void);
 /* One that the distro itself depends on. */
 bool ldconf_is_system(const struct tree *tree, const char *directory);
 /* Every listing of `directory`, under any name that leads to it. */
-struct list ldconf_listings(const struct tree *tree, struct list paths, const char *directory);
+struct library_path_list ldconf_listings(const struct tree *tree, struct library_path_list paths,
+                                         const char *directory);

@@ -16,16 +16,16 @@ static const char *diagnostic(const char *key)
     Dl_info interpreter;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how the kernel gives it
     if (!listing && dladdr((void *)getauxval(AT_BASE), &interpreter))
-        listing = strdup(process_output(LIST_OF(interpreter.dli_fname, "--list-diagnostics")));
+        listing = strdup(process_output(TEXTS(interpreter.dli_fname, "--list-diagnostics")));
     const char *value = text_or(text_after(listing, text_format("%s=", key)), "");
     return text_before(value + (*value == '"'), "\"\n");
 }
 
-struct list ldso_hwcaps(void)
+struct text_list ldso_hwcaps(void)
 {
-    struct list active = {0};
+    struct text_list active = {0};
     unsigned long mask = strtoul(diagnostic("dl_hwcaps_subdirs_active"), NULL, 16);
-    FOR_EACH (const char, name, text_split(diagnostic("dl_hwcaps_subdirs"), ":")) {
+    FOR_EACH (name, text_split(diagnostic("dl_hwcaps_subdirs"), ":")) {
         list_add(&active, mask & 1 ? name : NULL);
         mask >>= 1;
     }

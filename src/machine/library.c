@@ -9,39 +9,39 @@
 
 enum { DEPENDENCIES_MAX = 500 };
 
-static struct list within_each(const struct tree *tree, struct list directories, const char *name)
+static struct text_list within_each(const struct tree *tree, struct text_list directories, const char *name)
 {
-    struct list paths = {0};
-    FOR_EACH (const char, directory, directories) {
+    struct text_list paths = {0};
+    FOR_EACH (directory, directories) {
         if (*directory != '/')
             continue;
         const char *variants = path_join(directory, HWCAPS_DIRECTORY);
         if (tree_is_directory(tree, variants))
-            FOR_EACH (const char, level, ldso_hwcaps())
+            FOR_EACH (level, ldso_hwcaps())
                 list_add(&paths, path_join(path_join(variants, level), name));
         list_add(&paths, path_join(directory, name));
     }
     return paths;
 }
 
-static struct list expanded(struct list directories, const char *origin)
+static struct text_list expanded(struct text_list directories, const char *origin)
 {
-    struct list paths = {0};
-    FOR_EACH (const char, directory, directories)
+    struct text_list paths = {0};
+    FOR_EACH (directory, directories)
         list_add(&paths, ldso_expand(directory, origin));
     return paths;
 }
 
-struct list library_search_path(const struct machine *machine)
+struct text_list library_search_path(const struct machine *machine)
 {
     return expanded(text_split(assignment_get(machine->variables, "LD_LIBRARY_PATH"), ":;"), NULL);
 }
 
-static struct list places_for(const struct machine *machine, const char *name, struct list run_path)
+static struct text_list places_for(const struct machine *machine, const char *name, struct text_list run_path)
 {
-    struct list places = within_each(&machine->tree, library_search_path(machine), name);
+    struct text_list places = within_each(&machine->tree, library_search_path(machine), name);
     list_extend(&places, within_each(&machine->tree, run_path, name));
-    FOR_EACH (const struct cached_library, cached, ldcache_lookup(machine->cache, name))
+    FOR_EACH (cached, ldcache_lookup(machine->cache, name))
         list_add(&places, tree_exists(&machine->tree, cached->path) ? cached->path : cached->file);
     list_extend(&places, within_each(&machine->tree, ldconf_builtin_directories(), name));
     return places;
@@ -52,12 +52,12 @@ static bool is_usable(const struct machine *machine, const char *path)
     return tree_exists(&machine->tree, path) && !binary_read(&machine->tree, path, false).foreign;
 }
 
-static const char *find(const struct machine *machine, const char *name, struct list run_path)
+static const char *find(const struct machine *machine, const char *name, struct text_list run_path)
 {
     if (strchr(name, '/'))
         return *name == '/' && tree_exists(&machine->tree, ldso_expand(name, NULL)) ? ldso_expand(name, NULL)
                                                                                     : NULL;
-    FOR_EACH (const char, path, places_for(machine, name, run_path))
+    FOR_EACH (path, places_for(machine, name, run_path))
         if (is_usable(machine, path))
             return path;
     return NULL;
@@ -65,13 +65,13 @@ static const char *find(const struct machine *machine, const char *name, struct 
 
 const char *library_find(const struct machine *machine, const char *name)
 {
-    return name && *name ? find(machine, name, (struct list){0}) : NULL;
+    return name && *name ? find(machine, name, (struct text_list){0}) : NULL;
 }
 
-struct list library_candidates(const struct machine *machine, const char *name)
+struct text_list library_candidates(const struct machine *machine, const char *name)
 {
-    struct list paths = {0}, seen = {0};
-    FOR_EACH (const char, path, places_for(machine, name, (struct list){0})) {
+    struct text_list paths = {0}, seen = {0};
+    FOR_EACH (path, places_for(machine, name, (struct text_list){0})) {
         const char *real = tree_resolve(&machine->tree, path);
         if (is_usable(machine, path) && !list_has_text(seen, real))
             list_add(&paths, path);
@@ -82,14 +82,14 @@ struct list library_candidates(const struct machine *machine, const char *name)
 
 struct dependencies library_dependencies(const struct machine *machine, const char *path)
 {
-    struct dependencies all = {.found = LIST_OF(path)};
-    struct list asked = {0}, run_path = {0};
+    struct dependencies all = {.found = TEXTS(path)};
+    struct text_list asked = {0}, run_path = {0};
     for (size_t i = 0; i < all.found.count && i < DEPENDENCIES_MAX; i++) {
         struct binary binary = binary_read(&machine->tree, all.found.items[i], false);
         /* Only an RPATH is inherited. Lending a RUNPATH too can hide a fault, which the probe then names. */
-        FOR_EACH (const char, directory, expanded(binary.run_path, path_parent(all.found.items[i])))
+        FOR_EACH (directory, expanded(binary.run_path, path_parent(all.found.items[i])))
             list_add_new_text(&run_path, directory);
-        FOR_EACH (const char, name, binary.needed) {
+        FOR_EACH (name, binary.needed) {
             if (list_has_text(asked, name))
                 continue;
             list_add(&asked, name);
@@ -100,10 +100,10 @@ struct dependencies library_dependencies(const struct machine *machine, const ch
     return all;
 }
 
-static const char *paths_of(struct list cache, const char *name)
+static const char *paths_of(struct cached_library_list cache, const char *name)
 {
-    struct list paths = {0};
-    FOR_EACH (const struct cached_library, library, ldcache_lookup(cache, name))
+    struct text_list paths = {0};
+    FOR_EACH (library, ldcache_lookup(cache, name))
         list_add(&paths, library->path);
     return text_join(paths, "\n");
 }
@@ -116,18 +116,19 @@ static struct library_move *move_of(const struct machine *before, const struct m
     struct library_move move = {name, library_find(before, name), library_find(after, name)};
     const char *from = move.from ? tree_resolve(&before->tree, move.from) : "";
     const char *to = move.to ? tree_resolve(&after->tree, move.to) : "";
-    return text_equal(from, to) ? NULL : mem_copy(&move, sizeof(move));
+    return text_equal(from, to) ? NULL : COPY(move);
 }
 
-struct list library_moves(const struct machine *before, const struct machine *after)
+struct library_move_list libraries_moved(const struct machine *before, const struct machine *after)
 {
-    struct list names = {0}, moves = {0};
-    FOR_EACH (const struct cached_library, library, before->cache)
+    struct text_list names = {0};
+    struct library_move_list moves = {0};
+    FOR_EACH (library, before->cache)
         list_add(&names, library->name);
-    FOR_EACH (const struct cached_library, library, after->cache)
+    FOR_EACH (library, after->cache)
         list_add(&names, library->name);
     list_sort_texts(names);
-    FOR_EACH (const char, name, names)
+    FOR_EACH (name, names)
         if (!text_equal(name, name_at[1]))
             list_add(&moves, move_of(before, after, name));
     return moves;

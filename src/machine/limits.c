@@ -29,9 +29,9 @@ static struct rlimit current(const struct limit *limit)
     return now;
 }
 
-struct list limits_too_low(void)
+struct text_list limits_too_low(void)
 {
-    struct list low = {0};
+    struct text_list low = {0};
     FOR_EACH_ROW (limit, limits)
         if (current(limit).rlim_cur < limit->enough)
             list_add(&low, text_format("%s (ulimit -%c %llu)", limit->name, limit->option,

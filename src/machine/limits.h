@@ -4,7 +4,7 @@
 #include "util/list.h"
 
 /* Those that are low enough to break a driver, each as "file size (ulimit -f 100)". */
-struct list limits_too_low(void);
+struct text_list limits_too_low(void);
 /* Raises them for this process. False if one stays low. */
 bool limits_lift(void);
 /* Whether limits_lift would succeed. */

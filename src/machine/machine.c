@@ -21,7 +21,7 @@ bool machine_within_limits(const struct machine *machine, const char *verb, stru
 }
 
 struct machine *machine_read(const struct catalog *catalog, const char *root, const struct view *view,
-                             struct list shell, struct error *error)
+                             struct text_list shell, struct error *error)
 {
     struct machine *machine = NEW(struct machine);
     *machine = (struct machine){.catalog = catalog, .tree = {.root = root}, .view = *view, .shell = shell};
@@ -52,10 +52,10 @@ void machine_refresh(struct machine *machine)
 
 struct machine *machine_copy(const struct machine *machine)
 {
-    return mem_copy(machine, sizeof(*machine));
+    return (struct machine *)COPY(*machine);
 }
 
-struct machine *machine_with_shell(const struct machine *machine, struct list shell)
+struct machine *machine_with_shell(const struct machine *machine, struct text_list shell)
 {
     struct machine *copy = machine_copy(machine);
     copy->shell = shell;
@@ -75,7 +75,7 @@ struct machine *machine_with_node_groups(const struct machine *machine)
     return machine_with_view(machine, view_with_node_groups(&machine->view, &machine->tree, machine->gpus));
 }
 
-struct list machine_environment(const struct machine *machine)
+struct text_list machine_environment(const struct machine *machine)
 {
     return view_environment(&machine->view, &machine->tree, machine->variables);
 }
@@ -85,11 +85,12 @@ const struct machine *machine_real(const struct machine *machine)
     return machine->real ? machine->real : machine;
 }
 
-struct situation machine_situation(const struct machine *machine, const struct gpu *gpu, const char *version)
+struct condition_facts machine_facts(const struct machine *machine, const struct gpu *gpu,
+                                     const char *version)
 {
-    return (struct situation){.distro = &machine->os.distro,
-                              .kernel = machine->os.kernel_version,
-                              .gpu = gpu ? &gpu->model : &cpu_model,
-                              .driver = gpu ? gpu->driver : NULL,
-                              .version = version};
+    return (struct condition_facts){.distro = &machine->os.distro,
+                                    .kernel = machine->os.kernel_version,
+                                    .gpu = gpu ? &gpu->model : &cpu_model,
+                                    .driver = gpu ? gpu->driver : NULL,
+                                    .version = version};
 }

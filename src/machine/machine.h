@@ -9,28 +9,34 @@
 #include "machine/os.h"
 #include "machine/view.h"
 
+/* A name that would lead somewhere else: a new one has no `from`, a lost one no `to`. */
+struct library_move {
+    const char *name, *from, *to;
+};
+LIST_TYPE(library_move_list, const struct library_move);
+
 struct machine {
     const struct catalog *catalog;
     struct tree tree;
     struct os os;
-    struct view view;  /* who runs programs on it */
-    struct list gpus;  /* struct gpu, by address */
-    struct list icds;  /* struct icd, by file name */
-    struct list cache; /* struct cached_library */
+    struct view view;     /* who runs programs on it */
+    struct gpu_list gpus; /* by address */
+    struct icd_list icds; /* by file name */
+    struct cached_library_list cache;
     struct ldconf ldconf;
     struct loader loader;
-    struct list login;     /* the assignments in /etc/environment */
-    struct list shell;     /* the caller's environment; empty in the view of a fresh login */
-    struct list variables; /* both together */
+    struct text_list login;     /* the assignments in /etc/environment */
+    struct text_list shell;     /* the caller's environment; empty in the view of a fresh login */
+    struct text_list variables; /* both together */
 
     /* Set only on what a plan would make of a machine. */
     const struct machine *real;
-    struct list moves; /* struct library_move */
+    struct library_move_list moved_libraries;
     bool rebuilds_cache;
 };
 
 struct machine *machine_read(const struct catalog *catalog, const char *root, const struct view *view,
-                             struct list shell, struct error *error);
+                             struct text_list shell, struct error *error);
 /* Fails if it has more ICDs, directories or variables than oclctl handles. `verb` is "holds" or "would hold".
  */
 bool machine_within_limits(const struct machine *machine, const char *verb, struct error *error);
@@ -39,11 +45,12 @@ struct machine *machine_reread(const struct machine *machine);
 /* Reads again all that depends on `tree`, `cache` and `shell`, in a copy whose owner has changed them. */
 void machine_refresh(struct machine *machine);
 struct machine *machine_copy(const struct machine *machine);
-struct machine *machine_with_shell(const struct machine *machine, struct list shell);
+struct machine *machine_with_shell(const struct machine *machine, struct text_list shell);
 struct machine *machine_with_view(const struct machine *machine, struct view view);
 /* With the groups of the GPUs' nodes lent to its user, as far as that is in the caller's power. */
 struct machine *machine_with_node_groups(const struct machine *machine);
 /* What a program of its user starts with. */
-struct list machine_environment(const struct machine *machine);
+struct text_list machine_environment(const struct machine *machine);
 const struct machine *machine_real(const struct machine *machine);
-struct situation machine_situation(const struct machine *machine, const struct gpu *gpu, const char *version);
+struct condition_facts machine_facts(const struct machine *machine, const struct gpu *gpu,
+                                     const char *version);

@@ -8,10 +8,10 @@ struct os {
     const char *name;
     struct distro distro;
     const char *kernel, *kernel_version; /* "6.8.0-51-generic" and "6.8.0"; NULL when unknown */
-    struct list parameters;
+    struct text_list parameters;
     bool wsl;
 };
 
 struct os os_read(const struct tree *tree, const struct catalog *catalog);
 /* The assignments in the text of an os-release file. */
-struct list os_release_parse(const char *text);
+struct text_list os_release_parse(const char *text);

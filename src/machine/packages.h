@@ -1,11 +1,12 @@
 /* All that oclctl knows of package managers. */
 #pragma once
 
+#include "profile/advice.h"
 #include "util/tree.h"
 
 /* For an .icd file that is turned off: how to keep upgrades from bringing it back, where that can be done
  * safely. */
-void packages_advise_hold(struct list *advice, const struct tree *tree, const char *path);
+void packages_advise_hold(struct advice_list *advice, const struct tree *tree, const char *path);
 /* For one that has just been turned on: what a package manager has made of it, or would still do to it. */
-void packages_advise_release(struct list *advice, struct list *notes, const struct tree *tree,
+void packages_advise_release(struct advice_list *advice, struct text_list *notes, const struct tree *tree,
                              const char *path);

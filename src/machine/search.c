@@ -49,62 +49,62 @@ struct found_driver *driver_at(const struct machine *machine, const char *path)
     return driver_of(machine, path, tree_resolve(&machine->tree, path));
 }
 
-static void add_driver(struct list *drivers, const struct machine *machine, const char *path)
+static void add_driver(struct found_driver_list *drivers, const struct machine *machine, const char *path)
 {
     const char *real = tree_resolve(&machine->tree, path);
-    FOR_EACH (const struct found_driver, known, *drivers)
+    FOR_EACH (known, *drivers)
         if (text_equal(known->real, real))
             return;
     list_add(drivers, driver_of(machine, path, real));
 }
 
-static int newest_first(const void *a, const void *b)
+static int newest_first(const char *a, const char *b)
 {
     return strverscmp(b, a);
 }
 
-static struct list usual_paths(const struct machine *machine, const struct record *stack)
+static struct text_list usual_paths(const struct machine *machine, const struct record *stack)
 {
-    struct list paths = {0}, beyond = {0};
-    FOR_EACH (const char, pattern, record_items(stack, "libraries")) {
+    struct text_list paths = {0}, beyond = {0};
+    FOR_EACH (pattern, record_items(stack, "libraries")) {
         size_t fixed = strcspn(pattern, "*?[");
-        FOR_EACH (const struct cached_library, cached, machine->cache)
+        FOR_EACH (cached, machine->cache)
             if (strncmp(pattern, cached->name, fixed) == 0 && fnmatch(pattern, cached->name, 0) == 0)
                 list_add(&paths, cached->file);
-        FOR_EACH (const char, directory, record_items(stack, "directories"))
+        FOR_EACH (directory, record_items(stack, "directories"))
             list_extend(&beyond, tree_glob(&machine->tree, path_join(directory, pattern)));
     }
-    list_sort(beyond, newest_first);
+    text_list_sort(beyond, newest_first);
     list_extend(&paths, beyond);
     return paths;
 }
 
-struct list search_usual_drivers(const struct machine *machine)
+struct found_driver_list search_usual_drivers(const struct machine *machine)
 {
-    struct list drivers = {0};
-    FOR_EACH (const struct record, stack, machine->catalog->records[RECORD_STACK])
-        FOR_EACH (const char, path, usual_paths(machine, stack))
+    struct found_driver_list drivers = {0};
+    FOR_EACH (stack, machine->catalog->records[RECORD_STACK])
+        FOR_EACH (path, usual_paths(machine, stack))
             add_driver(&drivers, machine, path);
     return drivers;
 }
 
-static struct list walked_libraries(struct search *search, const struct machine *machine)
+static struct text_list walked_libraries(struct search *search, const struct machine *machine)
 {
     if (search->walked)
         return search->libraries;
-    struct list roots = list_copy(search->extra_directories);
-    FOR_EACH (const struct library_path, path, machine->ldconf.paths)
+    struct text_list roots = list_copy(search->extra_directories);
+    FOR_EACH (path, machine->ldconf.paths)
         list_add(&roots, path->directory);
     list_extend(&roots, ldconf_builtin_directories());
     list_add(&roots, "/usr/lib64");
-    FOR_EACH (const char, pattern, record_items(catalog_system(machine->catalog), "search"))
+    FOR_EACH (pattern, record_items(catalog_system(machine->catalog), "search"))
         list_extend(&roots, tree_glob(&machine->tree, pattern));
     search->walked = true;
     struct walk_result walk = walk_for_libraries(
         &machine->tree, roots, record_items(catalog_system(machine->catalog), "search_first"));
     search->libraries = walk.libraries;
     search->cut_short = walk.cut_short;
-    list_sort(search->libraries, newest_first);
+    text_list_sort(search->libraries, newest_first);
     return search->libraries;
 }
 
@@ -116,12 +116,13 @@ static bool is_named_like_a_driver(const char *path)
     return strcasestr(path, "opencl") != NULL;
 }
 
-struct list search_all_drivers(struct search *search, const struct machine *machine)
+struct found_driver_list search_all_drivers(struct search *search, const struct machine *machine)
 {
-    struct list drivers = search_usual_drivers(machine), patterns = {0}, candidates = {0}, others = {0};
-    FOR_EACH (const struct record, stack, machine->catalog->records[RECORD_STACK])
+    struct found_driver_list drivers = search_usual_drivers(machine);
+    struct text_list patterns = {0}, candidates = {0}, others = {0};
+    FOR_EACH (stack, machine->catalog->records[RECORD_STACK])
         list_extend(&patterns, record_items(stack, "libraries"));
-    FOR_EACH (const char, path, walked_libraries(search, machine)) {
+    FOR_EACH (path, walked_libraries(search, machine)) {
         if (text_matches_any(path_name(path), patterns))
             add_driver(&drivers, machine, path);
         else if (is_named_like_a_driver(path))
@@ -133,8 +134,8 @@ struct list search_all_drivers(struct search *search, const struct machine *mach
     for (size_t i = 0; i < candidates.count && i < CANDIDATES_MAX; i++)
         add_driver(&drivers, machine, candidates.items[i]);
     if (candidates.count > CANDIDATES_MAX && !search->cut_short)
-        search->cut_short = text_format("after %d libraries, at %s", CANDIDATES_MAX,
-                                        (const char *)candidates.items[CANDIDATES_MAX]);
+        search->cut_short =
+            text_format("after %d libraries, at %s", CANDIDATES_MAX, candidates.items[CANDIDATES_MAX]);
     return drivers;
 }
 
@@ -146,11 +147,11 @@ static size_t shared_length(const char *a, const char *b)
     return length;
 }
 
-struct list search_library(struct search *search, const struct machine *machine, const char *name,
-                           const char *near)
+struct text_list search_library(struct search *search, const struct machine *machine, const char *name,
+                                const char *near)
 {
-    struct list found = {0}, seen = {0}, ordered = {0};
-    FOR_EACH (const char, path, walked_libraries(search, machine)) {
+    struct text_list found = {0}, seen = {0}, ordered = {0};
+    FOR_EACH (path, walked_libraries(search, machine)) {
         if (!text_starts(path_name(path), name) || list_has_text(seen, tree_resolve(&machine->tree, path)))
             continue;
         struct binary binary = binary_read(&machine->tree, path, false);
@@ -162,7 +163,7 @@ struct list search_library(struct search *search, const struct machine *machine,
     }
     while (found.count) {
         const char *nearest = list_first(found);
-        FOR_EACH (const char, path, found)
+        FOR_EACH (path, found)
             if (shared_length(path, near) > shared_length(nearest, near))
                 nearest = path;
         list_add(&ordered, nearest);
@@ -174,7 +175,7 @@ struct list search_library(struct search *search, const struct machine *machine,
 const struct icd *icd_leading_to(const struct machine *machine, const char *real)
 {
     const struct icd *found = NULL;
-    FOR_EACH (const struct icd, icd, machine->icds)
+    FOR_EACH (icd, machine->icds)
         if (text_equal(icd->real, real) && (!found || (icd->enabled && !found->enabled)))
             found = icd;
     return found;
@@ -195,7 +196,7 @@ const char *driver_icd_name(const struct machine *machine, const struct found_dr
 /* An ICD whose own library is not found may still be about this one. */
 bool driver_is_registered(const struct machine *machine, const struct found_driver *driver)
 {
-    FOR_EACH (const struct icd, icd, machine->icds)
+    FOR_EACH (icd, machine->icds)
         if (text_equal(icd->real, driver->real) ||
             (!icd->real && icd->library && text_starts(path_name(driver->real), path_name(icd->library))))
             return true;

@@ -8,22 +8,23 @@ struct found_driver {
     const char *library; /* what an .icd file should say: the name most likely to outlive an upgrade */
     const struct record *stack;
 };
+LIST_TYPE(found_driver_list, const struct found_driver);
 
 /* One command's walk of the disk, made when it is first needed. */
 struct search {
-    struct list extra_directories;
-    struct list libraries; /* paths */
+    struct text_list extra_directories;
+    struct text_list libraries; /* paths */
     bool walked;
     const char *cut_short; /* NULL, or why and where it stopped before it had seen everything */
 };
 
-/* The known stacks' libraries in their usual places (struct found_driver). Fast enough for `status`. */
-struct list search_usual_drivers(const struct machine *machine);
+/* The known stacks' libraries in their usual places. Fast enough for `status`. */
+struct found_driver_list search_usual_drivers(const struct machine *machine);
 /* Those, then any library on the walk that exports a driver's entry point. */
-struct list search_all_drivers(struct search *search, const struct machine *machine);
+struct found_driver_list search_all_drivers(struct search *search, const struct machine *machine);
 /* Loadable files with this name or soname: nearest to `near` first, then the newest. */
-struct list search_library(struct search *search, const struct machine *machine, const char *name,
-                           const char *near);
+struct text_list search_library(struct search *search, const struct machine *machine, const char *name,
+                                const char *near);
 /* NULL when `path` is no driver. */
 struct found_driver *driver_at(const struct machine *machine, const char *path);
 /* An enabled ICD that leads to `real` if there is one, else one that is off. */

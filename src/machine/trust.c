@@ -10,9 +10,9 @@ const char *trust_path_problem(const struct tree *tree, const char *path)
 {
     /* Whoever builds an image owns its files, and stands for its root. */
     struct file_state top = tree->root ? tree_stat(tree, "/") : (struct file_state){0};
-    struct list visited = {0};
+    struct text_list visited = {0};
     tree_walk(tree, path, &visited);
-    FOR_EACH (const char, step, visited) {
+    FOR_EACH (step, visited) {
         struct file_state state = tree_stat(tree, step);
         /* A link can only be swapped through its directory, and what it leads to is visited too. */
         if (state.kind == FILE_ABSENT || !text_equal(tree_resolve(tree, step), step))
@@ -25,9 +25,9 @@ const char *trust_path_problem(const struct tree *tree, const char *path)
     return NULL;
 }
 
-static const char *first_problem(const struct tree *tree, struct list paths)
+static const char *first_problem(const struct tree *tree, struct text_list paths)
 {
-    FOR_EACH (const char, path, paths) {
+    FOR_EACH (path, paths) {
         const char *problem = trust_path_problem(tree, path);
         if (problem)
             return problem;
@@ -42,15 +42,15 @@ const char *trust_library_problem(const struct machine *machine, const char *pat
 
 const char *trust_directory_problem(const struct tree *tree, const char *directory)
 {
-    struct list paths = LIST_OF(directory);
-    FOR_EACH (const char, name, tree_names(tree, directory))
+    struct text_list paths = TEXTS(directory);
+    FOR_EACH (name, tree_names(tree, directory))
         if (strstr(name, ".so"))
             list_add(&paths, path_join(directory, name));
     const char *variants = path_join(directory, HWCAPS_DIRECTORY);
     list_add(&paths, variants);
-    FOR_EACH (const char, level, tree_names(tree, variants)) {
+    FOR_EACH (level, tree_names(tree, variants)) {
         list_add(&paths, path_join(variants, level));
-        FOR_EACH (const char, name, tree_names(tree, path_join(variants, level)))
+        FOR_EACH (name, tree_names(tree, path_join(variants, level)))
             list_add(&paths, path_join(path_join(variants, level), name));
     }
     return first_problem(tree, paths);
@@ -66,7 +66,7 @@ static const char *name_problem(const struct machine *machine, const char *name)
 
 const char *trust_named_problem(const struct machine *machine, const char *variable)
 {
-    FOR_EACH (const char, name, text_split(assignment_get(machine->variables, variable), ":")) {
+    FOR_EACH (name, text_split(assignment_get(machine->variables, variable), ":")) {
         const char *problem = name_problem(machine, name);
         if (problem)
             return problem;
@@ -95,7 +95,7 @@ const char *trust_vendors_problem(const struct machine *machine)
     if (!tree_is_directory(&machine->tree, vendors))
         return naming_file_problem(machine,
                                    strchr(vendors, '/') ? vendors : path_join(VENDORS_DIRECTORY, vendors));
-    FOR_EACH (const char, name, tree_names(&machine->tree, vendors))
+    FOR_EACH (name, tree_names(&machine->tree, vendors))
         if (!problem && text_ends(name, ".icd"))
             problem = naming_file_problem(machine, path_join(vendors, name));
     return problem;
@@ -109,7 +109,7 @@ const char *trust_layer_problem(const struct machine *machine, const struct laye
 const char *trust_layers_problem(const struct machine *machine, const struct loader *loader)
 {
     const char *problem = loader->layers ? trust_path_problem(&machine->tree, loader->layers) : NULL;
-    FOR_EACH (const struct layer, layer, layers_read(machine, loader))
+    FOR_EACH (layer, layers_read(machine, loader))
         problem = problem ? problem : trust_layer_problem(machine, layer);
     return problem;
 }

@@ -11,11 +11,11 @@
 #include <unistd.h>
 
 /* By the links' text: a stat would follow them, and hang on a file whose server is gone. */
-static bool holds_any(const char *descriptors, struct list nodes)
+static bool holds_any(const char *descriptors, struct text_list nodes)
 {
     struct pool *scratch = pool_new(), *outer = pool_use(scratch);
     bool holds = false;
-    FOR_EACH (const char, fd, directory_names(descriptors)) {
+    FOR_EACH (fd, directory_names(descriptors)) {
         char target[PATH_MAX] = {0};
         holds = holds || (readlink(path_join(descriptors, fd), target, sizeof(target) - 1) > 0 &&
                           list_has_text(nodes, target));
@@ -25,10 +25,10 @@ static bool holds_any(const char *descriptors, struct list nodes)
     return holds;
 }
 
-static struct list holders_of(const struct tree *tree, const struct gpu *gpu)
+static struct text_list holders_of(const struct tree *tree, const struct gpu *gpu)
 {
-    struct list holders = {0};
-    FOR_EACH (const char, pid, tree_names(tree, "/proc")) {
+    struct text_list holders = {0};
+    FOR_EACH (pid, tree_names(tree, "/proc")) {
         if (!text_made_of(pid, "0123456789") ||
             !holds_any(tree_host(tree, text_format("/proc/%s/fd", pid)), gpu->nodes))
             continue;
@@ -57,9 +57,9 @@ static void ask_nvidia(const struct machine *machine, const struct gpu *gpu, str
     const char *program = process_find("nvidia-smi", SYSTEM_PATH ":/usr/local/bin:/usr/local/nvidia/bin");
     if (!program || machine->tree.root || trust_path_problem(&machine->tree, program))
         return;
-    struct list fields = text_split(
-        process_output(LIST_OF(program, "--query-gpu=memory.used,memory.total,utilization.gpu,compute_mode",
-                               "--format=csv,noheader,nounits", text_format("--id=%s", gpu->address))),
+    struct text_list fields = text_split(
+        process_output(TEXTS(program, "--query-gpu=memory.used,memory.total,utilization.gpu,compute_mode",
+                             "--format=csv,noheader,nounits", text_format("--id=%s", gpu->address))),
         ",");
     if (fields.count != 4)
         return;

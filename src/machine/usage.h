@@ -4,7 +4,7 @@
 #include "machine/machine.h"
 
 struct gpu_usage {
-    struct list
+    struct text_list
         holders;   /* the processes that have its nodes open: "trainer (process 123)". Only root sees all. */
     bool reported; /* the kernel driver tells the rest */
     long long used_mib, total_mib;

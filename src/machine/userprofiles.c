@@ -11,7 +11,8 @@
 #include <unistd.h>
 
 struct gathered {
-    struct list files, problems;
+    struct profile_file_list files;
+    struct profile_problem_list problems;
 };
 
 const char *user_profile_directory(void)
@@ -40,7 +41,7 @@ static void gather_file(struct gathered *gathered, const char *name, const char 
 
 static void gather_directory(struct gathered *gathered, const struct tree *tree, const char *directory)
 {
-    FOR_EACH (const char, name, tree_names(tree, directory)) {
+    FOR_EACH (name, tree_names(tree, directory)) {
         if (*name == '.' || !text_ends(text_lower(name), ".ini"))
             continue;
         const char *path = path_join(directory, name),

@@ -60,9 +60,9 @@ bool view_choose(const char *user, struct view *view, struct error *error)
     return true;
 }
 
-struct list view_shell(const struct view *view)
+struct text_list view_shell(const struct view *view)
 {
-    return view->fresh_login ? (struct list){0} : list_from((const void *const *)environ);
+    return view->fresh_login ? (struct text_list){0} : list_from_vector(environ);
 }
 
 static pid_t parent_of(pid_t pid)
@@ -70,7 +70,7 @@ static pid_t parent_of(pid_t pid)
     return (pid_t)strtol(process_status(pid, "PPid"), NULL, 10);
 }
 
-struct list view_running_login(const struct view *view)
+struct text_list view_running_login(const struct view *view)
 {
     if (!view->fresh_login)
         return view_shell(view);
@@ -83,11 +83,11 @@ struct list view_running_login(const struct view *view)
             break;
     }
     bool is_theirs = sudo && text_equal(getenv("SUDO_UID"), text_format("%u", view->uid));
-    return is_theirs ? process_strings(sudo, "environ") : (struct list){0};
+    return is_theirs ? process_strings(sudo, "environ") : (struct text_list){0};
 }
 
 /* `su` can leave these as the user's. Drivers would write root's files there, and load compiled kernels. */
-static struct list without_foreign_homes(const struct tree *tree, struct list variables)
+static struct text_list without_foreign_homes(const struct tree *tree, struct text_list variables)
 {
     static const char *const homes[] = {"HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"};
 
@@ -99,11 +99,12 @@ static struct list without_foreign_homes(const struct tree *tree, struct list va
     return variables;
 }
 
-struct list view_environment(const struct view *view, const struct tree *tree, struct list variables)
+struct text_list view_environment(const struct view *view, const struct tree *tree,
+                                  struct text_list variables)
 {
-    struct list environment =
-        LIST_OF(LOGIN_PATH, text_format("HOME=%s", view->home), text_format("USER=%s", view->user),
-                text_format("LOGNAME=%s", view->user));
+    struct text_list environment =
+        TEXTS(LOGIN_PATH, text_format("HOME=%s", view->home), text_format("USER=%s", view->user),
+              text_format("LOGNAME=%s", view->user));
     assignment_merge(&environment, view->uid == 0 ? without_foreign_homes(tree, variables) : variables);
     return environment;
 }
@@ -150,9 +151,9 @@ static bool has_access(const struct view *view, const struct tree *tree, const c
 
 bool view_may(const struct view *view, const struct tree *tree, const char *path, int wanted)
 {
-    struct list visited = {0};
+    struct text_list visited = {0};
     const char *resolved = tree_walk(tree, path, &visited);
-    FOR_EACH (const char, step, visited)
+    FOR_EACH (step, visited)
         if (!has_access(view, tree, path_parent(step), X_OK))
             return false;
     return resolved && has_access(view, tree, resolved, wanted);
@@ -166,10 +167,10 @@ static bool opens_node(const struct view *view, const struct tree *tree, const c
     return view_may(view, tree, node, R_OK | W_OK);
 }
 
-struct list view_blocked_nodes(const struct view *view, const struct tree *tree, const struct gpu *gpu)
+struct text_list view_blocked_nodes(const struct view *view, const struct tree *tree, const struct gpu *gpu)
 {
-    struct list blocked = {0};
-    FOR_EACH (const char, node, gpu->nodes)
+    struct text_list blocked = {0};
+    FOR_EACH (node, gpu->nodes)
         if (!opens_node(view, tree, node))
             list_add(&blocked, node);
     return blocked;
@@ -192,12 +193,12 @@ static void add_group(struct view *view, gid_t group)
     view->groups = groups;
 }
 
-struct view view_with_node_groups(const struct view *view, const struct tree *tree, struct list gpus)
+struct view view_with_node_groups(const struct view *view, const struct tree *tree, struct gpu_list gpus)
 {
     struct view wider = *view;
     if (geteuid() == 0)
-        FOR_EACH (const struct gpu, gpu, gpus)
-            FOR_EACH (const char, node, gpu->nodes)
+        FOR_EACH (gpu, gpus)
+            FOR_EACH (node, gpu->nodes)
                 if (!opens_node(&wider, tree, node) && node_group(tree, node))
                     add_group(&wider, tree_stat(tree, node).gid);
     return wider;

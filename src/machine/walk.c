@@ -22,11 +22,12 @@ struct place {
     enum likelihood likelihood;
     size_t skipped; /* the entries that an earlier visit has read */
 };
+LIST_TYPE(place_list, const struct place);
 
 struct walk {
     const struct tree *tree;
-    struct list roots, likely;
-    struct list queues[LIKELIHOODS]; /* struct place */
+    struct text_list roots, likely;
+    struct place_list queues[LIKELIHOODS];
     size_t taken[LIKELIHOODS], entries;
     double deadline;
     struct walk_result result;
@@ -42,7 +43,7 @@ static bool is_skipped(const char *name)
 
 static void enqueue(struct walk *walk, struct place place)
 {
-    list_add(&walk->queues[place.likelihood], mem_copy(&place, sizeof(place)));
+    list_add(&walk->queues[place.likelihood], COPY(place));
 }
 
 static const struct place *next_place(struct walk *walk)
@@ -99,13 +100,14 @@ static void visit(struct walk *walk, const struct place *place)
     closedir(stream);
 }
 
-struct walk_result walk_for_libraries(const struct tree *tree, struct list roots, struct list likely)
+struct walk_result walk_for_libraries(const struct tree *tree, struct text_list roots,
+                                      struct text_list likely)
 {
     struct walk walk = {.tree = tree, .likely = likely, .deadline = seconds_now() + WALK_SECONDS_MAX};
-    FOR_EACH (const char, root, roots)
+    FOR_EACH (root, roots)
         if (*root == '/' && tree_is_directory(tree, root))
             list_add_new_text(&walk.roots, tree_resolve(tree, root));
-    FOR_EACH (const char, root, walk.roots)
+    FOR_EACH (root, walk.roots)
         enqueue(&walk, (struct place){.directory = root, .likelihood = LIKELY});
     for (const struct place *place; (place = next_place(&walk));)
         visit(&walk, place);

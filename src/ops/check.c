@@ -9,9 +9,9 @@ enum { ROUNDS_MAX = 200 };
 
 static void warn_of_roots_view(struct session *session, const struct machine *machine)
 {
-    struct list closed = {0};
-    FOR_EACH (const struct gpu, gpu, machine->gpus)
-        FOR_EACH (const char, node, gpu->nodes)
+    struct text_list closed = {0};
+    FOR_EACH (gpu, machine->gpus)
+        FOR_EACH (node, gpu->nodes)
             if ((tree_stat(&machine->tree, node).mode & S_IRWXO & ~(mode_t)S_IXOTH) != (S_IROTH | S_IWOTH))
                 list_add_new_text(&closed, node);
     if (closed.count && session->view.uid == 0 && !session->options.root)
@@ -22,20 +22,20 @@ static void warn_of_roots_view(struct session *session, const struct machine *ma
 }
 
 /* An ICD that is off lacks the paths and variables that `use` would bring, so it is tested with them. */
-static const struct survey *test_named(struct session *session, const struct machine *machine,
-                                       struct list arguments, json_t **names, struct list *notes)
+static const struct test *test_named(struct session *session, const struct machine *machine,
+                                     struct text_list arguments, json_t **names, struct text_list *notes)
 {
     struct choice choice = {.machine = machine};
-    struct list icds = {0};
+    struct icd_list icds = {0};
     if (!session_icds(session, machine, arguments, names).count)
         return NULL;
-    FOR_EACH (const char, name, arguments) {
-        struct list named = session_icds(session, machine, LIST_OF(name), NULL), on = icds_enabled(named);
-        FOR_EACH (const struct icd, icd, on)
+    FOR_EACH (name, arguments) {
+        struct icd_list named = session_icds(session, machine, TEXTS(name), NULL), on = icds_enabled(named);
+        FOR_EACH (icd, on)
             list_add_new_text(&choice.files, icd->file);
-        if (!on.count && !choice_add_names(&choice, session, LIST_OF(name)))
+        if (!on.count && !choice_add_names(&choice, session, TEXTS(name)))
             return NULL;
-        FOR_EACH (const struct icd, icd, on.count ? named : (struct list){0})
+        FOR_EACH (icd, LIST_IF(on.count, named))
             if (!icd->enabled && !choice_add_file(&choice, session, icd->file))
                 return NULL;
     }
@@ -43,58 +43,58 @@ static const struct survey *test_named(struct session *session, const struct mac
     if (choice.steps.count)
         list_add(notes, text_format("Tested as if this were done, which 'oclctl use' does: %s.",
                                     steps_text(choice.steps)));
-    FOR_EACH (const char, file, choice.files)
+    FOR_EACH (file, choice.files)
         list_add(&icds, icd_by_file(choice.machine->icds, file));
-    return survey_some(&session->prober, choice.machine, icds);
+    return test_icds(&session->prober, choice.machine, icds);
 }
 
-json_t *op_test(struct session *session, struct list arguments)
+json_t *op_test(struct session *session, struct text_list arguments)
 {
     const struct machine *machine = session_may_probe(session, "a test") ? session_machine(session) : NULL;
     json_t *names = NULL;
-    struct list notes = {0};
+    struct text_list notes = {0};
     if (!machine)
         return NULL;
-    progress_stage(&session->progress, "Running the test kernel");
-    const struct survey *survey = arguments.count ? test_named(session, machine, arguments, &names, &notes)
-                                                  : survey_machine(&session->prober, machine);
-    if (!survey || !prober_ok(&session->prober, &session->error))
+    progress_activity(&session->progress, "Running the test kernel");
+    const struct test *test = arguments.count ? test_named(session, machine, arguments, &names, &notes)
+                                              : test_machine(&session->prober, machine);
+    if (!test || !prober_ok(&session->prober, &session->error))
         return NULL;
     warn_of_roots_view(session, machine);
-    session->check_failed = !survey_passes(survey);
-    json_t *document = survey_to_json(survey, &session->view);
+    session->check_failed = !test_passes(test);
+    json_t *document = test_describe(test, &session->view);
     doc_set(document, "names", names);
     if (arguments.count)
         doc_set(document, "notes", doc_strings(notes));
     return document;
 }
 
-static const struct exam *examine(struct session *session, const struct machine *machine)
+static const struct observations *examine(struct session *session, const struct machine *machine)
 {
     if (!machine)
         return NULL;
-    progress_stage(&session->progress, "Looking for causes");
-    const struct exam *exam = doctor_examine(&session->repairer, &session->view, machine);
+    progress_activity(&session->progress, "Looking for causes");
+    const struct observations *seen = doctor_examine(&session->doctor, &session->view, machine);
     if (!prober_ok(&session->prober, &session->error))
         return NULL;
     warn_of_roots_view(session, machine);
-    session->check_failed = exam->verdict.failed;
-    return exam;
+    session->check_failed = seen->verdict.failed;
+    return seen;
 }
 
-json_t *op_doctor(struct session *session, struct list arguments)
+json_t *op_doctor(struct session *session, struct text_list arguments)
 {
     (void)arguments;
-    const struct exam *exam = examine(session, session_machine(session));
-    return exam ? exam_to_json(exam) : NULL;
+    const struct observations *seen = examine(session, session_machine(session));
+    return seen ? diagnosis_describe(seen) : NULL;
 }
 
 struct fixing {
     struct session *session;
-    struct list wanted; /* "ID" or "ID:SUBJECT"; none means every error */
+    struct text_list wanted; /* "ID" or "ID:SUBJECT"; none means every error */
     const struct machine *machine;
-    const struct exam *first, *last;
-    struct list fixed; /* struct finding */
+    const struct observations *first, *last;
+    struct finding_list fixed;
 };
 
 static bool is_wanted(const struct fixing *fixing, const struct finding *finding)
@@ -109,9 +109,9 @@ static bool is_wanted(const struct fixing *fixing, const struct finding *finding
             !findings_include(fixing->first->findings, GPU_BUSY));
 }
 
-static const struct finding *next_to_fix(const struct fixing *fixing, struct list taken)
+static struct finding *next_to_fix(const struct fixing *fixing, struct text_list taken)
 {
-    FOR_EACH (const struct finding, finding, fixing->last->findings)
+    FOR_EACH (finding, fixing->last->findings)
         if (finding->fixable && is_wanted(fixing, finding) &&
             !list_has_text(taken, steps_text(finding->steps)))
             return finding;
@@ -122,16 +122,16 @@ static const struct finding *next_to_fix(const struct fixing *fixing, struct lis
 static bool collect_remedies(struct fixing *fixing, struct error *error)
 {
     struct session *session = fixing->session;
-    struct list taken = {0};
-    fixing->fixed = (struct list){0};
-    fixing->first = fixing->last = doctor_examine(&session->repairer, &session->view, fixing->machine);
-    for (const struct finding *finding; taken.count < ROUNDS_MAX && (finding = next_to_fix(fixing, taken));) {
+    struct text_list taken = {0};
+    fixing->fixed = (struct finding_list){0};
+    fixing->first = fixing->last = doctor_examine(&session->doctor, &session->view, fixing->machine);
+    for (struct finding *finding; taken.count < ROUNDS_MAX && (finding = next_to_fix(fixing, taken));) {
         list_add(&taken, steps_text(finding->steps));
         list_add(&fixing->fixed, finding);
         const struct machine *mended = predict(fixing->last->machine, finding->steps, NULL, error);
         if (!mended)
             return false;
-        fixing->last = doctor_examine(&session->repairer, &session->view,
+        fixing->last = doctor_examine(&session->doctor, &session->view,
                                       machine_with_shell(mended, fixing->machine->shell));
     }
     return true;
@@ -140,7 +140,7 @@ static bool collect_remedies(struct fixing *fixing, struct error *error)
 /* The last try, after every experiment. A hang has had its own. */
 static bool failures_repeat(const struct fixing *fixing)
 {
-    FOR_EACH (const struct finding, finding, fixing->fixed)
+    FOR_EACH (finding, fixing->fixed)
         if (finding->failure && finding->failure->state.outcome != OUTCOME_TIMED_OUT &&
             !failure_repeats(&fixing->session->prober, finding->failure))
             return false;
@@ -152,29 +152,29 @@ static bool plan_fix(void *context, const struct machine *machine, struct propos
 {
     struct fixing *fixing = context;
     struct session *session = fixing->session;
-    fixing->machine =
-        machine_with_shell(machine, session->options.root ? (struct list){0} : view_shell(&session->view));
-    progress_stage(&session->progress, "Looking for causes");
-    session->repairer.will_act = true;
+    fixing->machine = machine_with_shell(machine, session->options.root ? (struct text_list){0}
+                                                                        : view_shell(&session->view));
+    progress_activity(&session->progress, "Looking for causes");
+    session->doctor.will_act = true;
     /* A driver that has passed once is never turned off, so this ends. */
     do {
         if (!collect_remedies(fixing, error))
             return false;
     } while (!session->prober.error.kind && !failures_repeat(fixing));
-    session->repairer.will_act = false;
+    session->doctor.will_act = false;
     proposal->plan.must_hold = true;
     proposal->extra = json_object();
     json_t *fixed = doc_new_array(proposal->extra, "fixed");
-    FOR_EACH (const struct finding, finding, fixing->fixed) {
+    FOR_EACH (finding, fixing->fixed) {
         list_extend(&proposal->plan.steps, finding->steps);
-        json_array_append(fixed, finding_to_json(finding));
+        json_array_append(fixed, finding_describe(finding));
     }
     return true;
 }
 
-json_t *op_fix(struct session *session, struct list arguments)
+json_t *op_fix(struct session *session, struct text_list arguments)
 {
-    FOR_EACH (const char, wanted, arguments) {
+    FOR_EACH (wanted, arguments) {
         if (finding_named(text_before(wanted, ":")) == FINDING_IDS) {
             fail(&session->error, ERROR_USAGE,
                  "there is no finding called '%s'. 'oclctl doctor' shows this machine's", wanted);
@@ -185,19 +185,19 @@ json_t *op_fix(struct session *session, struct list arguments)
     json_t *document = session_change(session, plan_fix, &fixing, true);
     if (session->error.kind)
         return document;
-    const struct exam *exam =
+    const struct observations *seen =
         doc_flag(document, "changed") ? examine(session, machine_reread(fixing.machine)) : fixing.first;
-    if (!exam) {
+    if (!seen) {
         /* The change stands, so the exit status must not say that it does not. */
         list_add(&session->warnings, text_format("The last look was cut short: %s.", session->error.message));
         session->error = (struct error){0};
-        exam = fixing.last;
+        seen = fixing.last;
     }
-    session->check_failed = exam->verdict.failed;
-    json_t *diagnosis = exam_to_json(exam);
+    session->check_failed = seen->verdict.failed;
+    json_t *diagnosis = diagnosis_describe(seen);
     /* A dry run still has every fault. The advice is for those that the plan would leave. */
     doc_set(document, "advice",
-            doc_get(session->options.dry_run ? exam_to_json(fixing.last) : diagnosis, "advice"));
+            doc_get(session->options.dry_run ? diagnosis_describe(fixing.last) : diagnosis, "advice"));
     doc_set(document, "summary", doc_get(diagnosis, "summary"));
     doc_set(document, "findings", doc_get(diagnosis, "findings"));
     if (!doc_get(document, "test"))

@@ -2,47 +2,50 @@
 
 #include "change/journal.h"
 #include "ops/ops.h"
-#include "plan/verdict.h"
+#include "plan/objections.h"
+#include "util/mem.h"
 
-bool choice_add_steps(struct choice *choice, struct list steps, struct error *error)
+bool choice_add_steps(struct choice *choice, struct step_list steps, struct error *error)
 {
     choice->machine = predict(choice->machine, steps, NULL, error);
     list_extend(&choice->steps, steps);
     return choice->machine != NULL;
 }
 
-static void note_as_brought_along(struct step *step, const struct machine *before, const char *file)
+static const struct step *as_brought_along(const struct step *plain, const struct machine *before,
+                                           const char *file)
 {
+    struct step step = *plain;
     const struct library_path *listed =
-        step->kind == STEP_PATH_ADD
-            ? list_first(ldconf_listings(&before->tree, before->ldconf.paths, step->subject))
+        step.kind == STEP_PATH_ADD
+            ? list_first(ldconf_listings(&before->tree, before->ldconf.paths, step.subject))
             : NULL;
-    if (step->kind == STEP_SET)
-        step->previous = assignment_get(before->login, step->subject);
+    if (step.kind == STEP_SET)
+        step.previous = assignment_get(before->login, step.subject);
     if (listed)
-        step->previous = "off";
-    if (step->kind == STEP_SET || (step->kind == STEP_PATH_ADD && !(listed && listed->enabled)))
-        step->for_icd = file;
+        step.previous = "off";
+    if (step.kind == STEP_SET || (step.kind == STEP_PATH_ADD && !(listed && listed->enabled)))
+        step.for_icd = file;
+    return COPY(step);
 }
 
 static bool add_if_it_works(struct choice *choice, struct session *session, const char *file)
 {
-    progress_stage(&session->progress, text_format("Trying %s", file));
-    const struct cure *cure = repair_fully(&session->repairer, choice->machine, file);
-    if (!cure)
+    progress_activity(&session->progress, text_format("Trying %s", file));
+    const struct repair *repair = repair_fully(&session->doctor, choice->machine, file);
+    if (!repair)
         return false;
-    FOR_EACH (struct step, step, cure->steps)
-        note_as_brought_along(step, machine_real(choice->machine), file);
-    list_extend(&choice->steps, cure->steps);
+    FOR_EACH (step, repair->steps)
+        list_add(&choice->steps, as_brought_along(step, machine_real(choice->machine), file));
     list_add_new_text(&choice->files, file);
-    choice->machine = cure->machine;
+    choice->machine = repair->machine;
     return true;
 }
 
 static bool add_as_it_is(struct choice *choice, struct session *session, const char *file)
 {
     list_add_new_text(&choice->files, file);
-    return choice_add_steps(choice, LIST_OF(step_new(STEP_ENABLE, file, NULL)), &session->error);
+    return choice_add_steps(choice, LIST_OF(step_list, step_new(STEP_ENABLE, file, NULL)), &session->error);
 }
 
 bool choice_add_file(struct choice *choice, struct session *session, const char *file)
@@ -50,17 +53,17 @@ bool choice_add_file(struct choice *choice, struct session *session, const char 
     return add_if_it_works(choice, session, file) || add_as_it_is(choice, session, file);
 }
 
-bool choice_add_names(struct choice *choice, struct session *session, struct list names)
+bool choice_add_names(struct choice *choice, struct session *session, struct text_list names)
 {
     if (!session_icds(session, choice->machine, names, &choice->names).count)
         return false;
-    FOR_EACH (const char, name, names) {
-        struct list files = icd_files(session_icds(session, choice->machine, LIST_OF(name), NULL)),
-                    idle = {0};
-        FOR_EACH (const char, file, files)
+    FOR_EACH (name, names) {
+        struct text_list files = icd_files(session_icds(session, choice->machine, TEXTS(name), NULL)),
+                         idle = {0};
+        FOR_EACH (file, files)
             if (!add_if_it_works(choice, session, file))
                 list_add(&idle, file);
-        FOR_EACH (const char, file, idle) {
+        FOR_EACH (file, idle) {
             if (idle.count < files.count)
                 list_add(&choice->notes, text_format("%s is left out: no device of its own passes.", file));
             else if (!add_as_it_is(choice, session, file))
@@ -71,12 +74,13 @@ bool choice_add_names(struct choice *choice, struct session *session, struct lis
 }
 
 /* Those that it works on. With `or_meant`, one that works on none counts for those that it is made for. */
-static struct list gpus_of(struct session *session, const struct machine *machine, const struct icd *icd,
-                           bool or_meant)
+static struct gpu_list gpus_of(struct session *session, const struct machine *machine, const struct icd *icd,
+                               bool or_meant)
 {
-    const struct probe_result *result = repair_observe(&session->repairer, machine, icd);
-    struct list working = result_working(result), gpus = {0};
-    FOR_EACH (const struct gpu, gpu, machine->gpus)
+    const struct probe_result *result = repair_try_icd(&session->doctor, machine, icd);
+    struct device_list working = result_working(result);
+    struct gpu_list gpus = {0};
+    FOR_EACH (gpu, machine->gpus)
         if (devices_serve(working, gpu) ||
             (or_meant && !working.count &&
              (icd_is_meant_for(icd, gpu) || devices_serve(result->devices, gpu))))
@@ -84,9 +88,9 @@ static struct list gpus_of(struct session *session, const struct machine *machin
     return gpus;
 }
 
-static const struct gpu *first_gpu(struct list gpus, struct list others, bool among_them)
+static const struct gpu *first_gpu(struct gpu_list gpus, struct gpu_list others, bool among_them)
 {
-    FOR_EACH (const struct gpu, gpu, gpus)
+    FOR_EACH (gpu, gpus)
         if (list_has(others, gpu) == among_them)
             return gpu;
     return NULL;
@@ -94,21 +98,25 @@ static const struct gpu *first_gpu(struct list gpus, struct list others, bool am
 
 /* A GPU that would be left unserved without `rival`. */
 static const struct gpu *dependent_on(struct session *session, const struct machine *before,
-                                      const struct icd *rival, struct list staying, struct list claimed)
+                                      const struct icd *rival, struct icd_list staying,
+                                      struct gpu_list claimed)
 {
-    struct list covered = list_copy(claimed);
-    FOR_EACH (const struct icd, icd, list_without(staying, rival))
+    struct gpu_list covered = list_copy(claimed);
+    FOR_EACH (icd, list_without(staying, rival))
         list_extend(&covered, gpus_of(session, before, icd, false));
     return first_gpu(gpus_of(session, before, rival, false), covered, false);
 }
 
-static struct list rivals_of(struct choice *choice, struct session *session, const struct machine *before)
+static struct text_list rivals_of(struct choice *choice, struct session *session,
+                                  const struct machine *before)
 {
-    struct list rivals = {0}, claimed = {0}, staying = icds_enabled(before->icds);
-    FOR_EACH (const char, file, choice->files)
+    struct text_list rivals = {0};
+    struct gpu_list claimed = {0};
+    struct icd_list staying = icds_enabled(before->icds);
+    FOR_EACH (file, choice->files)
         list_extend(&claimed,
                     gpus_of(session, choice->machine, icd_by_file(choice->machine->icds, file), true));
-    FOR_EACH (const struct icd, icd, icds_enabled(before->icds)) {
+    FOR_EACH (icd, icds_enabled(before->icds)) {
         bool competes =
             session->options.only || first_gpu(gpus_of(session, before, icd, true), claimed, true);
         if (!competes || list_has_text(choice->files, icd->file))
@@ -137,17 +145,16 @@ static struct step *taking_back(const struct machine *machine, const json_t *ste
 }
 
 /* What `use` once brought along for the rivals, unless a later change has touched it. */
-static struct list leftovers_of(const struct choice *choice, const struct machine *before, struct list rivals)
+static struct step_list leftovers_of(const struct choice *choice, const struct machine *before,
+                                     struct text_list rivals)
 {
-    struct list steps = {0};
+    struct step_list steps = {0};
     json_t *touched = json_object();
-    FOR_EACH (const struct step, step, choice->steps)
+    FOR_EACH (step, choice->steps)
         doc_set_flag(touched, step->subject, true);
-    FOR_EACH (const json_t, entry, rivals.count ? journal_summaries(&before->tree) : (struct list){0}) {
-        FOR_EACH (const json_t, step,
-                  doc_flag(entry, "undone") || doc_number(entry, "undoes")
-                      ? (struct list){0}
-                      : list_reversed(doc_list(entry, "steps"))) {
+    FOR_EACH (entry, LIST_IF(rivals.count, journal_summaries(&before->tree))) {
+        FOR_EACH (step, LIST_IF(!(doc_flag(entry, "undone") || doc_number(entry, "undoes")),
+                                list_reversed(doc_list(entry, "steps")))) {
             if (!doc_flag(touched, doc_text(step, "subject")) && list_has_text(rivals, doc_text(step, "for")))
                 list_add(&steps, taking_back(before, step));
             doc_set_flag(touched, doc_text(step, "subject"), true);
@@ -158,14 +165,14 @@ static struct list leftovers_of(const struct choice *choice, const struct machin
 
 static bool holds(struct session *session, const struct machine *before, const struct plan *plan)
 {
-    struct prober *prober = session->repairer.prober;
+    struct prober *prober = session->doctor.prober;
     const struct machine *after = predict_quietly(before, plan->steps);
     if (!after)
         return false;
     if (prober)
-        return !verdict_objections(plan, survey_machine(prober, before), survey_machine(prober, after)).count;
-    FOR_EACH (const char, file, plan->chosen)
-        if (result_is_failure(repair_observe(&session->repairer, after, icd_by_file(after->icds, file))))
+        return !plan_objections(plan, test_machine(prober, before), test_machine(prober, after)).count;
+    FOR_EACH (file, plan->chosen)
+        if (result_is_failure(repair_try_icd(&session->doctor, after, icd_by_file(after->icds, file))))
             return false;
     return true;
 }
@@ -174,16 +181,16 @@ void choice_propose(struct choice *choice, struct session *session, const struct
                     struct plan *plan)
 {
     /* All at once, so that asking about them one by one below costs nothing. */
-    if (session->repairer.prober)
-        survey_machine(session->repairer.prober, before);
-    struct list rivals = rivals_of(choice, session, before);
-    FOR_EACH (const char, rival, rivals)
+    if (session->doctor.prober)
+        test_machine(session->doctor.prober, before);
+    struct text_list rivals = rivals_of(choice, session, before);
+    FOR_EACH (rival, rivals)
         list_add(&choice->steps, step_new(STEP_DISABLE, rival, NULL));
     list_extend(&plan->notes, choice->notes);
     plan->names = choice->names;
     plan->chosen = choice->files;
     plan->steps = choice->steps;
-    FOR_EACH (const struct step, leftover, leftovers_of(choice, before, rivals)) {
+    FOR_EACH (leftover, leftovers_of(choice, before, rivals)) {
         struct plan tidier = {
             .steps = list_copy(plan->steps), .chosen = plan->chosen, .needs_gpu = plan->needs_gpu};
         list_add(&tidier.steps, leftover);
@@ -194,7 +201,7 @@ void choice_propose(struct choice *choice, struct session *session, const struct
 
 struct use_request {
     struct session *session;
-    struct list names;
+    struct text_list names;
 };
 
 static bool plan_use(void *context, const struct machine *machine, struct proposal *proposal,
@@ -208,7 +215,7 @@ static bool plan_use(void *context, const struct machine *machine, struct propos
     return !error->kind;
 }
 
-json_t *op_use(struct session *session, struct list arguments)
+json_t *op_use(struct session *session, struct text_list arguments)
 {
     return session_change(session, plan_use, &(struct use_request){session, arguments}, false);
 }

@@ -5,15 +5,17 @@
 
 struct choice {
     const struct machine *machine; /* as the steps leave it */
-    struct list files, steps, notes;
+    struct text_list files;
+    struct step_list steps;
+    struct text_list notes;
     json_t *names;
 };
 
 /* Of the ICDs that one name means it takes those that can be made to work, or all if none can. */
-bool choice_add_names(struct choice *choice, struct session *session, struct list names);
+bool choice_add_names(struct choice *choice, struct session *session, struct text_list names);
 /* Takes it whether or not it works. */
 bool choice_add_file(struct choice *choice, struct session *session, const char *file);
-bool choice_add_steps(struct choice *choice, struct list steps, struct error *error);
+bool choice_add_steps(struct choice *choice, struct step_list steps, struct error *error);
 /* Turns the rivals off too, and makes all that the plan. `before` is the machine as it is. */
 void choice_propose(struct choice *choice, struct session *session, const struct machine *before,
                     struct plan *plan);

@@ -1,5 +1,5 @@
 /* The commands whose arguments map straight to steps. */
-#include "change/remarks.h"
+#include "change/summary.h"
 #include "machine/binary.h"
 #include "machine/library.h"
 #include "ops/ops.h"
@@ -11,7 +11,7 @@
 
 struct editing {
     struct session *session;
-    struct list requests; /* "ACTION=ARGUMENT" */
+    struct text_list requests; /* "ACTION=ARGUMENT" */
     const struct machine *machine;
     struct plan *plan;
     struct error *error;
@@ -30,8 +30,9 @@ static bool add_step(struct editing *editing, enum step_kind kind, const char *s
 
 static bool switch_icds(struct editing *editing, enum step_kind kind, const char *name)
 {
-    struct list icds = session_icds(editing->session, editing->machine, LIST_OF(name), &editing->plan->names);
-    FOR_EACH (const struct icd, icd, icds)
+    struct icd_list icds =
+        session_icds(editing->session, editing->machine, TEXTS(name), &editing->plan->names);
+    FOR_EACH (icd, icds)
         add_step(editing, kind, icd->file, NULL);
     return icds.count;
 }
@@ -137,7 +138,7 @@ static const struct action {
 
 static bool take_request(struct editing *editing, const char *request)
 {
-    struct list names = {0};
+    struct text_list names = {0};
     FOR_EACH_ROW (action, actions) {
         if (text_starts(request, text_format("%s=", action->name)))
             return action->take(editing, action->kind, text_after(request, "="));
@@ -153,7 +154,7 @@ static bool plan_edits(void *context, const struct machine *machine, struct prop
     struct editing *editing = context;
     editing->plan = &proposal->plan;
     editing->error = error;
-    FOR_EACH (const char, request, editing->requests) {
+    FOR_EACH (request, editing->requests) {
         /* Each sees what those before it do: two new files must not get one name. */
         editing->machine =
             proposal->plan.steps.count ? predict(machine, proposal->plan.steps, NULL, error) : machine;
@@ -163,7 +164,7 @@ static bool plan_edits(void *context, const struct machine *machine, struct prop
     return true;
 }
 
-json_t *op_apply(struct session *session, struct list arguments)
+json_t *op_apply(struct session *session, struct text_list arguments)
 {
     json_t *document =
         session_change(session, plan_edits, &(struct editing){session, .requests = arguments}, false);
@@ -175,7 +176,7 @@ json_t *op_apply(struct session *session, struct list arguments)
     return document;
 }
 
-json_t *op_preview(struct session *session, struct list arguments)
+json_t *op_preview(struct session *session, struct text_list arguments)
 {
     struct proposal proposal = {0};
     const struct machine *machine = session_machine(session);
@@ -184,59 +185,59 @@ json_t *op_preview(struct session *session, struct list arguments)
         return NULL;
     const struct machine *predicted = predict(machine, proposal.plan.steps, NULL, &session->error);
     json_t *document = json_object();
-    remarks_add_moves(document, predicted ? predicted->moves : (struct list){0});
+    summary_add_libraries(document, predicted ? predicted->moved_libraries : (struct library_move_list){0});
     return document;
 }
 
-static json_t *apply_to_each(struct session *session, const char *action, struct list arguments)
+static json_t *apply_to_each(struct session *session, const char *action, struct text_list arguments)
 {
-    struct list requests = {0};
-    FOR_EACH (const char, argument, arguments)
+    struct text_list requests = {0};
+    FOR_EACH (argument, arguments)
         list_add(&requests, text_format("%s=%s", action, argument));
     return op_apply(session, requests);
 }
 
-json_t *op_enable(struct session *session, struct list arguments)
+json_t *op_enable(struct session *session, struct text_list arguments)
 {
     return apply_to_each(session, "enable", arguments);
 }
 
-json_t *op_disable(struct session *session, struct list arguments)
+json_t *op_disable(struct session *session, struct text_list arguments)
 {
     return apply_to_each(session, "disable", arguments);
 }
 
-json_t *op_add(struct session *session, struct list arguments)
+json_t *op_add(struct session *session, struct text_list arguments)
 {
     return apply_to_each(session, "add", arguments);
 }
 
-json_t *op_path_add(struct session *session, struct list arguments)
+json_t *op_path_add(struct session *session, struct text_list arguments)
 {
     return apply_to_each(session, "path-add", arguments);
 }
 
-json_t *op_path_enable(struct session *session, struct list arguments)
+json_t *op_path_enable(struct session *session, struct text_list arguments)
 {
     return apply_to_each(session, "path-enable", arguments);
 }
 
-json_t *op_path_disable(struct session *session, struct list arguments)
+json_t *op_path_disable(struct session *session, struct text_list arguments)
 {
     return apply_to_each(session, "path-disable", arguments);
 }
 
-json_t *op_path_remove(struct session *session, struct list arguments)
+json_t *op_path_remove(struct session *session, struct text_list arguments)
 {
     return apply_to_each(session, "path-remove", arguments);
 }
 
-json_t *op_env_set(struct session *session, struct list arguments)
+json_t *op_env_set(struct session *session, struct text_list arguments)
 {
     return apply_to_each(session, "env-set", arguments);
 }
 
-json_t *op_env_unset(struct session *session, struct list arguments)
+json_t *op_env_unset(struct session *session, struct text_list arguments)
 {
     return apply_to_each(session, "env-unset", arguments);
 }

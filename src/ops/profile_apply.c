@@ -13,20 +13,20 @@ struct applying {
     struct session *session;
     const struct record *profile;
     struct choice choice;
-    struct list files;
+    struct text_list files;
     struct error *error;
 };
 
 static const struct record *profile_in_file(struct session *session, const char *path)
 {
     session->catalog = user_catalog_load(session->options.root, path);
-    struct list found = {0};
-    FOR_EACH (const struct profile_problem, problem, session->catalog->problems)
+    struct record_list found = {0};
+    FOR_EACH (problem, session->catalog->problems)
         if (text_equal(problem->file, path)) {
             fail(&session->error, ERROR_USAGE, "%s cannot be used: %s", path, problem->cause);
             return NULL;
         }
-    FOR_EACH (const struct record, profile, session->catalog->records[RECORD_PROFILE])
+    FOR_EACH (profile, session->catalog->records[RECORD_PROFILE])
         if (!profile->builtin && text_equal(profile->file, path))
             list_add(&found, profile);
     if (found.count != 1)
@@ -37,9 +37,9 @@ static const struct record *profile_in_file(struct session *session, const char 
 static const struct match *match_here(const struct machine *machine, const struct record *profile, bool force)
 {
     const struct match_host *host = installed_host(machine);
-    FOR_EACH (const struct gpu, gpu, machine->gpus)
+    FOR_EACH (gpu, machine->gpus)
         if (profile_covers(profile, &gpu->model))
-            FOR_EACH (const struct match, match, installed_matches(host, gpu))
+            FOR_EACH (match, installed_matches(host, gpu))
                 if (match->profile == profile)
                     return match;
     static const struct match_gpu cpu = {.model = &cpu_model};
@@ -53,57 +53,58 @@ static bool take_listed_icd(struct applying *applying, const char *line)
     const struct icd *icd = icd_by_file(machine->icds, file);
     list_add(&applying->files, file);
     return (icd && !icd->rejected && text_equal(icd->library, library)) ||
-           choice_add_steps(&applying->choice, LIST_OF(step_new(STEP_WRITE, file, library)), applying->error);
+           choice_add_steps(&applying->choice, LIST_OF(step_list, step_new(STEP_WRITE, file, library)),
+                            applying->error);
 }
 
 static bool take_stacks_icd(struct applying *applying, const struct record *stack)
 {
     const struct machine *machine = applying->choice.machine;
     const struct icd *best = NULL;
-    FOR_EACH (const struct icd, icd, machine->icds)
+    FOR_EACH (icd, machine->icds)
         if (icd->stack == stack && (!best || (icd->resolved && (icd->enabled || !best->resolved))))
             best = icd;
     if (best) {
         list_add(&applying->files, best->file);
         return true;
     }
-    FOR_EACH (const struct found_driver, driver,
-              search_all_drivers(&applying->session->repairer.search, machine))
+    FOR_EACH (driver, search_all_drivers(&applying->session->doctor.search, machine))
         if (driver->stack == stack)
             return take_listed_icd(applying,
                                    text_format("%s %s", driver_icd_name(machine, driver), driver->library));
     return fail(applying->error, ERROR_CHECK, "%s %s, and oclctl does not install packages",
                 stack_name(stack),
-                applying->session->repairer.search.cut_short ? "was not found before the search was cut short"
-                                                             : "is not installed");
+                applying->session->doctor.search.cut_short ? "was not found before the search was cut short"
+                                                           : "is not installed");
 }
 
 static bool take_settings(struct applying *applying, const struct match *match)
 {
     struct choice *choice = &applying->choice;
-    FOR_EACH (const char, directory, record_items(applying->profile, "directory")) {
+    FOR_EACH (directory, record_items(applying->profile, "directory")) {
         if (!tree_is_directory(&choice->machine->tree, directory))
             return fail(applying->error, ERROR_CHECK, "the profile needs the directory %s, which is not here",
                         directory);
-        if (!choice_add_steps(choice, LIST_OF(step_new(STEP_PATH_ADD, path_tidy(directory), NULL)),
+        if (!choice_add_steps(choice, LIST_OF(step_list, step_new(STEP_PATH_ADD, path_tidy(directory), NULL)),
                               applying->error))
             return false;
     }
-    FOR_EACH (const char, assignment, situation_words(&match->situation, applying->profile, "variable"))
-        if (!choice_add_steps(choice, LIST_OF(step_assign(choice->machine, assignment)), applying->error))
+    FOR_EACH (assignment, record_words_if(&match->facts, applying->profile, "variable"))
+        if (!choice_add_steps(choice, LIST_OF(step_list, step_assign(choice->machine, assignment)),
+                              applying->error))
             return false;
     return true;
 }
 
 static bool take_icds(struct applying *applying, const struct match *match)
 {
-    struct list listed = record_values(applying->profile, "icd");
+    struct text_list listed = record_values(applying->profile, "icd");
     if (!listed.count && !take_stacks_icd(applying, match->stack))
         return false;
-    FOR_EACH (const char, line, listed)
+    FOR_EACH (line, listed)
         if (!take_listed_icd(applying, line))
             return false;
-    FOR_EACH (const char, file, applying->files)
+    FOR_EACH (file, applying->files)
         if (!choice_add_file(&applying->choice, applying->session, file))
             return false;
     return true;
@@ -118,12 +119,12 @@ static bool plan_profile(void *context, const struct machine *machine, struct pr
     if (!match)
         return fail(error, ERROR_USAGE,
                     "%s is not for any GPU in this machine; --force applies it all the same", profile->id);
-    FOR_EACH (const struct advice, advice, match->steps)
+    FOR_EACH (advice, match->steps)
         list_add(&proposal->advice, advice->kind == ADVICE_FINISH ? NULL : advice);
     if (!profile->builtin)
         list_add(&proposal->plan.notes, text_format("The profile comes from %s.", profile->file));
     applying->choice = (struct choice){.machine = machine};
-    applying->files = (struct list){0};
+    applying->files = (struct text_list){0};
     proposal->plan.needs_gpu = !profile_covers(profile, &cpu_model);
     applying->error = error;
     if (!take_settings(applying, match) || !take_icds(applying, match))
@@ -132,7 +133,7 @@ static bool plan_profile(void *context, const struct machine *machine, struct pr
     return true;
 }
 
-json_t *op_profile_apply(struct session *session, struct list arguments)
+json_t *op_profile_apply(struct session *session, struct text_list arguments)
 {
     const char *name = list_first(arguments);
     bool is_file = strchr(name, '/') || text_ends(text_lower(name), ".ini");

@@ -1,5 +1,4 @@
 /* `profile save`. */
-#include "change/store.h"
 #include "machine/installed.h"
 #include "machine/library.h"
 #include "machine/userprofiles.h"
@@ -8,15 +7,16 @@
 #include "profile/validate.h"
 #include "util/files.h"
 #include "util/mem.h"
+#include "util/store.h"
 
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
 
 struct draft {
-    const struct survey *survey;
-    struct list working; /* struct icd_result, with one that serves a GPU first */
-    struct list lines;
+    const struct test *test;
+    struct icd_result_list working; /* with one that serves a GPU first */
+    struct text_list lines;
 };
 
 static void put(struct draft *draft, const char *key, const char *value)
@@ -25,10 +25,10 @@ static void put(struct draft *draft, const char *key, const char *value)
         list_add_new_text(&draft->lines, text_format("%s = %s\n", key, value));
 }
 
-static struct list working_icds(const struct survey *survey)
+static struct icd_result_list working_icds(const struct test *test)
 {
-    struct list on_gpus = {0}, others = {0};
-    FOR_EACH (const struct icd_result, alone, survey->alone) {
+    struct icd_result_list on_gpus = {0}, others = {0};
+    FOR_EACH (alone, test->alone) {
         const struct device *device = list_first(result_working(alone->result));
         if (device)
             list_add(device->gpu ? &on_gpus : &others, alone);
@@ -39,36 +39,36 @@ static struct list working_icds(const struct survey *survey)
 
 static void put_set_up(struct draft *draft)
 {
-    const struct machine *machine = draft->survey->machine;
-    FOR_EACH (const struct icd_result, alone, draft->working) {
+    const struct machine *machine = draft->test->machine;
+    FOR_EACH (alone, draft->working) {
         put(draft, "icd", text_format("%s %s", alone->icd->file, alone->icd->library));
-        FOR_EACH (const char, library, library_dependencies(machine, alone->icd->resolved).found)
-            FOR_EACH (const struct library_path, path, machine->ldconf.paths)
+        FOR_EACH (library, library_dependencies(machine, alone->icd->resolved).found)
+            FOR_EACH (path, machine->ldconf.paths)
                 if (path->enabled && text_equal(path->directory, path_parent(library)) &&
                     !ldconf_is_system(&machine->tree, path->directory))
                     put(draft, "directory", path->directory);
     }
-    FOR_EACH (const char, assignment, machine->login)
+    FOR_EACH (assignment, machine->login)
         if (!assignment_problem(machine->catalog, assignment))
             put(draft, "variable", assignment);
 }
 
 static void put_machine(struct draft *draft, const struct icd *lead)
 {
-    const struct machine *machine = draft->survey->machine;
-    FOR_EACH (const struct device, device, survey_working(draft->survey))
+    const struct machine *machine = draft->test->machine;
+    FOR_EACH (device, test_working(draft->test))
         put(draft, "gpus", device->gpu ? device->gpu->model.pci_id : "cpu");
     put(draft, "distro", distro_text(machine->os.distro.id, machine->os.distro.version));
     put(draft, "kernel_tested", machine->os.kernel_version);
     put(draft, "version_tested", installed_version(machine, lead->stack, lead->real));
 }
 
-static const char *draft_profile(const struct survey *survey, const char *id)
+static const char *draft_profile(const struct test *test, const char *id)
 {
-    struct draft draft = {survey, working_icds(survey),
-                          LIST_OF(text_format("format = %d\n\n[profile %s]\n", PROFILE_FORMAT, id))};
-    const struct icd *lead = ((const struct icd_result *)list_first(draft.working))->icd;
-    const struct distro *distro = &survey->machine->os.distro;
+    struct draft draft = {test, working_icds(test),
+                          TEXTS(text_format("format = %d\n\n[profile %s]\n", PROFILE_FORMAT, id))};
+    const struct icd *lead = (list_first(draft.working))->icd;
+    const struct distro *distro = &test->machine->os.distro;
     char today[sizeof("2026-12-31")];
     struct tm parts;
     strftime(today, sizeof(today), "%F", gmtime_r(&(time_t){time(NULL)}, &parts));
@@ -91,16 +91,15 @@ static const char *draft_profile(const struct survey *survey, const char *id)
 }
 
 /* A path may be too long for a line, or hold something that the format gives a meaning to. */
-static bool check_reads_back(const char *text, const struct survey *survey, const char *id,
-                             struct error *error)
+static bool check_reads_back(const char *text, const struct test *test, const char *id, struct error *error)
 {
     const struct catalog *catalog =
-        catalog_load(LIST_OF(&(struct profile_file){id, text, strlen(text), false}));
+        catalog_load(LIST_OF(profile_file_list, &(struct profile_file){id, text, strlen(text), false}));
     const struct profile_problem *problem = list_first(catalog->problems);
     if (problem)
         return fail(error, ERROR_USAGE, "a profile cannot hold this set-up: %s", problem->cause);
-    struct list saved = record_values(catalog_find(catalog, RECORD_PROFILE, id), "icd");
-    FOR_EACH (const struct icd_result, alone, working_icds(survey))
+    struct text_list saved = record_values(catalog_find(catalog, RECORD_PROFILE, id), "icd");
+    FOR_EACH (alone, working_icds(test))
         if (strchr(alone->icd->file, ' ') ||
             !list_has_text(saved, text_format("%s %s", alone->icd->file, alone->icd->library)))
             return fail(error, ERROR_USAGE, "a profile cannot hold the name or the library of %s",
@@ -108,23 +107,22 @@ static bool check_reads_back(const char *text, const struct survey *survey, cons
     return true;
 }
 
-static const struct survey *passing_survey(struct session *session)
+static const struct test *passing_test(struct session *session)
 {
     const struct machine *machine =
-        machine_read(session->catalog, NULL, &session->view, (struct list){0}, &session->error);
+        machine_read(session->catalog, NULL, &session->view, (struct text_list){0}, &session->error);
     if (!machine)
         return NULL;
-    progress_stage(&session->progress, "Running the test kernel");
-    const struct survey *survey = survey_machine(&session->prober, machine);
-    if (prober_ok(&session->prober, &session->error) &&
-        (!survey_passes(survey) || !working_icds(survey).count))
+    progress_activity(&session->progress, "Running the test kernel");
+    const struct test *test = test_machine(&session->prober, machine);
+    if (prober_ok(&session->prober, &session->error) && (!test_passes(test) || !working_icds(test).count))
         fail(&session->error, ERROR_CHECK,
              "the test kernel does not pass in a fresh login, so there is nothing good to save. See 'oclctl "
              "doctor'");
-    return session->error.kind ? NULL : survey;
+    return session->error.kind ? NULL : test;
 }
 
-json_t *op_profile_save(struct session *session, struct list arguments)
+json_t *op_profile_save(struct session *session, struct text_list arguments)
 {
     const struct tree host = {0};
     const char *id = text_lower(list_first(arguments)),
@@ -136,11 +134,10 @@ json_t *op_profile_save(struct session *session, struct list arguments)
     else if ((catalog_find(session->catalog, RECORD_PROFILE, id) || tree_exists(&host, path)) &&
              !session->options.force)
         fail(&session->error, ERROR_USAGE, "there is a profile called %s already; --force replaces it", id);
-    const struct survey *survey = !session->error.kind && session_may_probe(session, "saving a profile")
-                                      ? passing_survey(session)
-                                      : NULL;
-    const char *text = survey ? draft_profile(survey, id) : NULL;
-    if (!text || !check_reads_back(text, survey, id, &session->error))
+    const struct test *test =
+        !session->error.kind && session_may_probe(session, "saving a profile") ? passing_test(session) : NULL;
+    const char *text = test ? draft_profile(test, id) : NULL;
+    if (!text || !check_reads_back(text, test, id, &session->error))
         return NULL;
     if (!session->options.dry_run && !(store_directories(&host, directory, &session->error) &&
                                        store_text(path, text, 0644, &session->error)))
@@ -149,7 +146,7 @@ json_t *op_profile_save(struct session *session, struct list arguments)
     doc_set_text(document, "id", id);
     doc_set_text(document, "file", path);
     doc_set_flag(document, "changed", !session->options.dry_run);
-    doc_set(document, "view", view_to_json(&session->view));
+    doc_set(document, "view", view_describe(&session->view));
     doc_set_text(document, "text", text);
     return document;
 }

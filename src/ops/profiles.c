@@ -3,9 +3,9 @@
 
 #include "machine/installed.h"
 #include "ops/ops.h"
+#include "profile/availability.h"
 #include "profile/rank.h"
 #include "profile/stack.h"
-#include "profile/supply.h"
 #include "profile/version.h"
 #include "util/mem.h"
 
@@ -39,23 +39,23 @@ static json_t *describe_profile(const struct catalog *catalog, const struct reco
     return object;
 }
 
-json_t *op_profile_list(struct session *session, struct list arguments)
+json_t *op_profile_list(struct session *session, struct text_list arguments)
 {
     (void)arguments;
     json_t *document = json_object(), *profiles = doc_new_array(document, "profiles");
-    FOR_EACH (const struct record, profile, session->catalog->records[RECORD_PROFILE])
+    FOR_EACH (profile, session->catalog->records[RECORD_PROFILE])
         json_array_append(profiles, describe_profile(session->catalog, profile));
     return document;
 }
 
-json_t *op_profile_show(struct session *session, struct list arguments)
+json_t *op_profile_show(struct session *session, struct text_list arguments)
 {
     const struct record *profile = profile_named(session, list_first(arguments));
     if (!profile)
         return NULL;
     json_t *document = describe_profile(session->catalog, profile),
            *entries = doc_new_array(document, "entries");
-    FOR_EACH (const struct record_entry, entry, profile->entries) {
+    FOR_EACH (entry, profile->entries) {
         json_t *item = doc_new_item(entries);
         doc_set_text(item, "key", entry->key);
         doc_set_text(item, "value", entry->value);
@@ -70,10 +70,10 @@ static json_t *describe_match(const struct catalog *catalog, const struct match 
     doc_set_flag(object, "fits", match->fits);
     doc_set(object, "needs", doc_strings(match->needs));
     doc_set_text(object, "note", match->note);
-    doc_set(object, "limits", doc_strings(situation_values(&match->situation, match->profile, "limit")));
-    doc_set(object, "variables", doc_strings(situation_words(&match->situation, match->profile, "variable")));
-    doc_set(object, "steps", advice_to_json(match->steps));
-    FOR_EACH (const struct match_line, line, match->lines) {
+    doc_set(object, "limits", doc_strings(record_values_if(&match->facts, match->profile, "limit")));
+    doc_set(object, "variables", doc_strings(record_words_if(&match->facts, match->profile, "variable")));
+    doc_set(object, "steps", advice_describe(match->steps));
+    FOR_EACH (line, match->lines) {
         json_t *item = doc_new_item(lines);
         doc_set_text(item, "aspect", line->aspect);
         doc_set_text(item, "machine", line->machine);
@@ -84,27 +84,30 @@ static json_t *describe_match(const struct catalog *catalog, const struct match 
 }
 
 struct description {
-    void **ranking;
+    const struct match **ranking;
     json_t *profiles;
 };
+LIST_TYPE(description_list, const struct description);
 
 /* GPUs that share a ranking share its description. */
-static json_t *describe_ranking(const struct catalog *catalog, struct list ranked, struct list *described)
+static json_t *describe_ranking(const struct catalog *catalog, struct match_list ranked,
+                                struct description_list *described)
 {
-    FOR_EACH (const struct description, known, *described)
+    FOR_EACH (known, *described)
         if (known->ranking == ranked.items)
             return known->profiles;
     struct description description = {ranked.items, json_array()};
-    FOR_EACH (const struct match, match, ranked)
+    FOR_EACH (match, ranked)
         json_array_append(description.profiles, describe_match(catalog, match));
-    list_add(described, mem_copy(&description, sizeof(description)));
+    list_add(described, COPY(description));
     return description.profiles;
 }
 
-static json_t *describe_target(const struct match_host *host, const struct gpu *gpu, struct list *described)
+static json_t *describe_target(const struct match_host *host, const struct gpu *gpu,
+                               struct description_list *described)
 {
     const struct gpu_model *model = gpu ? &gpu->model : &cpu_model;
-    struct list ranked = installed_matches(host, gpu);
+    struct match_list ranked = installed_matches(host, gpu);
     json_t *object = json_object();
     doc_set_text(object, "address", gpu ? gpu->address : NULL);
     doc_set_text(object, "pci_id", model->pci_id);
@@ -114,11 +117,10 @@ static json_t *describe_target(const struct match_host *host, const struct gpu *
     doc_set_flag(object, "family_inferred", model->inferred);
     doc_set(object, "profiles", describe_ranking(host->catalog, ranked, described));
     json_t *likely = doc_new_array(object, "likely_stacks");
-    FOR_EACH (const struct record, stack,
-              match_best_good(ranked) ? (struct list){0} : host->catalog->records[RECORD_STACK]) {
-        struct situation situation = {&host->distro, host->kernel, model, NULL, NULL};
+    FOR_EACH (stack, LIST_IF(!match_best_good(ranked), host->catalog->records[RECORD_STACK])) {
+        struct condition_facts facts = {&host->distro, host->kernel, model, NULL, NULL};
         if (stack_covers_vendor(stack, model) && !record_get(stack, "status") &&
-            !stack_has_dropped(&situation, stack))
+            !stack_has_dropped(&facts, stack))
             json_array_append(likely, doc_string(stack->id));
     }
     return object;
@@ -143,10 +145,10 @@ static struct gpu *imagined_gpu(struct session *session, const char *id)
 
 static struct distro imagined_distro(struct session *session, const char *text)
 {
-    struct list parts = text_split(text, ": ");
+    struct text_list parts = text_split(text, ": ");
     const char *id = text_or(list_first(parts), ""), *release = parts.count > 1 ? parts.items[1] : "";
-    struct list fields = LIST_OF(text_format("ID=%s", id), text_format("VERSION_ID=%s", release),
-                                 text_format("VERSION_CODENAME=%s", release));
+    struct text_list fields = TEXTS(text_format("ID=%s", id), text_format("VERSION_ID=%s", release),
+                                    text_format("VERSION_CODENAME=%s", release));
     struct distro distro = distro_identify(session->catalog, fields);
     if (!profile_id_valid(id) || parts.count > 2 || (*release && !distro.version))
         fail(&session->error, ERROR_USAGE,
@@ -163,7 +165,7 @@ static struct match_host *imagined_host(struct session *session, const struct ma
     /* Another distro would bring another kernel. */
     *host = (struct match_host){session->catalog, machine->os.distro,
                                 options->distro ? NULL : machine->os.kernel_version, .imaginary = true,
-                                .rankings = NEW(struct list)};
+                                .rankings = NEW(struct ranking_list)};
     if (options->distro)
         host->distro = imagined_distro(session, text_lower(options->distro));
     if (options->kernel && !(host->kernel = version_prefix(text_trim(options->kernel))))
@@ -171,7 +173,7 @@ static struct match_host *imagined_host(struct session *session, const struct ma
     return host;
 }
 
-json_t *op_profile_match(struct session *session, struct list arguments)
+json_t *op_profile_match(struct session *session, struct text_list arguments)
 {
     (void)arguments;
     const struct options *options = &session->options;
@@ -181,8 +183,9 @@ json_t *op_profile_match(struct session *session, struct list arguments)
     const struct match_host *host = options->gpu || options->distro || options->kernel
                                         ? imagined_host(session, machine)
                                         : installed_host(machine);
-    struct list gpus =
-        options->gpu ? LIST_OF(imagined_gpu(session, text_lower(text_trim(options->gpu)))) : machine->gpus;
+    struct gpu_list gpus = options->gpu
+                               ? LIST_OF(gpu_list, imagined_gpu(session, text_lower(text_trim(options->gpu))))
+                               : machine->gpus;
     if (session->error.kind)
         return NULL;
     json_t *document = json_object();
@@ -190,8 +193,8 @@ json_t *op_profile_match(struct session *session, struct list arguments)
     doc_set_text(document, "kernel", host->kernel);
     doc_set_flag(document, "imaginary", host->imaginary);
     json_t *targets = doc_new_array(document, "gpus");
-    struct list described = {0};
-    FOR_EACH (const struct gpu, gpu, gpus)
+    struct description_list described = {0};
+    FOR_EACH (gpu, gpus)
         if (options->gpu || gpu_wants_opencl(gpu))
             json_array_append(targets, describe_target(host, gpu, &described));
     doc_set(document, "cpu", options->gpu ? NULL : describe_target(host, NULL, &described));

@@ -122,8 +122,8 @@ static const struct answer {
     {op_profile_list, NULL},    {op_profile_show, NULL},
 };
 
-static bool check_request(const struct options *options, const struct answer *answer, struct list arguments,
-                          struct error *error)
+static bool check_request(const struct options *options, const struct answer *answer,
+                          struct text_list arguments, struct error *error)
 {
     const struct {
         const char *name, *value;
@@ -147,10 +147,10 @@ static bool check_request(const struct options *options, const struct answer *an
 /* The keys that tell of this run are not the file's to set. */
 static void label(json_t *document, const json_t *report, const char *file)
 {
-    struct list warnings = doc_texts(document, "warnings");
+    struct text_list warnings = doc_texts(document, "warnings");
     list_extend(&warnings, doc_texts(report, "warnings"));
     doc_set(document, "warnings", doc_strings(warnings));
-    FOR_EACH (const char, key, LIST_OF("schema", "error", "changed"))
+    FOR_EACH (key, TEXTS("schema", "error", "changed"))
         json_object_del(document, key);
     json_t *origin = doc_new_object(document, "report");
     doc_set_text(origin, "file", file);
@@ -159,7 +159,7 @@ static void label(json_t *document, const json_t *report, const char *file)
     doc_set_flag(origin, "sample", doc_flag(report, "sample"));
 }
 
-json_t *report_replay(struct session *session, operation *operate, struct list arguments)
+json_t *report_replay(struct session *session, operation *operate, struct text_list arguments)
 {
     const char *file = session->options.from;
     const struct answer *answer = NULL;

@@ -15,7 +15,7 @@ static const char *time_now(void)
     return text_copy(text);
 }
 
-json_t *op_report(struct session *session, struct list arguments)
+json_t *op_report(struct session *session, struct text_list arguments)
 {
     static const struct {
         const char *key;
@@ -32,7 +32,7 @@ json_t *op_report(struct session *session, struct list arguments)
         if (!document)
             return NULL;
         doc_set(document, "warnings", doc_strings(session->warnings));
-        session->warnings = (struct list){0};
+        session->warnings = (struct text_list){0};
         doc_set(report, part->key, document);
     }
     /* A report of a broken machine is a good report. */

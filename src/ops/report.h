@@ -8,4 +8,4 @@
 enum { REPORT_FORMAT = 1 };
 
 /* What `operate` gave on the machine of the report that --from names. Loads and runs nothing. */
-json_t *report_replay(struct session *session, operation *operate, struct list arguments);
+json_t *report_replay(struct session *session, operation *operate, struct text_list arguments);

@@ -14,15 +14,16 @@
 
 enum { EXIT_NOT_EXECUTABLE = 126, EXIT_NOT_FOUND = 127 };
 
-static _Noreturn void become(const struct view *view, struct list argv, struct list environment, int report)
+static _Noreturn void become(const struct view *view, struct text_list argv, struct text_list environment,
+                             int report)
 {
     bool nohup = signal(SIGHUP, SIG_DFL) == SIG_IGN;
     interrupt_reset();
     if (nohup)
         signal(SIGHUP, SIG_IGN);
     if (view_assume(view)) {
-        environ = (char **)list_items(environment);
-        execvp(list_first(argv), (char **)argv.items);
+        environ = list_to_vector(environment);
+        execvp(list_first(argv), list_to_vector(argv));
     }
     int cause = errno;
     write_all(report, (const char *)&cause, sizeof(cause));
@@ -40,7 +41,7 @@ static int wait_and_forward(pid_t pid, const sigset_t *signals)
     return status;
 }
 
-static void launch(struct session *session, struct list argv, struct list environment)
+static void launch(struct session *session, struct text_list argv, struct text_list environment)
 {
     static const int forwarded[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
     sigset_t signals, usual;
@@ -58,14 +59,14 @@ static void launch(struct session *session, struct list argv, struct list enviro
         close(report[1]);
         if (read(report[0], &cause, sizeof(cause)) == sizeof(cause))
             list_add(&session->warnings,
-                     text_format("Cannot run %s: %s.", (const char *)list_first(argv), strerror(cause)));
+                     text_format("Cannot run %s: %s.", list_first(argv), strerror(cause)));
         close(report[0]);
         session->program_status = wait_and_forward(pid, &signals);
     }
     sigprocmask(SIG_SETMASK, &usual, NULL);
 }
 
-static bool check_loadable(struct session *session, const struct machine *machine, struct list icds)
+static bool check_loadable(struct session *session, const struct machine *machine, struct icd_list icds)
 {
     if (machine->loader.path && !machine->loader.steerable)
         return fail(&session->error, ERROR_CHECK,
@@ -73,7 +74,7 @@ static bool check_loadable(struct session *session, const struct machine *machin
     const char *unsafe = probe_withholds_loader(&session->prober, machine, &machine->loader, true);
     if (unsafe)
         return fail(&session->error, ERROR_UNSAFE, "the loader was %s", unsafe);
-    FOR_EACH (const struct icd, icd, icds) {
+    FOR_EACH (icd, icds) {
         const char *reason = probe_withholds(&session->prober, machine, icd->resolved);
         if (reason)
             return fail(&session->error, ERROR_UNSAFE, "%s was %s", icd->file, reason);
@@ -84,13 +85,13 @@ static bool check_loadable(struct session *session, const struct machine *machin
     return prober_ok(&session->prober, &session->error);
 }
 
-static json_t *run_with(struct session *session, struct list names, struct list argv)
+static json_t *run_with(struct session *session, struct text_list names, struct text_list argv)
 {
     struct choice choice = {.machine = session_machine(session)};
-    struct list icds = {0};
+    struct icd_list icds = {0};
     if (!choice.machine || !choice_add_names(&choice, session, names))
         return NULL;
-    FOR_EACH (const char, file, choice.files)
+    FOR_EACH (file, choice.files)
         list_add(&icds, icd_by_file(choice.machine->icds, file));
     if (!check_loadable(session, choice.machine, icds))
         return NULL;
@@ -98,19 +99,19 @@ static json_t *run_with(struct session *session, struct list names, struct list 
     doc_set(document, "names", choice.names);
     doc_set(document, "icds", doc_strings(choice.files));
     struct request request = request_for(choice.machine, choice.machine->loader, DRIVERS_LISTED, icds);
-    struct list environment = request_prepare(&request, &session->prober.scratch, &session->error);
+    struct text_list environment = request_prepare(&request, &session->prober.scratch, &session->error);
     progress_emit(&session->progress, "launch", document);
     if (!session->error.kind && !session->options.dry_run)
         launch(session, argv, environment);
     return document;
 }
 
-json_t *op_run(struct session *session, struct list arguments)
+json_t *op_run(struct session *session, struct text_list arguments)
 {
-    struct list names = {0};
+    struct text_list names = {0};
     while (names.count < arguments.count && !text_equal(arguments.items[names.count], "--"))
         list_add(&names, arguments.items[names.count]);
-    struct list argv = list_tail(arguments, names.count + 1);
+    struct text_list argv = list_tail(arguments, names.count + 1);
     if (!names.count || !argv.count)
         fail(&session->error, ERROR_USAGE,
              "name the ICDs, then --, then the program: oclctl run pocl -- clinfo");

@@ -20,11 +20,12 @@ struct secret {
      * spoil ids and package names. */
     bool is_common;
 };
+LIST_TYPE(secret_list, const struct secret);
 
 struct scrubber {
     const struct catalog *catalog;
     const char *vocabulary;
-    struct list secrets; /* the longest first, so that a home goes before the name in it */
+    struct secret_list secrets; /* the longest first, so that a home goes before the name in it */
 };
 
 /* What reports say that the catalog and the findings' ids may not. */
@@ -65,16 +66,16 @@ static const char *find_word(const char *text, const char *from, const char *wor
 
 static const char *vocabulary_of(const struct catalog *catalog)
 {
-    struct list words = LIST_OF(own_words);
+    struct text_list words = TEXTS(own_words);
     for (enum finding_id id = 0; id < FINDING_IDS; id++)
         list_add(&words, finding_name(id));
     FOR_EACH_ROW (records, catalog->records) {
-        FOR_EACH (const struct record, record, *records) {
+        FOR_EACH (record, *records) {
             if (!record->builtin)
                 continue;
             list_add(&words, record->id);
             /* Sources are addresses, with the names of strangers in them. */
-            FOR_EACH (const struct record_entry, entry, record->entries)
+            FOR_EACH (entry, record->entries)
                 list_add(&words, text_equal(entry->key, "source") ? NULL : entry->value);
         }
     }
@@ -129,9 +130,9 @@ static void add_names_of(struct scrubber *scrubber, const struct tree *tree)
     fclose(stream);
 }
 
-static int longest_first(const void *a, const void *b)
+static int longest_first(const struct secret *a, const struct secret *b)
 {
-    return (int)strlen(((const struct secret *)b)->text) - (int)strlen(((const struct secret *)a)->text);
+    return (int)strlen(b->text) - (int)strlen(a->text);
 }
 
 struct scrubber *scrubber_new(const struct catalog *catalog, const struct view *view, const char *root)
@@ -146,14 +147,14 @@ struct scrubber *scrubber_new(const struct catalog *catalog, const struct view *
 
 static const char *without_secret(const char *text, const struct secret *secret)
 {
-    struct list pieces = {0};
+    struct text_list pieces = {0};
     const char *rest = text;
     size_t length = strlen(secret->text);
     for (const char *at = text; (at = find_word(text, at, secret->text)); at += length) {
         bool is_in_address = (at > text && at[-1] == '@') || at[length] == '@';
         if (secret->is_common && !is_in_address)
             continue;
-        list_extend(&pieces, LIST_OF(mem_copy(rest, (size_t)(at - rest)), secret->stand_in));
+        list_extend(&pieces, TEXTS(mem_copy(rest, (size_t)(at - rest)), secret->stand_in));
         rest = at + length;
     }
     return pieces.count ? text_format("%s%s", text_join(pieces, ""), rest) : text;
@@ -161,16 +162,16 @@ static const char *without_secret(const char *text, const struct secret *secret)
 
 static const char *without_shape(const char *text, const regex_t *shape, const char *stand_in)
 {
-    struct list pieces = {0};
+    struct text_list pieces = {0};
     for (regmatch_t groups[2]; regexec(shape, text, COUNT_OF(groups), groups, 0) == 0;
          text += groups[0].rm_eo)
-        list_extend(&pieces, LIST_OF(mem_copy(text, (size_t)groups[1].rm_eo), stand_in));
+        list_extend(&pieces, TEXTS(mem_copy(text, (size_t)groups[1].rm_eo), stand_in));
     return pieces.count ? text_format("%s%s", text_join(pieces, ""), text) : text;
 }
 
-static struct list strings_in(json_t *document)
+static struct json_list strings_in(json_t *document)
 {
-    struct list values = LIST_OF(document), strings = {0};
+    struct json_list values = LIST_OF(json_list, document), strings = {0};
     for (size_t next = 0; next < values.count; next++) {
         json_t *value = values.items[next], *member;
         const char *key;
@@ -192,7 +193,7 @@ static bool is_harmless_variable(const struct catalog *catalog, const char *name
 
 static bool stack_names_variable(const struct catalog *catalog, const char *name)
 {
-    FOR_EACH (const struct record, stack, catalog->records[RECORD_STACK])
+    FOR_EACH (stack, catalog->records[RECORD_STACK])
         if (list_has_text(record_items(stack, "list_variables"), name) ||
             text_equal(record_get(stack, "cache_variable"), name))
             return true;
@@ -221,20 +222,20 @@ static bool is_harmless_folder(const char *name, const void *scrubber)
 void scrub(struct scrubber *scrubber, json_t *report)
 {
     hide_variables(scrubber, doc_get(report, "status"));
-    list_sort(scrubber->secrets, longest_first);
-    struct list strings = strings_in(report);
-    FOR_EACH (const struct secret, secret, scrubber->secrets)
-        FOR_EACH (json_t, string, strings)
+    secret_list_sort(scrubber->secrets, longest_first);
+    struct json_list strings = strings_in(report);
+    FOR_EACH (secret, scrubber->secrets)
+        FOR_EACH (string, strings)
             if (strcasestr(json_string_value(string), secret->text))
                 json_string_set_nocheck(string, without_secret(json_string_value(string), secret));
-    FOR_EACH (json_t, string, strings)
+    FOR_EACH (string, strings)
         json_string_set_nocheck(string, scrub_paths(json_string_value(string), is_harmless_folder, scrubber));
     FOR_EACH_ROW (row, shapes) {
         regex_t shape;
         /* Only a lack of memory can fail here, and a report must not go out half scrubbed. */
         if (regcomp(&shape, row->pattern, REG_EXTENDED | REG_ICASE) != 0)
             abort();
-        FOR_EACH (json_t, string, strings)
+        FOR_EACH (string, strings)
             json_string_set_nocheck(string, without_shape(json_string_value(string), &shape, row->stand_in));
         regfree(&shape);
     }

@@ -11,9 +11,9 @@ enum { WORDS_IN_A_NAME_MAX = 4 };
 
 static bool is_system_path(const char *path)
 {
-    return !text_matches_any(path, LIST_OF("*/home/*", "/usr/people/*")) &&
-           text_matches_any(path, LIST_OF("/usr/*", "/lib*/*", "/etc/*", "/opt/*", "/sys/*", "/dev/*",
-                                          "/proc/*", "/bin/*", "/sbin/*", "/var/lib/*"));
+    return !text_matches_any(path, TEXTS("*/home/*", "/usr/people/*")) &&
+           text_matches_any(path, TEXTS("/usr/*", "/lib*/*", "/etc/*", "/opt/*", "/sys/*", "/dev/*",
+                                        "/proc/*", "/bin/*", "/sbin/*", "/var/lib/*"));
 }
 
 /* A name may have blanks, as in "/Users/Ann Lee/lib". In a sentence, a slash soon after tells that, or a
@@ -35,16 +35,16 @@ static size_t name_length(const char *name, bool is_in_sentence)
 static bool is_file_of_ours(const char *name)
 {
     return !strchr(name, ' ') &&
-           text_matches_any(name, LIST_OF("lib*.so*", "*.icd*", "*.lay*", "*.ini", "*.conf", "*.bc"));
+           text_matches_any(name, TEXTS("lib*.so*", "*.icd*", "*.lay*", "*.ini", "*.conf", "*.bc"));
 }
 
 static bool holds_homes(const char *name)
 {
-    return list_has_text(LIST_OF("home", "homes", "users", "media"), text_lower(name));
+    return list_has_text(TEXTS("home", "homes", "users", "media"), text_lower(name));
 }
 
 /* Adds the scrubbed path to `pieces`, and returns what follows it. */
-static const char *take_path(const char *path, bool is_in_sentence, struct list *pieces,
+static const char *take_path(const char *path, bool is_in_sentence, struct text_list *pieces,
                              folder_test *is_harmless, const void *context)
 {
     bool is_system = is_system_path(text_before(path, " " PATH_ENDS));
@@ -54,7 +54,7 @@ static const char *take_path(const char *path, bool is_in_sentence, struct list 
         bool stays = is_system || !*name || text_equal(name, SCRUBBED_USER) ||
                      (*path != '/' && is_file_of_ours(name)) ||
                      (!holds_homes(parent) && is_harmless(name, context));
-        list_extend(pieces, LIST_OF("/", stays ? name : holds_homes(parent) ? SCRUBBED_USER : "DIR"));
+        list_extend(pieces, TEXTS("/", stays ? name : holds_homes(parent) ? SCRUBBED_USER : "DIR"));
         parent = name;
     }
     return path;
@@ -69,7 +69,7 @@ static bool starts_a_path(const char *text, const char *slash)
 
 const char *scrub_paths(const char *text, folder_test *is_harmless, const void *context)
 {
-    struct list pieces = {0};
+    struct text_list pieces = {0};
     const char *rest = text;
     bool is_sentence = *text != '/' || text_ends(text, ".") || strstr(text, ": ") || strstr(text, " /");
     for (const char *slash = text; (slash = strchr(slash, '/'));) {

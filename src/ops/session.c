@@ -22,13 +22,13 @@ static bool open_session(struct session *session)
     session->prober =
         (struct prober){processes_run, options->timeout > 0 ? options->timeout : DEFAULT_TIMEOUT_SECONDS,
                         options->allow_unsafe, .progress = &session->progress};
-    session->repairer.prober = options->root ? NULL : &session->prober;
+    session->doctor.prober = options->root ? NULL : &session->prober;
     return true;
 }
 
 static void add_standing_warnings(const struct session *session, json_t *warnings)
 {
-    FOR_EACH (const struct profile_problem, problem, session->catalog->problems)
+    FOR_EACH (problem, session->catalog->problems)
         json_array_append(
             warnings,
             doc_string(text_format("Skipped %s%s: %s", problem->file,
@@ -40,7 +40,7 @@ static void add_standing_warnings(const struct session *session, json_t *warning
                                  "changing command rolls it back; 'sudo oclctl fix' is one."));
 }
 
-static json_t *answer(struct session *session, operation *operate, struct list arguments)
+static json_t *answer(struct session *session, operation *operate, struct text_list arguments)
 {
     if (!session->options.from)
         return open_session(session) ? operate(session, arguments) : NULL;
@@ -48,7 +48,7 @@ static json_t *answer(struct session *session, operation *operate, struct list a
     return report_replay(session, operate, arguments);
 }
 
-json_t *session_run(struct session *session, operation *operate, struct list arguments)
+json_t *session_run(struct session *session, operation *operate, struct text_list arguments)
 {
     json_t *result = answer(session, operate, arguments);
     json_t *document = json_pack("{s:i}", "schema", JSON_SCHEMA);
@@ -78,12 +78,12 @@ const struct machine *session_machine(struct session *session)
     const char *root = session->options.root;
     const struct machine *machine =
         machine_read(session->catalog, root, &session->view,
-                     root ? (struct list){0} : view_shell(&session->view), &session->error);
+                     root ? (struct text_list){0} : view_shell(&session->view), &session->error);
     if (!machine)
         return NULL;
-    struct list flaws = environment_flaws(&machine->tree, session->catalog);
+    struct text_list flaws = environment_flaws(&machine->tree, session->catalog);
     list_extend(&flaws, machine->ldconf.flaws);
-    FOR_EACH (const char, flaw, flaws)
+    FOR_EACH (flaw, flaws)
         list_add_new_text(&session->warnings, flaw);
     return machine;
 }
@@ -100,19 +100,19 @@ static bool approve(void *context, json_t *plan, struct error *error)
     if (!session->ask)
         return fail(error, ERROR_USAGE, "there is no terminal to ask on: add --yes to go ahead");
     bool agreed = session->ask(plan);
-    session->repairer.search = (struct search){0}; /* the disk may have changed meanwhile */
+    session->doctor.search = (struct search){0}; /* the disk may have changed meanwhile */
     return agreed || fail(error, ERROR_INTERRUPTED, "cancelled");
 }
 
 json_t *session_change(struct session *session, planner *plan, void *context, bool asks)
 {
     const struct options *options = &session->options;
-    struct list command = LIST_OF("oclctl");
+    struct text_list command = TEXTS("oclctl");
     list_extend(&command, list_tail(session->words, 1));
     struct change change = {session->catalog,
                             options->root,
                             escape_command(command),
-                            session->repairer.prober,
+                            session->doctor.prober,
                             &session->progress,
                             options->dry_run,
                             options->force,
@@ -130,15 +130,15 @@ json_t *session_change(struct session *session, planner *plan, void *context, bo
     return document;
 }
 
-struct list session_icds(struct session *session, const struct machine *machine, struct list arguments,
-                         json_t **names)
+struct icd_list session_icds(struct session *session, const struct machine *machine,
+                             struct text_list arguments, json_t **names)
 {
-    struct list icds = {0};
-    FOR_EACH (const char, name, arguments) {
-        struct list named = icds_named(machine->icds, name, &session->error);
+    struct icd_list icds = {0};
+    FOR_EACH (name, arguments) {
+        struct icd_list named = icds_named(machine->icds, name, &session->error);
         if (!named.count)
             return named;
-        FOR_EACH (const struct icd, icd, named)
+        FOR_EACH (icd, named)
             list_add(&icds, list_has(icds, icd) ? NULL : icd);
         if (names) {
             *names = *names ? *names : json_object();

@@ -16,7 +16,7 @@ struct options {
 
 struct session {
     struct options options;
-    struct list words; /* the command line that asks for this, the program's name first */
+    struct text_list words; /* the command line that asks for this, the program's name first */
     struct progress progress;
     bool (*ask)(json_t *plan); /* NULL when nobody is there to answer */
     bool always_asks;          /* also before the changes that would otherwise just act */
@@ -25,20 +25,20 @@ struct session {
     const struct catalog *catalog;
     struct view view;
     struct prober prober;
-    struct repairer repairer; /* its prober is NULL under --root */
+    struct doctor doctor; /* its prober is NULL under --root */
     struct error error;
     bool check_failed;
-    struct list warnings;
+    struct text_list warnings;
     struct scrubber *scrubber; /* set by an operation whose document is meant for strangers */
     int program_status;        /* for `run`: as waitpid gave it */
 };
 
 /* May return NULL after setting the session's error. */
-typedef json_t *operation(struct session *session, struct list arguments);
+typedef json_t *operation(struct session *session, struct text_list arguments);
 
 /* The document always has `schema` and `warnings`, and `error` if there was one. With --from, one that
  * has no error has `report`: {file, time, version, sample}. */
-json_t *session_run(struct session *session, operation *operate, struct list arguments);
+json_t *session_run(struct session *session, operation *operate, struct text_list arguments);
 enum exit_status session_status(const struct session *session);
 
 /* As the view sees it. NULL after an error. */
@@ -48,5 +48,5 @@ bool session_may_probe(struct session *session, const char *what);
 /* Hands a planner to the engine. With `asks`, it needs --yes or the user's word. */
 json_t *session_change(struct session *session, planner *plan, void *context, bool asks);
 /* The ICDs that the names mean. `names`, if given, gets the files for each. Empty after an error. */
-struct list session_icds(struct session *session, const struct machine *machine, struct list arguments,
-                         json_t **names);
+struct icd_list session_icds(struct session *session, const struct machine *machine,
+                             struct text_list arguments, json_t **names);

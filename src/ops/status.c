@@ -29,7 +29,7 @@ static void describe_gpu(json_t *item, const struct match_host *host, const stru
     doc_set_flag(item, "asleep", gpu->asleep);
     doc_set_flag(item, "wants_opencl", gpu_wants_opencl(gpu));
     doc_set(item, "nodes", doc_strings(gpu->nodes));
-    struct list ranked = installed_matches(host, gpu);
+    struct match_list ranked = installed_matches(host, gpu);
     const struct match *first = list_first(ranked);
     doc_set(item, "best_profile", profile_brief(match_best_good(ranked)));
     doc_set(item, "known_bad", profile_brief(first && first->tier == TIER_BAD_HERE ? first : NULL));
@@ -57,15 +57,15 @@ static void describe_icd(json_t *item, const struct machine *machine, const stru
                                  : "names a library that is not found");
     doc_set_flag(item, "cpu", stack_serves_no_gpu(icd->stack));
     json_t *gpus = doc_new_array(item, "meant_for");
-    FOR_EACH (const struct gpu, gpu, machine->gpus)
+    FOR_EACH (gpu, machine->gpus)
         if (icd_is_meant_for(icd, gpu) && stack_accepts_driver(icd->stack, gpu->driver))
             json_array_append(gpus, doc_string(gpu->address));
 }
 
-static void add_unregistered(json_t *document, const struct machine *machine, struct list found)
+static void add_unregistered(json_t *document, const struct machine *machine, struct found_driver_list found)
 {
     json_t *drivers = doc_new_array(document, "unregistered");
-    FOR_EACH (const struct found_driver, driver, found) {
+    FOR_EACH (driver, found) {
         if (driver_is_registered(machine, driver))
             continue;
         json_t *item = doc_new_item(drivers);
@@ -79,7 +79,7 @@ static void add_unregistered(json_t *document, const struct machine *machine, st
 static void add_paths(json_t *document, const struct machine *machine)
 {
     json_t *paths = doc_new_array(document, "library_paths");
-    FOR_EACH (const struct library_path, path, machine->ldconf.paths) {
+    FOR_EACH (path, machine->ldconf.paths) {
         json_t *item = doc_new_item(paths);
         doc_set_text(item, "directory", path->directory);
         doc_set_flag(item, "enabled", path->enabled);
@@ -91,10 +91,10 @@ static void add_paths(json_t *document, const struct machine *machine)
     }
 }
 
-static void add_variables_of(json_t *variables, const struct machine *machine, struct list assignments,
+static void add_variables_of(json_t *variables, const struct machine *machine, struct text_list assignments,
                              const char *source)
 {
-    FOR_EACH (const char, assignment, assignments) {
+    FOR_EACH (assignment, assignments) {
         const char *name = text_before(assignment, "="), *value = text_after(assignment, "=");
         bool inherited =
             text_equal(source, "shell") && text_equal(assignment_get(machine->login, name), value);
@@ -129,7 +129,7 @@ static void add_system(json_t *document, const struct machine *machine)
 static void add_layers(json_t *document, const struct machine *machine)
 {
     json_t *layers = doc_new_array(document, "layers");
-    FOR_EACH (const struct layer, layer, layers_read(machine, &machine->loader)) {
+    FOR_EACH (layer, layers_read(machine, &machine->loader)) {
         json_t *item = doc_new_item(layers);
         doc_set_text(item, "file", layer->file);
         doc_set_text(item, "library", layer->library);
@@ -139,13 +139,13 @@ static void add_layers(json_t *document, const struct machine *machine)
 
 static void add_everything(json_t *document, const struct machine *machine)
 {
-    struct list drivers = search_usual_drivers(machine);
+    struct found_driver_list drivers = search_usual_drivers(machine);
     const struct match_host *host = installed_host_given(machine, drivers);
     add_system(document, machine);
     json_t *gpus = doc_new_array(document, "gpus"), *icds = doc_new_array(document, "icds");
-    FOR_EACH (const struct gpu, gpu, machine->gpus)
+    FOR_EACH (gpu, machine->gpus)
         describe_gpu(doc_new_item(gpus), host, gpu);
-    FOR_EACH (const struct icd, icd, machine->icds)
+    FOR_EACH (icd, machine->icds)
         describe_icd(doc_new_item(icds), machine, host, icd);
     add_unregistered(document, machine, drivers);
     add_layers(document, machine);
@@ -162,19 +162,19 @@ static json_t *describe(struct session *session, void (*add)(json_t *, const str
     return document;
 }
 
-json_t *op_status(struct session *session, struct list arguments)
+json_t *op_status(struct session *session, struct text_list arguments)
 {
     (void)arguments;
     return describe(session, add_everything);
 }
 
-json_t *op_path_list(struct session *session, struct list arguments)
+json_t *op_path_list(struct session *session, struct text_list arguments)
 {
     (void)arguments;
     return describe(session, add_paths);
 }
 
-json_t *op_env_list(struct session *session, struct list arguments)
+json_t *op_env_list(struct session *session, struct text_list arguments)
 {
     (void)arguments;
     return describe(session, add_variables);

@@ -3,11 +3,11 @@
 #include "ops/ops.h"
 #include "plan/textfile.h"
 
-json_t *op_history(struct session *session, struct list arguments)
+json_t *op_history(struct session *session, struct text_list arguments)
 {
     (void)arguments;
     json_t *document = json_object(), *entries = doc_new_array(document, "entries");
-    FOR_EACH (json_t, summary, journal_summaries(&(struct tree){.root = session->options.root}))
+    FOR_EACH (summary, journal_summaries(&(struct tree){.root = session->options.root}))
         json_array_append(entries, summary);
     return document;
 }
@@ -16,7 +16,7 @@ json_t *op_history(struct session *session, struct list arguments)
 static bool find_last_change(const struct tree *tree, bool force, struct entry *entry, struct plan *plan,
                              struct error *error)
 {
-    FOR_EACH (const json_t, summary, journal_summaries(tree)) {
+    FOR_EACH (summary, journal_summaries(tree)) {
         const char *path = journal_path(doc_number(summary, "id"));
         if (doc_flag(summary, "undone") || doc_number(summary, "undoes"))
             continue;
@@ -79,7 +79,7 @@ static bool plan_undo(void *context, const struct machine *machine, struct propo
     if (!find_last_change(&machine->tree, force, &entry, &proposal->plan, error) || !entry.id)
         return !error->kind;
     struct machine *restored = predict_begin(machine);
-    FOR_EACH (const struct file_edit, edit, list_reversed(entry.edits))
+    FOR_EACH (edit, list_reversed(entry.edits))
         if (!reverse(&restored->tree, edit, force, error))
             return false;
     proposal->restored = restored;
@@ -89,7 +89,7 @@ static bool plan_undo(void *context, const struct machine *machine, struct propo
     return predict_finish(restored, entry.rebuilds_cache, error);
 }
 
-json_t *op_undo(struct session *session, struct list arguments)
+json_t *op_undo(struct session *session, struct text_list arguments)
 {
     (void)arguments;
     return session_change(session, plan_undo, session, false);

@@ -23,19 +23,19 @@ bool predict_finish(struct machine *predicted, bool paths_changed, struct error 
     if (paths_changed) {
         struct machine *before = machine_copy(predicted->real);
         before->variables = predicted->variables;
-        predicted->moves = library_moves(before, predicted);
+        predicted->moved_libraries = libraries_moved(before, predicted);
         predicted->rebuilds_cache = true;
     }
     return true;
 }
 
-static bool same_edits(struct list a, struct list b)
+static bool same_edits(struct file_edit_list a, struct file_edit_list b)
 {
     if (a.count != b.count)
         return false;
-    FOR_EACH (const struct file_edit, edit, a) {
+    FOR_EACH (edit, a) {
         bool matched = false;
-        FOR_EACH (const struct file_edit, other, b)
+        FOR_EACH (other, b)
             matched |= edit == other ||
                        (text_equal(edit->path, other->path) && file_state_equal(&edit->after, &other->after));
         if (!matched)
@@ -47,8 +47,8 @@ static bool same_edits(struct list a, struct list b)
 /* A directory that is listed, and that ldconfig has not been run for. */
 static bool freshens_cache(const struct machine *predicted, const struct step *step)
 {
-    FOR_EACH (const struct library_move, move, predicted->moves)
-        if (list_has_text(LIST_OF(path_parent(text_or(move->to, "")), path_parent(text_or(move->from, ""))),
+    FOR_EACH (move, predicted->moved_libraries)
+        if (list_has_text(TEXTS(path_parent(text_or(move->to, "")), path_parent(text_or(move->from, ""))),
                           step->subject) ||
             text_equal(tree_resolve(&predicted->tree, path_parent(text_or(move->to, "/"))),
                        tree_resolve(&predicted->tree, step->subject)))
@@ -56,14 +56,14 @@ static bool freshens_cache(const struct machine *predicted, const struct step *s
     return false;
 }
 
-struct machine *predict(const struct machine *machine, struct list steps, struct list *effective,
+struct machine *predict(const struct machine *machine, struct step_list steps, struct step_list *effective,
                         struct error *error)
 {
     struct machine *predicted = predict_begin(machine);
-    struct list editing = {0};
+    struct step_list editing = {0};
     bool names_paths = false, changes_paths = false;
-    FOR_EACH (const struct step, step, steps) {
-        struct list earlier = predicted->tree.edits;
+    FOR_EACH (step, steps) {
+        struct file_edit_list earlier = predicted->tree.edits;
         if (!step_edit(step, &predicted->tree, error))
             return NULL;
         if (!same_edits(earlier, predicted->tree.edits))
@@ -72,7 +72,7 @@ struct machine *predict(const struct machine *machine, struct list steps, struct
     }
     if (!predict_finish(predicted, names_paths, error))
         return NULL;
-    FOR_EACH (const struct step, step, steps) {
+    FOR_EACH (step, steps) {
         if (!list_has(editing, step) && !(step_changes_paths(step) && freshens_cache(predicted, step)))
             continue;
         changes_paths |= step_changes_paths(step);
@@ -81,14 +81,14 @@ struct machine *predict(const struct machine *machine, struct list steps, struct
     }
     if (names_paths && !changes_paths) {
         predicted->cache = machine->cache;
-        predicted->moves = machine->moves;
+        predicted->moved_libraries = machine->moved_libraries;
         predicted->rebuilds_cache = machine->rebuilds_cache;
         machine_refresh(predicted);
     }
     return predicted;
 }
 
-struct machine *predict_quietly(const struct machine *machine, struct list steps)
+struct machine *predict_quietly(const struct machine *machine, struct step_list steps)
 {
     struct error ignored;
     return predict(machine, steps, NULL, &ignored);
@@ -96,7 +96,7 @@ struct machine *predict_quietly(const struct machine *machine, struct list steps
 
 bool prediction_changes_anything(const struct machine *predicted)
 {
-    return predicted->tree.edits.count || predicted->moves.count;
+    return predicted->tree.edits.count || predicted->moved_libraries.count;
 }
 
 static const char *icd_unsafe(const struct machine *predicted, const char *file)
@@ -114,7 +114,7 @@ static const char *icd_unsafe(const struct machine *predicted, const char *file)
 /* A variable can name drivers, layers and their directories. */
 static const char *value_unsafe(const struct tree *tree, const char *value)
 {
-    FOR_EACH (const char, part, text_split(value, ":,")) {
+    FOR_EACH (part, text_split(value, ":,")) {
         if (*part != '/' && strchr(part, '/'))
             return text_format("%s depends on each program's directory", part);
         const char *problem = *part == '/' ? trust_directory_problem(tree, part) : NULL;
@@ -124,9 +124,9 @@ static const char *value_unsafe(const struct tree *tree, const char *value)
     return NULL;
 }
 
-const char *prediction_unsafe(const struct machine *predicted, struct list steps)
+const char *prediction_unsafe(const struct machine *predicted, struct step_list steps)
 {
-    FOR_EACH (const struct step, step, steps) {
+    FOR_EACH (step, steps) {
         const char *problem = NULL;
         if (step->kind == STEP_ENABLE || step->kind == STEP_WRITE)
             problem = icd_unsafe(predicted, step->subject);
@@ -143,11 +143,11 @@ const char *prediction_unsafe(const struct machine *predicted, struct list steps
     return NULL;
 }
 
-struct list prediction_takeovers(const struct machine *predicted, struct list steps)
+struct library_move_list prediction_takeovers(const struct machine *predicted, struct step_list steps)
 {
-    struct list takeovers = {0};
-    FOR_EACH (const struct library_move, move, predicted->moves)
-        FOR_EACH (const struct step, step, steps)
+    struct library_move_list takeovers = {0};
+    FOR_EACH (move, predicted->moved_libraries)
+        FOR_EACH (step, steps)
             if (step->kind == STEP_PATH_ADD && move->from && move->to &&
                 text_equal(tree_resolve(&predicted->tree, path_parent(move->to)),
                            tree_resolve(&predicted->tree, step->subject)))
@@ -155,10 +155,10 @@ struct list prediction_takeovers(const struct machine *predicted, struct list st
     return takeovers;
 }
 
-struct list prediction_side_effects(const struct machine *predicted)
+struct text_list prediction_side_effects(const struct machine *predicted)
 {
-    struct list names = {0};
-    FOR_EACH (const struct library_move, move, predicted->moves)
+    struct text_list names = {0};
+    FOR_EACH (move, predicted->moved_libraries)
         if (move->from && !text_starts(move->name, "libOpenCL.so") &&
             !stack_identify(predicted->catalog, NULL, move->from, NULL))
             list_add(&names, move->name);

@@ -1,6 +1,6 @@
 #include "plan/step.h"
 
-#include "plan/edit.h"
+#include "plan/step_kinds.h"
 #include "util/mem.h"
 
 #include <ctype.h>
@@ -33,8 +33,8 @@ struct step *step_assign(const struct machine *machine, const char *assignment)
     const char *name = text_before(assignment, "="), *value = text_after(assignment, "=");
     if (!catalog_is_list_variable(machine->catalog, name))
         return step_new(STEP_SET, name, value);
-    struct list items = text_split(assignment_get(machine->login, name), ",");
-    FOR_EACH (const char, item, text_split(value, ","))
+    struct text_list items = text_split(assignment_get(machine->login, name), ",");
+    FOR_EACH (item, text_split(value, ","))
         list_add_new_text(&items, item);
     return step_new(STEP_SET, name, text_join(items, ","));
 }
@@ -63,10 +63,10 @@ enum step_kind step_kind_named(const char *action)
     return kind;
 }
 
-json_t *steps_to_json(struct list steps)
+json_t *steps_describe(struct step_list steps)
 {
     json_t *array = json_array();
-    FOR_EACH (const struct step, step, steps) {
+    FOR_EACH (step, steps) {
         json_t *item = doc_new_item(array);
         doc_set_text(item, "action", kinds[step->kind].action);
         doc_set_text(item, "subject", step->subject);
@@ -80,10 +80,10 @@ json_t *steps_to_json(struct list steps)
     return array;
 }
 
-const char *steps_text(struct list steps)
+const char *steps_text(struct step_list steps)
 {
-    struct list texts = {0};
-    FOR_EACH (const struct step, step, steps) {
+    struct text_list texts = {0};
+    FOR_EACH (step, steps) {
         char *text = text_copy(step_text(step));
         if (texts.count)
             *text = (char)tolower(*text);

@@ -22,6 +22,7 @@ struct step {
     const char *for_icd;  /* `use` brought it along for this ICD, and takes it away again with it */
     const char *previous; /* then: the variable's value before, or how the directory was listed */
 };
+LIST_TYPE(step_list, const struct step);
 
 struct step *step_new(enum step_kind kind, const char *subject, const char *value);
 /* Sets NAME=value. A list variable keeps its items and gains the new ones. */
@@ -30,6 +31,6 @@ bool step_changes_paths(const struct step *step);
 bool step_edit(const struct step *step, struct tree *tree, struct error *error);
 /* STEP_KINDS for an unknown name. */
 enum step_kind step_kind_named(const char *action);
-json_t *steps_to_json(struct list steps);
+json_t *steps_describe(struct step_list steps);
 /* "Turn off a.icd; set A=b" */
-const char *steps_text(struct list steps);
+const char *steps_text(struct step_list steps);

@@ -91,7 +91,7 @@ bool textfile_swap(struct tree *tree, const char *path, const char *before, cons
         return true;
     struct file_edit *edit = textfile_put(tree, path, text, error);
     if (edit)
-        list_add(&edit->swaps, mem_copy(&(struct line_swap){before, after}, sizeof(struct line_swap)));
+        list_add(&edit->swaps, MAKE(line_swap, before, after));
     return edit != NULL;
 }
 
@@ -106,7 +106,7 @@ static bool has_key(const char *line, const char *key)
     return text_equal(key_of(line), key);
 }
 
-struct list textfile_lines_about(const char *text, const char *key)
+struct text_list textfile_lines_about(const char *text, const char *key)
 {
     return text_lines_where(text, has_key, key, LINES_ABOUT_A_KEY_MAX);
 }
@@ -123,7 +123,7 @@ bool edit_reversed(const struct file_edit *edit, const struct file_state *now, s
     if (file_state_equal(now, &edit->after) || file_state_equal(now, &edit->before))
         return true;
     const char *present = now->kind == FILE_ABSENT ? "" : is_text(now) ? now->data : NULL, *text = present;
-    FOR_EACH (const struct line_swap, swap, list_reversed(edit->swaps))
+    FOR_EACH (swap, list_reversed(edit->swaps))
         text = !text || (!swap->after && has_rival_line(present, swap->before))
                    ? NULL
                    : swapped(text, swap->after, swap->before);

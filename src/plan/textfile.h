@@ -13,4 +13,4 @@ bool textfile_swap(struct tree *tree, const char *path, const char *before, cons
 /* What puts back `edit`, given the file as it is now. False if what it wrote has been changed since. */
 bool edit_reversed(const struct file_edit *edit, const struct file_state *now, struct file_state *restored);
 /* The lines that were meant to set `key`, also those that pam_env would not take, such as "NAME = value". */
-struct list textfile_lines_about(const char *text, const char *key);
+struct text_list textfile_lines_about(const char *text, const char *key);

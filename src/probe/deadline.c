@@ -23,8 +23,8 @@ void deadline_renew(struct deadline *deadline)
 /* Whether a thread of it wants the CPU, or is stopped. Otherwise it waits by its own choice. */
 static bool is_at_schedulers_mercy(pid_t pid)
 {
-    FOR_EACH (const char, thread, directory_names(text_format("/proc/%d/task", pid)))
-        if (text_matches_any(process_status((pid_t)strtol(thread, NULL, 10), "State"), LIST_OF("[RTt]*")))
+    FOR_EACH (thread, directory_names(text_format("/proc/%d/task", pid)))
+        if (text_matches_any(process_status((pid_t)strtol(thread, NULL, 10), "State"), TEXTS("[RTt]*")))
             return true;
     return false;
 }

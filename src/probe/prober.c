@@ -21,12 +21,12 @@ void prober_note_step(const struct prober *prober, const struct probe *probe)
 void prober_note_result(const struct prober *prober, struct probe *probe)
 {
     result_tie_devices(probe->result, probe->machine->gpus, probe->machine->catalog);
-    report(prober, probe, "result", result_to_json(probe->result));
+    report(prober, probe, "result", result_describe(probe->result));
 }
 
-static void run_afresh(struct prober *prober, struct list probes, size_t at_once)
+static void run_afresh(struct prober *prober, struct probe_list probes, size_t at_once)
 {
-    FOR_EACH (struct probe, probe, probes) {
+    FOR_EACH (probe, probes) {
         probe->result = NEW(struct probe_result);
         probe->result->probe = probe;
     }
@@ -36,7 +36,7 @@ static void run_afresh(struct prober *prober, struct list probes, size_t at_once
 /* A GPU in exclusive mode, or short of memory, fails for whichever probe comes second. */
 static bool may_have_been_crowded_out(const struct probe_result *result)
 {
-    FOR_EACH (const struct device, device, result->devices)
+    FOR_EACH (device, result->devices)
         if ((device->state.outcome == OUTCOME_FAILED || device->state.outcome == OUTCOME_CRASHED) &&
             failure_uses_device(&device->state) && result->state.outcome != OUTCOME_TIMED_OUT)
             return true;
@@ -45,29 +45,29 @@ static bool may_have_been_crowded_out(const struct probe_result *result)
 
 static struct probe_result *known_result(const struct prober *prober, const char *key)
 {
-    FOR_EACH (const struct probe, probe, prober->known)
+    FOR_EACH (probe, prober->known)
         if (text_equal(probe->key, key))
             return probe->result;
     return NULL;
 }
 
-void prober_run(struct prober *prober, struct list probes)
+void prober_run(struct prober *prober, struct probe_list probes)
 {
-    struct list fresh = {0}, crowded = {0};
-    FOR_EACH (struct probe, probe, probes) {
+    struct probe_list fresh = {0}, crowded = {0};
+    FOR_EACH (probe, probes) {
         probe->key = request_key(&probe->request);
         probe->result = probe->result ? probe->result : known_result(prober, probe->key);
         if (probe->result)
-            report(prober, probe, "result", result_to_json(probe->result));
+            report(prober, probe, "result", result_describe(probe->result));
         else
             list_add(&fresh, probe);
     }
     run_afresh(prober, fresh, CHILDREN_MAX);
-    FOR_EACH (struct probe, probe, fresh)
+    FOR_EACH (probe, fresh)
         if (fresh.count > 1 && may_have_been_crowded_out(probe->result))
             list_add(&crowded, probe);
     run_afresh(prober, crowded, 1);
-    FOR_EACH (struct probe, probe, fresh)
+    FOR_EACH (probe, fresh)
         list_add(&probe->results, probe->result);
     list_extend(&prober->known, fresh);
 }
@@ -77,21 +77,22 @@ const struct probe_result *prober_repeat(struct prober *prober, const struct pro
     struct probe *probe = result->probe;
     if (!probe)
         return result;
-    run_afresh(prober, LIST_OF(probe), 1);
+    struct probe_result *first = probe->result;
+    run_afresh(prober, LIST_OF(probe_list, probe), 1);
     list_add(&probe->results, probe->result);
-    probe->result = list_first(probe->results);
+    probe->result = first;
     return list_last(probe->results);
 }
 
-struct list result_history(const struct probe_result *result)
+struct probe_result_list result_history(const struct probe_result *result)
 {
-    return result->probe ? result->probe->results : LIST_OF(result);
+    return result->probe ? result->probe->results : LIST_OF(probe_result_list, result);
 }
 
 void prober_forget(struct prober *prober, bool everything)
 {
-    struct list still_true = {0};
-    FOR_EACH (const struct probe, probe, prober->known)
+    struct probe_list still_true = {0};
+    FOR_EACH (probe, prober->known)
         if (!everything && probe->file && !probe->machine->real)
             list_add(&still_true, probe);
     prober->known = still_true;

@@ -10,17 +10,25 @@ enum { DEFAULT_TIMEOUT_SECONDS = 20, CHILDREN_MAX = 8 };
 /* A request, and what came of it. */
 struct probe {
     struct request request;
-    const struct machine *machine; /* whose GPUs its devices are tied to */
-    const char *file;              /* the ICD, for progress; NULL when there are several */
-    struct probe_result *result;   /* of the run under way, and afterwards of the first */
-    struct list results;           /* struct probe_result: one for each time that it was run */
+    const struct machine *machine;    /* whose GPUs its devices are tied to */
+    const char *file;                 /* the ICD, for progress; NULL when there are several */
+    struct probe_result *result;      /* of the run under way, and afterwards of the first */
+    struct probe_result_list results; /* one for each time that it was run */
     const char *key;
 };
+LIST_TYPE(probe_list, struct probe);
+
+/* A driver that has timed out. It is not tried again, alone or with others, under the same `identity`. */
+struct hang {
+    const char *identity;
+    struct probe_result *result;
+};
+LIST_TYPE(hang_list, const struct hang);
 
 struct prober;
 
 /* Fills in each probe's `result`, at most `at_once` at a time, and calls prober_note_result for each. */
-typedef void probe_runner(struct prober *prober, struct list probes, size_t at_once);
+typedef void probe_runner(struct prober *prober, struct probe_list probes, size_t at_once);
 
 struct prober {
     probe_runner *run;
@@ -29,16 +37,16 @@ struct prober {
     const struct progress *progress;
     struct error error; /* set once a probe could not be run, or was interrupted; results are then void */
     struct scratch scratch;
-    struct list known; /* struct probe */
-    struct list hung;  /* the drivers that have already cost a timeout */
+    struct probe_list known;
+    struct hang_list hung; /* the drivers that have already cost a timeout */
 };
 
 /* Fills in every `result` that is still NULL: from an equal request of before, or else by running it. */
-void prober_run(struct prober *prober, struct list probes);
+void prober_run(struct prober *prober, struct probe_list probes);
 /* Runs the request behind `result` once more. A result that was known without a run comes back as it is. */
 const struct probe_result *prober_repeat(struct prober *prober, const struct probe_result *result);
 /* Every result of the request behind `result`, oldest first. */
-struct list result_history(const struct probe_result *result);
+struct probe_result_list result_history(const struct probe_result *result);
 /* After a write, which requests do not show. Unless libraries have moved (`everything`), what single drivers
  * did on the real machine still holds. */
 void prober_forget(struct prober *prober, bool everything);

@@ -1,7 +1,7 @@
 #include "probe/processes.h"
 
 #include "probe/deadline.h"
-#include "probe/keeper.h"
+#include "probe/supervisor.h"
 #include "util/mem.h"
 #include "util/process.h"
 
@@ -19,7 +19,7 @@ struct child {
     double started;
     struct deadline deadline;
     size_t line_size, output_size, messages;
-    pid_t keeper;
+    pid_t supervisor;
     int pipes[PIPES];
     char line[LINE_MAX_BYTES], output[OUTPUT_KEPT + 1];
 };
@@ -29,13 +29,14 @@ static void start(struct prober *prober, struct child *child, struct probe *prob
     const struct request *request = &probe->request;
     int messages[2], output[2];
     probe->result->state = (struct failure){.outcome = OUTCOME_NO_DEVICES, .step = "load"};
-    struct list environment =
-        prober->error.kind ? (struct list){0} : request_prepare(request, &prober->scratch, &prober->error);
+    struct text_list environment = prober->error.kind
+                                       ? (struct text_list){0}
+                                       : request_prepare(request, &prober->scratch, &prober->error);
     if (prober->error.kind)
         return;
     if (pipe2(messages, O_CLOEXEC) < 0 || pipe2(output, O_CLOEXEC) < 0 ||
-        (child->keeper = keeper_start(&request->who, request_arguments(request), environment, messages[1],
-                                      output[1])) < 0) {
+        (child->supervisor = supervisor_start(&request->who, request_arguments(request), environment,
+                                              messages[1], output[1])) < 0) {
         fail_system(&prober->error, "start", "a probe");
         return;
     }
@@ -102,10 +103,10 @@ static void finish(struct prober *prober, struct child *child, bool cut_off)
         cut_off ? child->deadline.watched : seconds_now() - child->started - child->deadline.lost;
     result->starved = cut_off && deadline_was_starved(&child->deadline);
     if (cut_off) {
-        kill(child->keeper, SIGTERM);
-        kill(child->keeper, SIGCONT);
+        kill(child->supervisor, SIGTERM);
+        kill(child->supervisor, SIGCONT);
     }
-    int code = process_exit_code(process_wait(child->keeper));
+    int code = process_exit_code(process_wait(child->supervisor));
     for (int which = 0; which < PIPES; which++)
         if (child->pipes[which] >= 0)
             close(child->pipes[which]);
@@ -129,10 +130,10 @@ static void wait_for_news(struct prober *prober, struct child *children, size_t 
         fail(&prober->error, ERROR_INTERRUPTED, "interrupted (%s)", strsignal(interrupted()));
 }
 
-/* The keeper holds both pipes, so they end only when it does. */
+/* The supervisor holds both pipes, so they end only when it does. */
 static void tend(struct prober *prober, struct child *child, const struct pollfd *fds)
 {
-    deadline_update(&child->deadline, child->keeper);
+    deadline_update(&child->deadline, child->supervisor);
     for (int which = 0; which < PIPES; which++) {
         if (fds[which].revents && !drain(prober, child, which)) {
             close(child->pipes[which]);
@@ -144,7 +145,7 @@ static void tend(struct prober *prober, struct child *child, const struct pollfd
         finish(prober, child, !ended);
 }
 
-void processes_run(struct prober *prober, struct list probes, size_t at_once)
+void processes_run(struct prober *prober, struct probe_list probes, size_t at_once)
 {
     static struct child children[CHILDREN_MAX];
     struct pollfd fds[CHILDREN_MAX * PIPES];

@@ -12,34 +12,34 @@
 static const char *library_to_open(const struct machine *machine, const struct icd *icd)
 {
     /* Through a link, the library's $ORIGIN would be the scratch directory. */
-    FOR_EACH (const struct library_move, move, machine->moves)
+    FOR_EACH (move, machine->moved_libraries)
         if (text_equal(move->name, icd->library))
             return move->to;
     return icd->library;
 }
 
 /* Loaders go in readdir order, and some drivers clash in one order only. */
-static struct list in_load_order(const struct tree *tree, struct list icds)
+static struct icd_list in_load_order(const struct tree *tree, struct icd_list icds)
 {
-    struct list ordered = {0};
+    struct icd_list ordered = {0};
     if (icds.count > 1)
-        FOR_EACH (const char, name, directory_names(tree_host(tree, VENDORS_DIRECTORY)))
+        FOR_EACH (name, directory_names(tree_host(tree, VENDORS_DIRECTORY)))
             list_add(&ordered, icd_by_file(icds, name));
-    FOR_EACH (const struct icd, icd, icds)
+    FOR_EACH (icd, icds)
         if (!list_has(ordered, icd))
             list_add(&ordered, icd);
     return ordered;
 }
 
 struct request request_for(const struct machine *machine, struct loader loader, enum driver_source source,
-                           struct list icds)
+                           struct icd_list icds)
 {
     struct request request = {machine->view, machine_environment(machine), loader, source,
                               .job = JOB_TEST_KERNEL};
-    FOR_EACH (const struct library_move, move, machine->moves)
+    FOR_EACH (move, machine->moved_libraries)
         if (move->to)
             list_add(&request.links, move);
-    FOR_EACH (const struct icd, icd, in_load_order(&machine->tree, icds))
+    FOR_EACH (icd, in_load_order(&machine->tree, icds))
         list_add(&request.drivers, library_to_open(machine, icd));
     return request;
 }
@@ -47,37 +47,38 @@ struct request request_for(const struct machine *machine, struct loader loader, 
 const char *request_key(const struct request *request)
 {
     const struct view *who = &request->who;
-    struct list parts = LIST_OF(text_format("%u %u %d %d %d %g", who->uid, who->gid, who->limits_lifted,
-                                            who->home_emptied, (int)request->source, request->extra_seconds));
+    struct text_list parts =
+        TEXTS(text_format("%u %u %d %d %d %g", who->uid, who->gid, who->limits_lifted, who->home_emptied,
+                          (int)request->source, request->extra_seconds));
     for (size_t i = 0; i < who->group_count; i++)
         list_add(&parts, text_format("group %u", who->groups[i]));
     list_extend(&parts, request_arguments(request));
     list_extend(&parts, request->drivers);
-    FOR_EACH (const struct library_move, move, request->links)
+    FOR_EACH (move, request->links)
         list_add(&parts, text_format("%s -> %s", move->name, move->to));
     list_extend(&parts, request->environment);
     return escape_command(parts);
 }
 
-struct list request_arguments(const struct request *request)
+struct text_list request_arguments(const struct request *request)
 {
-    struct list argv =
-        LIST_OF(PROBE_NAME, text_format("%d", (int)request->job), text_or(request->loader.path, LOADER_NAME));
+    struct text_list argv =
+        TEXTS(PROBE_NAME, text_format("%d", (int)request->job), text_or(request->loader.path, LOADER_NAME));
     if (request->source == DRIVER_ALONE && request->drivers.count)
-        list_extend(&argv, LIST_OF(list_first(request->drivers),
-                                   request->loader.kind == LOADER_OCL_ICD ? "lazy" : "now"));
+        list_extend(&argv, TEXTS(list_first(request->drivers),
+                                 request->loader.kind == LOADER_OCL_ICD ? "lazy" : "now"));
     return argv;
 }
 
 /* The files are made first and filled afterwards, since only then is their readdir order known. */
-static bool fill_vendors(const char *directory, struct list entries, struct error *error)
+static bool fill_vendors(const char *directory, struct text_list entries, struct error *error)
 {
     for (size_t i = 0; i < entries.count; i++)
         if (!file_put(text_format("%s/%zu.icd", directory, i), "", 0, 0644))
             return fail_system(error, "write in", directory);
-    struct list names = directory_names(directory);
+    struct text_list names = directory_names(directory);
     for (size_t i = 0; i < entries.count && i < names.count; i++) {
-        const char *line = text_format("%s\n", (const char *)entries.items[i]);
+        const char *line = text_format("%s\n", entries.items[i]);
         FILE *file = fopen(path_join(directory, names.items[i]), "we");
         bool written = file && fputs(line, file) >= 0;
         if (!file || fclose(file) != 0 || !written)
@@ -86,7 +87,7 @@ static bool fill_vendors(const char *directory, struct list entries, struct erro
     return true;
 }
 
-static bool build_vendors(struct list entries, struct scratch *scratch, struct list *environment,
+static bool build_vendors(struct text_list entries, struct scratch *scratch, struct text_list *environment,
                           struct error *error)
 {
     const char *directory = scratch_directory(scratch, error);
@@ -99,14 +100,14 @@ static bool build_vendors(struct list entries, struct scratch *scratch, struct l
 }
 
 /* The directory itself in LD_LIBRARY_PATH would shadow the system's libraries, and match by file name. */
-static bool build_links(struct list links, struct scratch *scratch, struct list *environment,
-                        struct error *error)
+static bool build_links(struct library_move_list links, struct scratch *scratch,
+                        struct text_list *environment, struct error *error)
 {
     const char *directory = scratch_directory(scratch, error),
                *earlier = assignment_get(*environment, "LD_LIBRARY_PATH");
     if (!directory)
         return false;
-    FOR_EACH (const struct library_move, move, links)
+    FOR_EACH (move, links)
         if (!strchr(move->name, '/') && symlink(move->to, path_join(directory, move->name)) < 0)
             return fail_system(error, "write in", directory);
     assignment_set(environment, "LD_LIBRARY_PATH",
@@ -114,23 +115,23 @@ static bool build_links(struct list links, struct scratch *scratch, struct list 
     return true;
 }
 
-static bool build_home(const struct view *who, struct scratch *scratch, struct list *environment,
+static bool build_home(const struct view *who, struct scratch *scratch, struct text_list *environment,
                        struct error *error)
 {
     const char *directory = scratch_directory(scratch, error);
     if (!directory || (geteuid() == 0 && chown(directory, who->uid, who->gid) < 0))
         return directory && fail_system(error, "hand over", directory);
-    FOR_EACH (const char, name, LIST_OF("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "TMPDIR"))
+    FOR_EACH (name, TEXTS("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "TMPDIR"))
         assignment_set(environment, name, directory);
     return true;
 }
 
-struct list request_prepare(const struct request *request, struct scratch *scratch, struct error *error)
+struct text_list request_prepare(const struct request *request, struct scratch *scratch, struct error *error)
 {
-    struct list environment = request->environment;
+    struct text_list environment = request->environment;
     bool built = (request->source == DRIVERS_AS_INSTALLED ||
                   build_vendors(request->drivers, scratch, &environment, error)) &&
                  (!request->links.count || build_links(request->links, scratch, &environment, error)) &&
                  (!request->who.home_emptied || build_home(&request->who, scratch, &environment, error));
-    return built ? environment : (struct list){0};
+    return built ? environment : (struct text_list){0};
 }

@@ -17,22 +17,22 @@ enum driver_source {
 
 struct request {
     struct view who;
-    struct list environment;
+    struct text_list environment;
     struct loader loader;
     enum driver_source source;
-    struct list drivers; /* library names or paths, in load order */
-    struct list links;   /* struct library_move: the libraries that a planned path change would bring */
+    struct text_list drivers;       /* library names or paths, in load order */
+    struct library_move_list links; /* the libraries that a planned path change would bring */
     enum probe_job job;
     double extra_seconds; /* on top of the timeout, for drivers that are known to be slow */
 };
 
 /* A request to test `icds` as a user of `machine`, which may be a prediction. */
 struct request request_for(const struct machine *machine, struct loader loader, enum driver_source source,
-                           struct list icds);
+                           struct icd_list icds);
 /* Equal for equal requests, and only for those. */
 const char *request_key(const struct request *request);
 /* The probe process's arguments. */
-struct list request_arguments(const struct request *request);
+struct text_list request_arguments(const struct request *request);
 /* Makes the private directories that it needs, and returns the environment that leads to them. Empty after an
  * error. */
-struct list request_prepare(const struct request *request, struct scratch *scratch, struct error *error);
+struct text_list request_prepare(const struct request *request, struct scratch *scratch, struct error *error);

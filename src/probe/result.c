@@ -44,7 +44,7 @@ static void take_device(struct probe_result *result, json_t *message)
     struct device device = {doc_text(message, "name"), doc_text(message, "library"), .facts = message,
                             .state = {.outcome = OUTCOME_CRASHED, .step = "devices"}};
     if (result->devices.count < PROBE_DEVICES_MAX)
-        list_add(&result->devices, mem_copy(&device, sizeof(device)));
+        list_add(&result->devices, COPY(device));
 }
 
 static void take_tested(struct probe_result *result, json_t *message)
@@ -96,7 +96,7 @@ static void conclude_cut_short(struct probe_result *result, int exit_code, bool 
                                    : ending(exit_code),
                          NULL};
     result->signal = !timed_out && exit_code > 128 ? exit_code - 128 : 0;
-    FOR_EACH (struct device, device, result->devices)
+    FOR_EACH (device, result->devices)
         if (device->state.outcome == OUTCOME_CRASHED)
             device->state = result->state;
 }
@@ -116,16 +116,16 @@ void result_conclude(struct probe_result *result, int exit_code, bool timed_out)
     else if (result->state.outcome == OUTCOME_PASSED ||
              (result->devices.count && result->state.outcome == OUTCOME_NO_DEVICES))
         result->state = (struct failure){0};
-    FOR_EACH (const struct device, device, result->devices)
+    FOR_EACH (device, result->devices)
         if (device->state.outcome > result->state.outcome)
             result->state = device->state;
 }
 
-static const struct gpu *gpu_of(const json_t *facts, struct list gpus)
+static const struct gpu *gpu_of(const json_t *facts, struct gpu_list gpus)
 {
     const char *vendor = text_format("%04llx", doc_number(facts, "vendor_id")), *bus = doc_text(facts, "bus");
-    struct list same_vendor = {0}, same_bus = {0};
-    FOR_EACH (const struct gpu, gpu, gpus) {
+    struct gpu_list same_vendor = {0}, same_bus = {0};
+    FOR_EACH (gpu, gpus) {
         if (doc_is(facts, "address", gpu->address))
             return gpu;
         if (!text_equal(gpu->model.vendor_id, vendor) || !gpu_wants_opencl(gpu))
@@ -139,9 +139,9 @@ static const struct gpu *gpu_of(const json_t *facts, struct list gpus)
                                     : NULL;
 }
 
-void result_tie_devices(struct probe_result *result, struct list gpus, const struct catalog *catalog)
+void result_tie_devices(struct probe_result *result, struct gpu_list gpus, const struct catalog *catalog)
 {
-    FOR_EACH (struct device, device, result->devices)
+    FOR_EACH (device, result->devices)
         if (!doc_is(device->facts, "type", "cpu") &&
             !stack_serves_no_gpu(stack_identify(catalog, NULL, device->library, NULL)))
             device->gpu = gpu_of(device->facts, gpus);
@@ -149,7 +149,7 @@ void result_tie_devices(struct probe_result *result, struct list gpus, const str
 
 bool failure_uses_device(const struct failure *failure)
 {
-    return list_has_text(LIST_OF("context", "queue", "run"), failure->step);
+    return list_has_text(TEXTS("context", "queue", "run"), failure->step);
 }
 
 bool result_is_failure(const struct probe_result *result)
@@ -157,37 +157,37 @@ bool result_is_failure(const struct probe_result *result)
     return result && result->state.outcome > OUTCOME_NO_DEVICES;
 }
 
-struct list result_working(const struct probe_result *result)
+struct device_list result_working(const struct probe_result *result)
 {
-    struct list working = {0};
+    struct device_list working = {0};
     if (result && result->state.outcome < OUTCOME_CRASHED && result->state.outcome != OUTCOME_LOAD_FAILED)
-        FOR_EACH (const struct device, device, result->devices)
+        FOR_EACH (device, result->devices)
             if (device->state.outcome == OUTCOME_PASSED)
                 list_add(&working, device);
     return working;
 }
 
-bool devices_include(struct list devices, const struct device *device)
+bool devices_include(struct device_list devices, const struct device *device)
 {
-    FOR_EACH (const struct device, other, devices)
+    FOR_EACH (other, devices)
         if (text_equal(other->library, device->library) && other->gpu == device->gpu &&
             (device->gpu || text_equal(other->name, device->name)))
             return true;
     return false;
 }
 
-struct list devices_except(struct list devices, struct list others)
+struct device_list devices_except(struct device_list devices, struct device_list others)
 {
-    struct list rest = {0};
-    FOR_EACH (const struct device, device, devices)
+    struct device_list rest = {0};
+    FOR_EACH (device, devices)
         if (!devices_include(others, device) && !devices_include(rest, device))
             list_add(&rest, device);
     return rest;
 }
 
-bool devices_have_gpu(struct list devices)
+bool devices_have_gpu(struct device_list devices)
 {
-    FOR_EACH (const struct device, device, devices)
+    FOR_EACH (device, devices)
         if (device->gpu)
             return true;
     return false;
@@ -202,18 +202,18 @@ bool device_may_be(const struct device *device, const struct gpu *gpu)
                : same_vendor && doc_is(device->facts, "type", "gpu") && !doc_has(device->facts, "address");
 }
 
-bool devices_serve(struct list devices, const struct gpu *gpu)
+bool devices_serve(struct device_list devices, const struct gpu *gpu)
 {
-    FOR_EACH (const struct device, device, devices)
+    FOR_EACH (device, devices)
         if (device->gpu == gpu)
             return true;
     return false;
 }
 
-const char *device_names(struct list devices)
+const char *device_names(struct device_list devices)
 {
-    struct list names = {0};
-    FOR_EACH (const struct device, device, devices)
+    struct text_list names = {0};
+    FOR_EACH (device, devices)
         list_add_new_text(&names, device->name);
     return text_join_some(names, 4);
 }
@@ -241,7 +241,7 @@ static void describe_state(json_t *object, const struct failure *state)
     doc_set_text(object, "detail", state->detail);
 }
 
-json_t *result_to_json(const struct probe_result *result)
+json_t *result_describe(const struct probe_result *result)
 {
     static const char *const facts[] = {"name",           "platform", "type",   "version",
                                         "driver_version", "memory",   "library"};
@@ -253,7 +253,7 @@ json_t *result_to_json(const struct probe_result *result)
                  result->state.outcome == OUTCOME_PASSED ? NULL : text_or(result->output, NULL));
     doc_set(object, "platforms", doc_strings(result->platforms));
     json_t *devices = doc_new_array(object, "devices");
-    FOR_EACH (const struct device, device, result->devices) {
+    FOR_EACH (device, result->devices) {
         json_t *item = doc_new_item(devices);
         FOR_EACH_ROW (key, facts)
             doc_set(item, *key, doc_get(device->facts, *key));

@@ -30,15 +30,16 @@ struct device {
     json_t *facts;         /* as the child sent them */
     struct failure state;
 };
+LIST_TYPE(device_list, struct device);
 
 struct probe;
 
 struct probe_result {
     struct probe *probe; /* NULL where the result was known without a run */
     struct failure state;
-    struct list devices;   /* struct device */
-    struct list platforms; /* their names */
-    const char *output;    /* the end of what the driver printed */
+    struct device_list devices;
+    struct text_list platforms; /* their names */
+    const char *output;         /* the end of what the driver printed */
     double seconds;
     bool finished;
     int signal;   /* that killed the process, or 0 */
@@ -46,27 +47,28 @@ struct probe_result {
     bool loader_failed;
     bool withheld; /* not run, because root would have loaded what another user can change */
 };
+LIST_TYPE(probe_result_list, const struct probe_result);
 
 /* Takes one line from the child. Anything that is not a message is ignored: a driver may write to any
  * descriptor. */
 void result_take_message(struct probe_result *result, const char *line, size_t length);
 /* `exit_code` is as a shell reports it. */
 void result_conclude(struct probe_result *result, int exit_code, bool timed_out);
-void result_tie_devices(struct probe_result *result, struct list gpus, const struct catalog *catalog);
+void result_tie_devices(struct probe_result *result, struct gpu_list gpus, const struct catalog *catalog);
 
 /* Whether it came at a step that needs room on the device. */
 bool failure_uses_device(const struct failure *failure);
 bool result_is_failure(const struct probe_result *result);
 /* Those that passed in a process that then ended well. A NULL result has none. */
-struct list result_working(const struct probe_result *result);
-bool devices_include(struct list devices, const struct device *device);
+struct device_list result_working(const struct probe_result *result);
+bool devices_include(struct device_list devices, const struct device *device);
 /* Those of `devices` that are not among `others`, each once. */
-struct list devices_except(struct list devices, struct list others);
-bool devices_have_gpu(struct list devices);
+struct device_list devices_except(struct device_list devices, struct device_list others);
+bool devices_have_gpu(struct device_list devices);
 /* A device that could not be tied to one of several GPUs of its vendor may be any of them. */
 bool device_may_be(const struct device *device, const struct gpu *gpu);
-bool devices_serve(struct list devices, const struct gpu *gpu);
+bool devices_serve(struct device_list devices, const struct gpu *gpu);
 /* "failed at queue: CL_OUT_OF_HOST_MEMORY" */
 const char *result_summary(const struct probe_result *result);
-const char *device_names(struct list devices);
-json_t *result_to_json(const struct probe_result *result);
+const char *device_names(struct device_list devices);
+json_t *result_describe(const struct probe_result *result);

@@ -14,7 +14,7 @@
 enum { BYTES_NEEDED = 1 << 20, BYTES_FOR_A_CACHE = 64 << 20 };
 
 /* The pipe closes however its other end's owner dies. */
-static _Noreturn void be_janitor(const char *path, int lifeline)
+static _Noreturn void clean_up_afterwards(const char *path, int lifeline)
 {
     char byte;
     setsid();
@@ -46,13 +46,13 @@ static bool create(struct scratch *scratch, struct error *error)
     int ends[2];
     if (!path)
         return fail_system(error, "make a directory in", parent);
-    if (chmod(path, 0755) < 0 || pipe2(ends, O_CLOEXEC) < 0 || (scratch->janitor = fork()) < 0) {
+    if (chmod(path, 0755) < 0 || pipe2(ends, O_CLOEXEC) < 0 || (scratch->cleaner = fork()) < 0) {
         fail_system(error, "prepare", path);
         rmdir(path);
         return false;
     }
-    if (scratch->janitor == 0)
-        be_janitor(path, ends[0]);
+    if (scratch->cleaner == 0)
+        clean_up_afterwards(path, ends[0]);
     close(ends[0]);
     scratch->lifeline = ends[1];
     scratch->path = path;
@@ -82,6 +82,6 @@ void scratch_remove(struct scratch *scratch)
     if (!scratch->path)
         return;
     close(scratch->lifeline);
-    process_wait(scratch->janitor);
+    process_wait(scratch->cleaner);
     *scratch = (struct scratch){0};
 }

@@ -7,7 +7,7 @@
 
 struct scratch {
     const char *path; /* NULL until it is needed */
-    pid_t janitor;
+    pid_t cleaner;
     int lifeline;
     unsigned made;
 };

@@ -1,21 +1,22 @@
 #include "profile/advice.h"
 
+#include "profile/availability.h"
 #include "profile/stack.h"
-#include "profile/supply.h"
 #include "profile/version.h"
 #include "util/escape.h"
 #include "util/mem.h"
 
 #include <strings.h>
 
-void advise(struct list *advice, enum advice_kind kind, const char *text, const char *command)
+void advise(struct advice_list *advice, enum advice_kind kind, const char *text, const char *command)
 {
     struct advice *item = NEW(struct advice);
     *item = (struct advice){kind, text, command};
     list_add(advice, item);
 }
 
-void advise_install(struct list *advice, const struct distro *distro, const char *what, struct list packages)
+void advise_install(struct advice_list *advice, const struct distro *distro, const char *what,
+                    struct text_list packages)
 {
     const char *install = record_get(distro->tools, "install");
     if (install && packages.count)
@@ -30,27 +31,28 @@ void advise_install(struct list *advice, const struct distro *distro, const char
                NULL);
 }
 
-void advise_stack(struct list *advice, const struct situation *situation, const struct record *stack,
+void advise_stack(struct advice_list *advice, const struct condition_facts *facts, const struct record *stack,
                   const struct record *profile)
 {
-    struct supply supply = supply_find(situation, stack, profile);
+    struct availability availability = availability_find(facts, stack, profile);
     const char *what = stack_name(stack), *ranges = record_get(profile, "version");
-    if (supply.from_vendor && !situation_values(situation, profile, "step").count)
+    if (availability.from_vendor && !record_values_if(facts, profile, "step").count)
         advise(advice, ADVICE_PREPARE,
                text_format("Add the repository that has %s; the distro's own does not",
-                           text_join(supply.packages, " ")),
+                           text_join(availability.packages, " ")),
                NULL);
-    if (!supply.packages.count && ranges)
+    if (!availability.packages.count && ranges)
         what = text_format("%s %s", what, version_ranges_text(ranges));
-    if (supply.obstacle)
-        advise(advice, ADVICE_PACKAGE,
-               text_format("Get %s from outside this release's own packages (%s)", what, supply.obstacle),
-               NULL);
+    if (availability.obstacle)
+        advise(
+            advice, ADVICE_PACKAGE,
+            text_format("Get %s from outside this release's own packages (%s)", what, availability.obstacle),
+            NULL);
     else
-        advise_install(advice, situation->distro, what, supply.packages);
+        advise_install(advice, facts->distro, what, availability.packages);
 }
 
-void advise_parameters(struct list *advice, const struct distro *distro, struct list parameters)
+void advise_parameters(struct advice_list *advice, const struct distro *distro, struct text_list parameters)
 {
     const char *words = text_join(parameters, " "), *boot = record_get(distro->tools, "boot"),
                *command = NULL;
@@ -65,7 +67,7 @@ void advise_parameters(struct list *advice, const struct distro *distro, struct 
     advise(advice, ADVICE_REBOOT, "Reboot", "sudo reboot");
 }
 
-void advise_requirement(struct list *advice, const char *requirement)
+void advise_requirement(struct advice_list *advice, const char *requirement)
 {
     static const struct {
         const char *word, *text;
@@ -80,24 +82,24 @@ void advise_requirement(struct list *advice, const char *requirement)
     advise(advice, ADVICE_OTHER, text, NULL);
 }
 
-void advise_group(struct list *advice, const char *user, struct list groups)
+void advise_group(struct advice_list *advice, const char *user, struct text_list groups)
 {
     const char *names = text_join(groups, ",");
     advise(advice, ADVICE_GROUP,
            text_format("Add %s to the group%s %s", user, text_plural(groups.count), names),
-           escape_command(LIST_OF("sudo", "usermod", "-aG", names, user)));
+           escape_command(TEXTS("sudo", "usermod", "-aG", names, user)));
     advise(advice, ADVICE_LOGIN, "Log out and in again", NULL);
 }
 
-json_t *advice_to_json(struct list advice)
+json_t *advice_describe(struct advice_list advice)
 {
     json_t *array = json_array();
-    struct list seen = {0};
+    struct text_list seen = {0};
     bool reboots = false;
-    FOR_EACH (const struct advice, item, advice)
+    FOR_EACH (item, advice)
         reboots |= item->kind == ADVICE_REBOOT;
     for (enum advice_kind kind = 0; kind < ADVICE_KINDS; kind++) {
-        FOR_EACH (const struct advice, item, advice) {
+        FOR_EACH (item, advice) {
             const char *identity = text_or(item->command, item->text);
             if (item->kind != kind || (kind == ADVICE_LOGIN && reboots) || list_has_text(seen, identity))
                 continue;

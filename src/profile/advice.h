@@ -1,7 +1,7 @@
 /* What oclctl may not do itself, as steps for a person. */
 #pragma once
 
-#include "profile/situation.h"
+#include "profile/condition.h"
 #include "util/doc.h"
 
 /* In the order that they are to be done. */
@@ -22,15 +22,17 @@ struct advice {
     const char *text;
     const char *command; /* quoted for the shell; NULL when there is none */
 };
+LIST_TYPE(advice_list, const struct advice);
 
-void advise(struct list *advice, enum advice_kind kind, const char *text, const char *command);
+void advise(struct advice_list *advice, enum advice_kind kind, const char *text, const char *command);
 /* With no packages, it says that the name is not known for this distro. */
-void advise_install(struct list *advice, const struct distro *distro, const char *what, struct list packages);
+void advise_install(struct advice_list *advice, const struct distro *distro, const char *what,
+                    struct text_list packages);
 /* The packages of `profile` if it names any, else those of `stack`; never a version that will not do. */
-void advise_stack(struct list *advice, const struct situation *situation, const struct record *stack,
+void advise_stack(struct advice_list *advice, const struct condition_facts *facts, const struct record *stack,
                   const struct record *profile);
-void advise_parameters(struct list *advice, const struct distro *distro, struct list parameters);
-void advise_requirement(struct list *advice, const char *requirement);
-void advise_group(struct list *advice, const char *user, struct list groups);
+void advise_parameters(struct advice_list *advice, const struct distro *distro, struct text_list parameters);
+void advise_requirement(struct advice_list *advice, const char *requirement);
+void advise_group(struct advice_list *advice, const char *user, struct text_list groups);
 /* In order, and without repeats. */
-json_t *advice_to_json(struct list advice);
+json_t *advice_describe(struct advice_list advice);

@@ -8,34 +8,34 @@
 #include <string.h>
 
 struct parsed_file {
-    struct list records;
+    struct record_list records;
     bool skipped;
 };
+LIST_TYPE(parsed_file_list, struct parsed_file);
 
-static int compare_records(const void *left, const void *right)
+static int compare_records(const struct record *a, const struct record *b)
 {
-    const struct record *a = left, *b = right;
     int order = strcmp(a->id, b->id);
     return order ? order : a->sequence < b->sequence ? -1 : 1;
 }
 
-static struct list latest_of_each_id(struct list records)
+static struct record_list latest_of_each_id(struct record_list records)
 {
-    struct list latest = {0};
-    list_sort(records, compare_records);
-    FOR_EACH (const struct record, record, records)
+    struct record_list latest = {0};
+    record_list_sort(records, compare_records);
+    FOR_EACH (record, records)
         if (!record_at[1] || !text_equal(record->id, record_at[1]->id))
             list_add(&latest, record);
     return latest;
 }
 
-static void build_index(struct catalog *catalog, struct list files)
+static void build_index(struct catalog *catalog, struct parsed_file_list files)
 {
-    struct list all[RECORD_KINDS] = {0};
+    struct record_list all[RECORD_KINDS] = {0};
     size_t sequence = 0;
-    FOR_EACH (const struct parsed_file, file, files) {
-        FOR_EACH (struct record, record, file->records) {
-            record->sequence = sequence++;
+    FOR_EACH (file, files) {
+        FOR_EACH (record, file->records) {
+            ((struct record *)record)->sequence = sequence++; /* the catalog owns its records */
             if (!file->skipped)
                 list_add(&all[record->kind], record);
         }
@@ -43,15 +43,15 @@ static void build_index(struct catalog *catalog, struct list files)
     for (size_t kind = 0; kind < RECORD_KINDS; kind++)
         catalog->records[kind] = latest_of_each_id(all[kind]);
     catalog->variables = record_items(catalog_system(catalog), "variables");
-    FOR_EACH (const struct record, stack, catalog->records[RECORD_STACK])
+    FOR_EACH (stack, catalog->records[RECORD_STACK])
         list_extend(&catalog->variables, record_items(stack, "variables"));
 }
 
-static bool skip_invalid_files(struct catalog *catalog, struct list files)
+static bool skip_invalid_files(struct catalog *catalog, struct parsed_file_list files)
 {
     size_t known_problems = catalog->problems.count;
-    FOR_EACH (struct parsed_file, file, files) {
-        FOR_EACH (const struct record, record, file->records) {
+    FOR_EACH (file, files) {
+        FOR_EACH (record, file->records) {
             if (file->skipped || record->builtin)
                 break;
             const struct profile_problem *problem = record_validate(catalog, record);
@@ -70,13 +70,13 @@ static struct parsed_file *parse(struct catalog *catalog, const struct profile_f
     return problem ? NULL : parsed;
 }
 
-struct catalog *catalog_load(struct list more)
+struct catalog *catalog_load(struct profile_file_list more)
 {
     struct catalog *catalog = NEW(struct catalog);
-    struct list files = {0};
+    struct parsed_file_list files = {0};
     for (const struct profile_file *file = builtin_profile_files; file->name; file++)
         list_add(&files, parse(catalog, file));
-    FOR_EACH (const struct profile_file, file, more)
+    FOR_EACH (file, more)
         list_add(&files, parse(catalog, file));
     /* Skipping a file can take away a stack or a family that another file names. */
     do
@@ -92,8 +92,9 @@ static int compare_id(const void *id, const void *slot)
 
 const struct record *catalog_find(const struct catalog *catalog, enum record_kind kind, const char *id)
 {
-    struct list records = catalog->records[kind];
-    void **slot = id ? bsearch(id, list_items(records), records.count, sizeof(void *), compare_id) : NULL;
+    struct record_list records = catalog->records[kind];
+    const struct record **slot =
+        id && records.count ? bsearch(id, records.items, records.count, sizeof(void *), compare_id) : NULL;
     return slot ? *slot : NULL;
 }
 
@@ -114,7 +115,7 @@ bool catalog_knows_variable(const struct catalog *catalog, const char *name)
 
 bool catalog_is_list_variable(const struct catalog *catalog, const char *name)
 {
-    FOR_EACH (const struct record, stack, catalog->records[RECORD_STACK])
+    FOR_EACH (stack, catalog->records[RECORD_STACK])
         if (list_has_text(record_items(stack, "list_variables"), name))
             return true;
     return false;
@@ -123,12 +124,12 @@ bool catalog_is_list_variable(const struct catalog *catalog, const char *name)
 bool catalog_variable_matters(const struct catalog *catalog, const char *name)
 {
     return catalog_knows_variable(catalog, name) ||
-           list_has_text(LIST_OF("LD_LIBRARY_PATH", "LD_PRELOAD"), name);
+           list_has_text(TEXTS("LD_LIBRARY_PATH", "LD_PRELOAD"), name);
 }
 
 const char *catalog_error_in(const struct catalog *catalog, const char *id, const char *output)
 {
-    FOR_EACH (const char, text, record_values(catalog_find(catalog, RECORD_ERROR, id), "text"))
+    FOR_EACH (text, record_values(catalog_find(catalog, RECORD_ERROR, id), "text"))
         if (text_contains(output, text))
             return text;
     return NULL;

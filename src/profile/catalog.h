@@ -4,17 +4,17 @@
 #include "profile/parse.h"
 
 struct catalog {
-    struct list records[RECORD_KINDS]; /* struct record, sorted by id */
-    struct list problems;              /* struct profile_problem: one for each file that was skipped */
-    struct list variables;             /* globs for every driver and loader variable */
+    struct record_list records[RECORD_KINDS]; /* sorted by id */
+    struct profile_problem_list problems;     /* one for each file that was skipped */
+    struct text_list variables;               /* globs for every driver and loader variable */
 };
 
 /* Generated from profiles/ by the build. Ends in a file with no name. */
 extern const struct profile_file builtin_profile_files[];
 
-/* The built-in files, then `more` (struct profile_file). A later record replaces one with the same id.
+/* The built-in files, then `more`. A later record replaces one with the same id.
  * The built-in files are validated by a test, not at every start. */
-struct catalog *catalog_load(struct list more);
+struct catalog *catalog_load(struct profile_file_list more);
 const struct record *catalog_find(const struct catalog *catalog, enum record_kind kind, const char *id);
 const struct record *catalog_system(const struct catalog *catalog);
 /* Whether drivers or loaders read this variable, so that oclctl may set it. */

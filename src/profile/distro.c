@@ -7,13 +7,13 @@
 
 static const char *release_named(const struct record *record, const char *name)
 {
-    FOR_EACH (const char, release, record_values(record, "release"))
+    FOR_EACH (release, record_values(record, "release"))
         if (text_equal(text_before(release, " "), name))
             return list_last(text_split(release, " "));
     return NULL;
 }
 
-static const char *lower_field(struct list release, const char *name)
+static const char *lower_field(struct text_list release, const char *name)
 {
     const char *value = assignment_get(release, name);
     return value && *value ? text_lower(value) : NULL;
@@ -21,7 +21,7 @@ static const char *lower_field(struct list release, const char *name)
 
 static const struct record *first_known_base(const struct catalog *catalog, const char *like)
 {
-    FOR_EACH (const char, id, text_split(like, " ")) {
+    FOR_EACH (id, text_split(like, " ")) {
         const struct record *record = catalog_find(catalog, RECORD_DISTRO, id);
         if (record_get(record, "like"))
             record = catalog_find(catalog, RECORD_DISTRO, record_get(record, "like"));
@@ -31,9 +31,10 @@ static const struct record *first_known_base(const struct catalog *catalog, cons
     return NULL;
 }
 
-static const char *base_version(const struct distro *distro, const struct record *own, struct list release)
+static const char *base_version(const struct distro *distro, const struct record *own,
+                                struct text_list release)
 {
-    FOR_EACH (const char, field, LIST_OF("UBUNTU_CODENAME", "DEBIAN_CODENAME", "VERSION_CODENAME")) {
+    FOR_EACH (field, TEXTS("UBUNTU_CODENAME", "DEBIAN_CODENAME", "VERSION_CODENAME")) {
         const char *version = release_named(distro->tools, lower_field(release, field));
         if (version)
             return version;
@@ -44,7 +45,7 @@ static const char *base_version(const struct distro *distro, const struct record
     return release_named(own, text_before(distro->version, "."));
 }
 
-struct distro distro_identify(const struct catalog *catalog, struct list release)
+struct distro distro_identify(const struct catalog *catalog, struct text_list release)
 {
     struct distro distro = {.id = text_or(lower_field(release, "ID"), "linux"),
                             .version = version_prefix(assignment_get(release, "VERSION_ID"))};
@@ -80,10 +81,10 @@ static enum distro_fit item_fit(const struct distro *distro, const char *item)
     return version ? DISTRO_OTHER_RELEASE : DISTRO_RELEASE_UNKNOWN;
 }
 
-enum distro_fit distro_fit(const struct distro *distro, struct list wanted)
+enum distro_fit distro_fit(const struct distro *distro, struct text_list wanted)
 {
     enum distro_fit best = DISTRO_OTHER;
-    FOR_EACH (const char, item, wanted) {
+    FOR_EACH (item, wanted) {
         enum distro_fit fit = item_fit(distro, item);
         best = fit < best ? fit : best;
     }

@@ -13,7 +13,7 @@ struct distro {
 enum distro_fit { DISTRO_SAME, DISTRO_DERIVED, DISTRO_RELEASE_UNKNOWN, DISTRO_OTHER_RELEASE, DISTRO_OTHER };
 
 /* `release` holds the assignments of os-release. */
-struct distro distro_identify(const struct catalog *catalog, struct list release);
+struct distro distro_identify(const struct catalog *catalog, struct text_list release);
 /* `wanted` holds items such as "ubuntu 22.04..24.04". */
-enum distro_fit distro_fit(const struct distro *distro, struct list wanted);
+enum distro_fit distro_fit(const struct distro *distro, struct text_list wanted);
 const char *distro_text(const char *id, const char *version);

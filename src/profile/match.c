@@ -1,7 +1,7 @@
 #include "profile/match.h"
 
+#include "profile/availability.h"
 #include "profile/stack.h"
-#include "profile/supply.h"
 #include "profile/version.h"
 #include "util/escape.h"
 #include "util/mem.h"
@@ -35,7 +35,7 @@ const char *profile_status(const struct record *profile, const struct record *st
 
 const struct installed_stack *host_installed(const struct match_host *host, const struct record *stack)
 {
-    FOR_EACH (const struct installed_stack, installed, host->installed)
+    FOR_EACH (installed, host->installed)
         if (installed->stack == stack)
             return installed;
     return NULL;
@@ -48,7 +48,7 @@ static bool host_has_variable(const struct match_host *host, const char *assignm
     const char *value = assignment_get(host->variables, name);
     if (!catalog_is_list_variable(host->catalog, name))
         return text_equal(value, wanted);
-    FOR_EACH (const char, item, text_split(wanted, ","))
+    FOR_EACH (item, text_split(wanted, ","))
         if (!list_has_text(text_split(value, ","), item))
             return false;
     return true;
@@ -90,7 +90,7 @@ static const char *version_need(const char *what, const char *version, const cha
 static void compare_distro(struct comparison *c)
 {
     const struct distro *distro = &c->host->distro;
-    struct list wanted = record_items(c->profile, "distro");
+    struct text_list wanted = record_items(c->profile, "distro");
     const char *names = text_join(wanted, ", "), *ours = distro_text(distro->id, distro->version),
                *need = NULL;
     enum distro_fit fit = wanted.count ? distro_fit(distro, wanted) : DISTRO_RELEASE_UNKNOWN;
@@ -127,13 +127,13 @@ static void compare_kernel(struct comparison *c)
 
 static void compare_driver(struct comparison *c)
 {
-    struct list wanted = record_items(c->profile, "kernel_driver");
+    struct text_list wanted = record_items(c->profile, "kernel_driver");
     const char *names = text_join(wanted, " or "), *bound = text_or(c->gpu->driver, "none"), *need = NULL;
     if (!wanted.count)
         return;
     if (!c->host->imaginary && !list_has_text(wanted, bound))
         need = text_format("the kernel driver is %s: the profile is for %s", bound, names);
-    if (need && !situation_values(&c->match->situation, c->profile, "parameter").count)
+    if (need && !record_values_if(&c->match->facts, c->profile, "parameter").count)
         advise(&c->match->steps, ADVICE_OTHER, text_format("Have the kernel driver %s take the GPU", names),
                NULL);
     add_line(c, "kernel driver", c->host->imaginary ? NULL : bound, names, need);
@@ -143,22 +143,22 @@ static void compare_driver(struct comparison *c)
 static const char *advise_packages(struct comparison *c)
 {
     struct match *match = c->match;
-    FOR_EACH (const char, step, situation_values(&match->situation, match->profile, "step"))
+    FOR_EACH (step, record_values_if(&match->facts, match->profile, "step"))
         advise(&match->steps, ADVICE_PREPARE, step, NULL);
     if (match->tier == TIER_OTHER_DISTRO) {
         advise(&match->steps, ADVICE_PACKAGE, text_format("Install %s there", stack_name(match->stack)),
                NULL);
         return NULL;
     }
-    struct supply supply = supply_find(&match->situation, match->stack, c->profile);
+    struct availability availability = availability_find(&match->facts, match->stack, c->profile);
     /* A profile for no distro in particular is only within reach if this one packages a version that will do.
      */
-    if (!record_get(c->profile, "distro") && (!supply.packages.count || supply.from_vendor)) {
+    if (!record_get(c->profile, "distro") && (!availability.packages.count || availability.from_vendor)) {
         demote(c, TIER_UNPACKAGED);
-        supply.obstacle = text_or(supply.obstacle, "no suitable package is known in this distro");
+        availability.obstacle = text_or(availability.obstacle, "no suitable package is known in this distro");
     }
-    advise_stack(&match->steps, &match->situation, match->stack, c->profile);
-    return supply.obstacle;
+    advise_stack(&match->steps, &match->facts, match->stack, c->profile);
+    return availability.obstacle;
 }
 
 static const char *bad_stack_need(const struct comparison *c, const char *name, const char *ranges)
@@ -177,7 +177,7 @@ static const char *installed_version_need(const struct comparison *c, const char
     /* A saved profile is an experiment on a real machine, which outranks the stack's data. */
     if (need || !c->installed->version || text_equal(record_get(c->profile, "evidence"), "local"))
         return need;
-    return stack_version_problem(&c->match->situation, c->match->stack);
+    return stack_version_problem(&c->match->facts, c->match->stack);
 }
 
 static const char *stack_need(struct comparison *c)
@@ -204,7 +204,7 @@ static void compare_stack(struct comparison *c)
 
 static void compare_variables(struct comparison *c)
 {
-    FOR_EACH (const char, assignment, situation_words(&c->match->situation, c->profile, "variable")) {
+    FOR_EACH (assignment, record_words_if(&c->match->facts, c->profile, "variable")) {
         const char *name = text_before(assignment, "="), *value = assignment_get(c->host->variables, name);
         bool differs = !c->host->imaginary && !host_has_variable(c->host, assignment);
         add_line(c, name, c->host->imaginary ? NULL : text_or(value, "unset"), text_after(assignment, "="),
@@ -216,9 +216,9 @@ static void compare_parameters(struct comparison *c)
 {
     /* A parameter that only picks the kernel driver has done its job once that driver is bound. */
     const struct record *driver = catalog_find(c->host->catalog, RECORD_DRIVER, c->gpu->driver);
-    struct list moot = situation_words(&c->match->situation, driver, "takeover"), missing = {0};
-    struct list wanted = situation_words(&c->match->situation, c->profile, "parameter");
-    FOR_EACH (const char, parameter, wanted)
+    struct text_list moot = record_words_if(&c->match->facts, driver, "takeover"), missing = {0};
+    struct text_list wanted = record_words_if(&c->match->facts, c->profile, "parameter");
+    FOR_EACH (parameter, wanted)
         if (!list_has_text(c->host->parameters, parameter) && !list_has_text(moot, parameter))
             list_add(&missing, parameter);
     if (missing.count)
@@ -236,7 +236,7 @@ static void compare_parameters(struct comparison *c)
 
 static void compare_requirements(struct comparison *c)
 {
-    FOR_EACH (const char, requirement, situation_values(&c->match->situation, c->profile, "requires")) {
+    FOR_EACH (requirement, record_values_if(&c->match->facts, c->profile, "requires")) {
         enum tristate met = strcasecmp(requirement, "resizable-bar") == 0 ? c->gpu->resizable_bar : UNKNOWN;
         if (met != YES)
             advise_requirement(&c->match->steps, requirement);
@@ -254,7 +254,7 @@ static bool escape_holds(const struct comparison *c, const char *way)
         return c->gpu->resizable_bar != NO;
     if (strcasecmp(way, "registered") == 0)
         return c->installed && c->installed->registered;
-    FOR_EACH (const char, assignment, text_split(way, " "))
+    FOR_EACH (assignment, text_split(way, " "))
         if (!host_has_variable(c->host, assignment))
             return false;
     return true;
@@ -262,7 +262,7 @@ static bool escape_holds(const struct comparison *c, const char *way)
 
 static void compare_escapes(struct comparison *c)
 {
-    FOR_EACH (const char, way, record_values(c->profile, "unless")) {
+    FOR_EACH (way, record_values(c->profile, "unless")) {
         bool holds = escape_holds(c, way);
         add_line(c, "unless", holds ? "yes" : "no", way,
                  holds ? text_format("it does not apply with %s", way) : NULL);
@@ -277,8 +277,8 @@ static void (*const comparisons[])(struct comparison *) = {
 static void finish_steps(struct match *match)
 {
     advise(&match->steps, ADVICE_FINISH, "Set the ICD and its variables, and test them",
-           escape_command(LIST_OF("sudo", "oclctl", "profile", "apply",
-                                  match->profile->builtin ? match->profile->id : match->profile->file)));
+           escape_command(TEXTS("sudo", "oclctl", "profile", "apply",
+                                match->profile->builtin ? match->profile->id : match->profile->file)));
 }
 
 struct match *match_profile(const struct match_host *host, const struct match_gpu *gpu,
@@ -293,16 +293,16 @@ struct match *match_profile(const struct match_host *host, const struct match_gp
     /* A version that the profile rules out is to be replaced, so its conditions are about the tested one. */
     if (version_need("", version, record_get(profile, "version")))
         version = NULL;
-    match->situation =
-        (struct situation){&host->distro, host->kernel, gpu->model, gpu->driver,
-                           text_or(version, version_prefix(record_get(profile, "version_tested")))};
+    match->facts =
+        (struct condition_facts){&host->distro, host->kernel, gpu->model, gpu->driver,
+                                 text_or(version, version_prefix(record_get(profile, "version_tested")))};
     FOR_EACH_ROW (compare, comparisons)
         (*compare)(&comparison);
     match->fits = !match->needs.count;
     if (!profile_is_good(profile))
         match->tier = match->fits ? TIER_BAD_HERE : TIER_BAD_ELSEWHERE;
     if (!profile_is_good(profile) || (match->fits && !host->imaginary))
-        match->steps = (struct list){0};
+        match->steps = (struct advice_list){0};
     else
         finish_steps(match);
     return match;

@@ -21,7 +21,7 @@ static bool ranges_hold(const char *ranges, unsigned id)
 
 static bool record_lists_id(const struct record *record, const char *key, unsigned id)
 {
-    FOR_EACH (const struct record_entry, entry, record->entries)
+    FOR_EACH (entry, record->entries)
         if (text_equal(entry->key, key) && ranges_hold(entry->value, id))
             return true;
     return false;
@@ -33,7 +33,7 @@ struct gpu_model model_identify(const struct catalog *catalog, unsigned vendor, 
                               .vendor_id = text_format("%04x", vendor)};
     model.vendor = catalog_find(catalog, RECORD_VENDOR, model.vendor_id);
     model.console_only = !model.vendor || record_lists_id(model.vendor, "console_ids", device);
-    FOR_EACH (const struct record, chip, catalog->records[RECORD_CHIP]) {
+    FOR_EACH (chip, catalog->records[RECORD_CHIP]) {
         const struct record *family = catalog_find(catalog, RECORD_FAMILY, record_get(chip, "family"));
         if (!text_equal(record_get(family, "vendor"), model.vendor_id) ||
             (model.chip && model.chip->sequence > chip->sequence))
@@ -48,7 +48,7 @@ struct gpu_model model_identify(const struct catalog *catalog, unsigned vendor, 
     return model;
 }
 
-bool model_is_any(const struct gpu_model *model, struct list selectors)
+bool model_is_any(const struct gpu_model *model, struct text_list selectors)
 {
     return text_matches_any(model->pci_id, selectors) ||
            (model->chip &&

@@ -15,6 +15,6 @@ extern const struct gpu_model cpu_model;
 
 struct gpu_model model_identify(const struct catalog *catalog, unsigned vendor, unsigned device);
 /* Whether one of the families, chips and ids names it. */
-bool model_is_any(const struct gpu_model *model, struct list selectors);
+bool model_is_any(const struct gpu_model *model, struct text_list selectors);
 /* A name made from the tables, for machines without pci.ids. */
 const char *model_name(const struct gpu_model *model);

@@ -14,7 +14,8 @@ struct parser {
     const char *next, *end;
     int line;
     int header_line; /* of a section that has had no key yet */
-    struct list records;
+    struct record_list records;
+    struct record *open; /* the last of them */
     struct profile_problem *problem;
 };
 
@@ -86,7 +87,7 @@ static char *read_line(char *buffer, int room, void *context)
 
 static bool open_section(struct parser *parser, const char *section)
 {
-    struct list words = text_split(text_lower(section), " \t");
+    struct text_list words = text_split(text_lower(section), " \t");
     struct record *record = NEW(struct record);
     *record = (struct record){.kind = schema_kind(list_first(words)),
                               .id = list_last(words),
@@ -98,7 +99,7 @@ static bool open_section(struct parser *parser, const char *section)
         return reject(parser, record->line, text_format("unknown section [%s]; write [profile ID]", section));
     if (!profile_id_valid(record->id))
         return reject(parser, record->line, "an id has only letters, digits, '.', '_' and '-'");
-    list_add(&parser->records, record);
+    list_add(&parser->records, parser->open = record);
     return true;
 }
 
@@ -145,12 +146,12 @@ static int read_pair(void *context, const char *section, const char *name, const
         return false;
     if (text_equal(key, "format"))
         return read_format(parser, value);
-    if (!parser->records.count)
+    if (!parser->open)
         return reject(parser, parser->line, text_format("'%s' comes before any [section]", key));
-    return add_entry(parser, list_last(parser->records), key, value);
+    return add_entry(parser, parser->open, key, value);
 }
 
-struct profile_problem *profile_parse(const struct profile_file *file, struct list *records)
+struct profile_problem *profile_parse(const struct profile_file *file, struct record_list *records)
 {
     struct parser parser = {.file = file, .next = file->data, .end = file->data + file->size};
     if (file->size >= strlen(TEXT_BOM) && text_starts(file->data, TEXT_BOM))

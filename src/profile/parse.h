@@ -10,13 +10,15 @@ struct profile_file {
     size_t size;
     bool builtin;
 };
+LIST_TYPE(profile_file_list, const struct profile_file);
 
 struct profile_problem {
     const char *file, *cause;
     int line;
 };
+LIST_TYPE(profile_problem_list, const struct profile_problem);
 
 /* Fills `records`, or returns the first problem. */
-struct profile_problem *profile_parse(const struct profile_file *file, struct list *records);
+struct profile_problem *profile_parse(const struct profile_file *file, struct record_list *records);
 struct profile_problem *profile_problem_new(const char *file, int line, const char *cause);
 bool profile_id_valid(const char *id);

@@ -16,6 +16,7 @@ struct ranked {
     const struct match *match;
     int keys[7];
 };
+LIST_TYPE(ranked_list, const struct ranked);
 
 static struct ranked *rank(const struct match *match)
 {
@@ -29,9 +30,8 @@ static struct ranked *rank(const struct match *match)
     return ranked;
 }
 
-static int compare_ranks(const void *left, const void *right)
+static int compare_ranks(const struct ranked *a, const struct ranked *b)
 {
-    const struct ranked *a = left, *b = right;
     for (size_t i = 0; i < COUNT_OF(a->keys); i++)
         if (a->keys[i] != b->keys[i])
             return a->keys[i] - b->keys[i];
@@ -40,21 +40,22 @@ static int compare_ranks(const void *left, const void *right)
     return newer ? newer : strcmp(a->match->profile->id, b->match->profile->id);
 }
 
-static struct list rank_all(const struct match_host *host, const struct match_gpu *gpu)
+static struct match_list rank_all(const struct match_host *host, const struct match_gpu *gpu)
 {
-    struct list ranks = {0}, matches = {0};
-    FOR_EACH (const struct record, profile, host->catalog->records[RECORD_PROFILE])
+    struct ranked_list ranks = {0};
+    struct match_list matches = {0};
+    FOR_EACH (profile, host->catalog->records[RECORD_PROFILE])
         if (profile_covers(profile, gpu->model))
             list_add(&ranks, rank(match_profile(host, gpu, profile)));
-    list_sort(ranks, compare_ranks);
-    FOR_EACH (const struct ranked, ranked, ranks)
+    ranked_list_sort(ranks, compare_ranks);
+    FOR_EACH (ranked, ranks)
         list_add(&matches, ranked->match);
     return matches;
 }
 
 struct ranking {
     const struct match_gpu *gpu;
-    struct list matches;
+    struct match_list matches;
 };
 
 static bool are_alike(const struct match_gpu *a, const struct match_gpu *b)
@@ -64,21 +65,21 @@ static bool are_alike(const struct match_gpu *a, const struct match_gpu *b)
 }
 
 /* A server's GPUs are mostly of one kind, which is ranked once. */
-struct list match_ranked(const struct match_host *host, const struct match_gpu *gpu)
+struct match_list match_ranked(const struct match_host *host, const struct match_gpu *gpu)
 {
     if (!host->rankings)
         return rank_all(host, gpu);
-    FOR_EACH (const struct ranking, known, *host->rankings)
+    FOR_EACH (known, *host->rankings)
         if (are_alike(known->gpu, gpu))
             return known->matches;
     struct ranking ranking = {gpu, rank_all(host, gpu)};
-    list_add(host->rankings, mem_copy(&ranking, sizeof(ranking)));
+    list_add(host->rankings, COPY(ranking));
     return ranking.matches;
 }
 
-const struct match *match_best_good(struct list ranked)
+const struct match *match_best_good(struct match_list ranked)
 {
-    FOR_EACH (const struct match, match, ranked)
+    FOR_EACH (match, ranked)
         if (profile_is_good(match->profile))
             return match;
     return NULL;

@@ -3,6 +3,6 @@
 
 #include "profile/match.h"
 
-/* Every profile that covers the GPU (struct match), best first. GPUs that are alike may share the list. */
-struct list match_ranked(const struct match_host *host, const struct match_gpu *gpu);
-const struct match *match_best_good(struct list ranked);
+/* Every profile that covers the GPU, best first. GPUs that are alike may share the list. */
+struct match_list match_ranked(const struct match_host *host, const struct match_gpu *gpu);
+const struct match *match_best_good(struct match_list ranked);

@@ -24,6 +24,7 @@ struct record_entry {
     const char *condition; /* what followed " if ", or NULL */
     int line;
 };
+LIST_TYPE(record_entry_list, const struct record_entry);
 
 struct record {
     enum record_kind kind;
@@ -31,15 +32,16 @@ struct record {
     const char *file;
     bool builtin;
     int line;
-    size_t sequence;     /* load order: a later record wins */
-    struct list entries; /* struct record_entry */
+    size_t sequence; /* load order: a later record wins */
+    struct record_entry_list entries;
 };
+LIST_TYPE(record_list, const struct record);
 
 /* A NULL record has no entries. */
-struct list record_entries(const struct record *record, const char *key);
+struct record_entry_list record_entries(const struct record *record, const char *key);
 const char *record_get(const struct record *record, const char *key);
 bool record_flag(const struct record *record, const char *key);
 /* Every value of a repeated key, whatever its condition. */
-struct list record_values(const struct record *record, const char *key);
+struct text_list record_values(const struct record *record, const char *key);
 /* The same, split at commas. */
-struct list record_items(const struct record *record, const char *key);
+struct text_list record_items(const struct record *record, const char *key);

@@ -3,12 +3,12 @@
 #include "util/files.h"
 #include "util/text.h"
 
-static bool names_library(struct list globs, const char *path)
+static bool names_library(struct text_list globs, const char *path)
 {
     return path && text_matches_any(path_name(path), globs);
 }
 
-static bool holds_library(struct list globs, const char *path)
+static bool holds_library(struct text_list globs, const char *path)
 {
     return path && text_matches_any(path_parent(path), globs);
 }
@@ -16,8 +16,8 @@ static bool holds_library(struct list globs, const char *path)
 static int resemblance(const struct record *stack, const char *icd_file, const char *library,
                        const char *resolved)
 {
-    struct list libraries = record_items(stack, "libraries"),
-                directories = record_items(stack, "directories");
+    struct text_list libraries = record_items(stack, "libraries"),
+                     directories = record_items(stack, "directories");
     bool by_library = names_library(libraries, library) || names_library(libraries, resolved);
     bool by_directory =
         by_library && (holds_library(directories, library) || holds_library(directories, resolved));
@@ -31,7 +31,7 @@ const struct record *stack_identify(const struct catalog *catalog, const char *i
 {
     const struct record *best = NULL;
     int best_score = 0;
-    FOR_EACH (const struct record, stack, catalog->records[RECORD_STACK]) {
+    FOR_EACH (stack, catalog->records[RECORD_STACK]) {
         int score = resemblance(stack, icd_file, library, resolved);
         if (score > best_score) {
             best = stack;
@@ -58,7 +58,7 @@ bool stack_covers_vendor(const struct record *stack, const struct gpu_model *mod
 
 bool stack_accepts_driver(const struct record *stack, const char *kernel_driver)
 {
-    struct list drivers = record_items(stack, "kernel_drivers");
+    struct text_list drivers = record_items(stack, "kernel_drivers");
     return !kernel_driver || !drivers.count || list_has_text(drivers, kernel_driver);
 }
 

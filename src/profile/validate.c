@@ -1,7 +1,7 @@
 #include "profile/validate.h"
 
+#include "profile/condition.h"
 #include "profile/schema.h"
-#include "profile/situation.h"
 #include "profile/version.h"
 #include "util/escape.h"
 #include "util/files.h"
@@ -57,10 +57,10 @@ const char *icd_name_problem(const char *name)
     return NULL;
 }
 
-static bool any_id_matches(struct list records, const char *pattern)
+static bool any_id_matches(struct record_list records, const char *pattern)
 {
-    struct list globs = LIST_OF(pattern);
-    FOR_EACH (const struct record, record, records)
+    struct text_list globs = TEXTS(pattern);
+    FOR_EACH (record, records)
         if (text_matches_any(record->id, globs))
             return true;
     return false;
@@ -68,7 +68,7 @@ static bool any_id_matches(struct list records, const char *pattern)
 
 static const char *gpu_problem(const struct catalog *catalog, const char *item)
 {
-    bool known = text_equal(item, "cpu") || text_matches_any(item, LIST_OF(HEX4 ":" HEX4, HEX4 ":*[*]")) ||
+    bool known = text_equal(item, "cpu") || text_matches_any(item, TEXTS(HEX4 ":" HEX4, HEX4 ":*[*]")) ||
                  catalog_find(catalog, RECORD_CHIP, item) ||
                  any_id_matches(catalog->records[RECORD_FAMILY], item) ||
                  any_id_matches(catalog->records[RECORD_CHIP], item);
@@ -94,7 +94,7 @@ static const char *distro_problem(const struct catalog *catalog, const char *ite
 static const char *pci_id_problem(const struct catalog *catalog, const char *item)
 {
     (void)catalog;
-    return text_matches_any(item, LIST_OF(HEX4, HEX4 "-" HEX4))
+    return text_matches_any(item, TEXTS(HEX4, HEX4 "-" HEX4))
                ? NULL
                : text_format("'%s' is not four hex digits", item);
 }
@@ -136,7 +136,7 @@ static const char *icd_problem(const struct catalog *catalog, const char *item)
 static const char *date_problem(const struct catalog *catalog, const char *item)
 {
     (void)catalog;
-    bool valid = text_matches_any(item, LIST_OF(YEAR, YEAR "-[01][0-9]", YEAR "-[01][0-9]-[0-3][0-9]"));
+    bool valid = text_matches_any(item, TEXTS(YEAR, YEAR "-[01][0-9]", YEAR "-[01][0-9]-[0-3][0-9]"));
     return valid ? NULL : text_format("'%s' is not a date such as 2026-12", item);
 }
 
@@ -156,10 +156,10 @@ static const char *value_problem(const struct catalog *catalog, enum value_type 
 {
     if (!checks[type].problem)
         return NULL;
-    struct list items = text_split(value, checks[type].separators);
+    struct text_list items = text_split(value, checks[type].separators);
     if (!items.count)
         return text_format("'%s' names nothing", value);
-    FOR_EACH (const char, item, items) {
+    FOR_EACH (item, items) {
         const char *problem = checks[type].problem(catalog, item);
         if (problem)
             return problem;
@@ -172,7 +172,7 @@ static const char *entry_problem(const struct catalog *catalog, const struct rec
     const char *choices = entry->rule->choices;
     if (choices && !list_has_text(text_split(choices, ","), entry->value))
         return text_format("'%s' must be one of: %s", entry->key, choices);
-    FOR_EACH (const struct clause, clause, condition_clauses(entry->condition)) {
+    FOR_EACH (clause, condition_clauses(entry->condition)) {
         if (!clause->test || !*clause->argument)
             return "a condition is gpu, except, distro, kernel, version or driver, and a value";
         const char *problem = value_problem(catalog, clause->test->type, clause->argument);
@@ -194,7 +194,7 @@ static const char *missing_key(const struct record *record)
 
 struct profile_problem *record_validate(const struct catalog *catalog, const struct record *record)
 {
-    FOR_EACH (const struct record_entry, entry, record->entries) {
+    FOR_EACH (entry, record->entries) {
         const char *problem = entry_problem(catalog, entry);
         if (problem)
             return profile_problem_new(record->file, entry->line, problem);

@@ -56,7 +56,7 @@ static struct range range_of(const char *text)
 
 bool version_in(const char *version, const char *ranges)
 {
-    FOR_EACH (const char, text, text_split(ranges, ",")) {
+    FOR_EACH (text, text_split(ranges, ",")) {
         struct range range = range_of(text);
         if (version && version_compare(version, range.low) >= 0 && version_compare(version, range.high) <= 0)
             return true;
@@ -66,7 +66,7 @@ bool version_in(const char *version, const char *ranges)
 
 bool version_is_below(const char *version, const char *ranges)
 {
-    FOR_EACH (const char, text, text_split(ranges, ","))
+    FOR_EACH (text, text_split(ranges, ","))
         if (version_compare(version, range_of(text).low) >= 0)
             return false;
     return true;
@@ -80,8 +80,8 @@ static bool bound_valid(const char *bound)
 
 bool version_ranges_valid(const char *ranges)
 {
-    struct list texts = text_split(ranges, ",");
-    FOR_EACH (const char, text, texts) {
+    struct text_list texts = text_split(ranges, ",");
+    FOR_EACH (text, texts) {
         struct range range = range_of(text);
         if (!bound_valid(range.low) || !bound_valid(range.high) || (!*range.low && !*range.high) ||
             version_compare(range.low, range.high) > 0)
@@ -92,8 +92,8 @@ bool version_ranges_valid(const char *ranges)
 
 const char *version_ranges_text(const char *ranges)
 {
-    struct list phrases = {0};
-    FOR_EACH (const char, text, text_split(ranges, ",")) {
+    struct text_list phrases = {0};
+    FOR_EACH (text, text_split(ranges, ",")) {
         struct range range = range_of(text);
         if (!*range.low || !*range.high)
             list_add(&phrases,

@@ -10,10 +10,10 @@ json_t *doc_string(const char *text)
     return text ? json_string(escape_invalid(text)) : json_null();
 }
 
-json_t *doc_strings(struct list texts)
+json_t *doc_strings(struct text_list texts)
 {
     json_t *array = json_array();
-    FOR_EACH (const char, text, texts)
+    FOR_EACH (text, texts)
         json_array_append(array, doc_string(text));
     return array;
 }
@@ -96,18 +96,18 @@ size_t doc_count(const json_t *object, const char *key)
     return json_array_size(doc_get(object, key));
 }
 
-struct list doc_list(const json_t *object, const char *key)
+struct json_list doc_list(const json_t *object, const char *key)
 {
     const json_t *array = doc_get(object, key);
-    struct list items = {0};
+    struct json_list items = {0};
     for (size_t i = 0; i < json_array_size(array); i++)
         list_add(&items, json_array_get(array, i));
     return items;
 }
 
-struct list doc_texts(const json_t *object, const char *key)
+struct text_list doc_texts(const json_t *object, const char *key)
 {
-    struct list texts = {0};
+    struct text_list texts = {0};
     DOC_EACH (item, object, key)
         list_add(&texts, json_string_value(item));
     return texts;

@@ -6,11 +6,12 @@
 
 #include <jansson.h>
 
-#define DOC_EACH(item, object, key) FOR_EACH (json_t, item, doc_list(object, key))
+LIST_TYPE(json_list, json_t);
+#define DOC_EACH(item, object, key) FOR_EACH (item, doc_list(object, key))
 
 /* JSON null for NULL. Takes any bytes. */
 json_t *doc_string(const char *text);
-json_t *doc_strings(struct list texts);
+json_t *doc_strings(struct text_list texts);
 void doc_set(json_t *object, const char *key, json_t *value);
 void doc_set_text(json_t *object, const char *key, const char *text);
 void doc_set_flag(json_t *object, const char *key, bool flag);
@@ -29,8 +30,8 @@ bool doc_is(const json_t *object, const char *key, const char *text);
 bool doc_flag(const json_t *object, const char *key);
 long long doc_number(const json_t *object, const char *key);
 size_t doc_count(const json_t *object, const char *key);
-struct list doc_list(const json_t *object, const char *key);
-struct list doc_texts(const json_t *object, const char *key);
+struct json_list doc_list(const json_t *object, const char *key);
+struct text_list doc_texts(const json_t *object, const char *key);
 /* The first item of the array `key` whose `field` is `text`. */
 json_t *doc_find(const json_t *object, const char *key, const char *field, const char *text);
 

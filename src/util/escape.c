@@ -76,10 +76,10 @@ const char *escape_shell(const char *word)
     return text_format("'%s'", word);
 }
 
-const char *escape_command(struct list words)
+const char *escape_command(struct text_list words)
 {
-    struct list quoted = {0};
-    FOR_EACH (const char, word, words)
+    struct text_list quoted = {0};
+    FOR_EACH (word, words)
         list_add(&quoted, escape_shell(word));
     return text_join(quoted, " ");
 }

@@ -9,7 +9,7 @@ const char *escape_invalid(const char *text);
 const char *escape_unprintable(const char *text);
 /* One word for a shell, quoted only where it needs to be. */
 const char *escape_shell(const char *word);
-const char *escape_command(struct list words);
+const char *escape_command(struct text_list words);
 
 /* For the journal, where bytes must come back exactly: %NN. */
 char *percent_encode(const char *data, size_t size);

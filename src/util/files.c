@@ -137,9 +137,9 @@ bool write_all(int fd, const char *data, size_t size)
     return true;
 }
 
-struct list directory_names(const char *path)
+struct text_list directory_names(const char *path)
 {
-    struct list names = {0};
+    struct text_list names = {0};
     DIR *directory = opendir(path);
     if (!directory)
         return names;

@@ -25,7 +25,7 @@ int file_create(const char *path, const char *data, size_t size, mode_t mode);
 bool file_put(const char *path, const char *data, size_t size, mode_t mode);
 bool write_all(int fd, const char *data, size_t size);
 /* Unsorted, and without "." and "..". Stops after DIRECTORY_ENTRIES_MAX. */
-struct list directory_names(const char *path);
+struct text_list directory_names(const char *path);
 void remove_recursively(const char *path);
 /* The room that an ordinary user has on the file system of `path`. Endless where that is not known. */
 unsigned long long free_bytes(const char *path);

@@ -1,36 +1,118 @@
-/* A growing array of pointers. It ends in NULL, so it serves as an argv too.
- * A zeroed list is empty. Passing one by value lends it: use list_copy before adding to a lent list. */
+/* Growing arrays of pointers, one type for each kind of element, so that a wrong element does not compile.
+ * A list ends in NULL, so a list of texts serves as an argv too. A zeroed list is empty.
+ * Passing one by value lends it: use list_copy before adding to a lent list. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdlib.h>
 
-struct list {
-    void **items;
-    size_t count, room;
-};
+// clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and declarators
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a declarator
-#define FOR_EACH(type, item, list) \
-    for (type **item##_at = (type **)list_items(list), *item; (item = *item##_at); item##_at++)
+/* Declares `struct name`, a list of pointers to `element`, and name_sort(list, compare) for it. */
+#define LIST_TYPE(name, element)                                                                      \
+    struct name {                                                                                     \
+        element **items;                                                                              \
+        size_t count, room;                                                                           \
+    };                                                                                                \
+    typedef int name##_order(element *, element *);                                                   \
+    __attribute__((unused)) static int name##_compare(const void *a, const void *b, void *order)      \
+    {                                                                                                 \
+        return (*(name##_order **)order)(*(element *const *)a, *(element *const *)b);                 \
+    }                                                                                                 \
+    __attribute__((unused)) static void name##_sort(struct name list, name##_order *order)            \
+    {                                                                                                 \
+        if (list.count)                                                                               \
+            qsort_r(list.items, list.count, sizeof(element *), name##_compare, &order);               \
+    }                                                                                                 \
+    struct name
+
+#define ITEM_TYPE(list) __typeof__(*(list).items)
+
+/* Declares `item`, of the list's own element type. Inside the loop, ITEM_at[1] is the next one, or NULL. */
+#define FOR_EACH(item, list) \
+    for (ITEM_TYPE(list) *item##_at = (list).items, item; item##_at && (item = *item##_at); item##_at++)
+
+/* A `struct name` of these items. Those that are NULL are left out. */
+#define LIST_OF(name, ...) __extension__({                               \
+    struct name made_ = {0};                                             \
+    ITEM_TYPE(made_) given_[] = {__VA_ARGS__};                           \
+    for (size_t i_ = 0; i_ < sizeof(given_) / sizeof(*given_); i_++)     \
+        list_add(&made_, given_[i_]);                                    \
+    made_;                                                               \
+})
+#define TEXTS(...) LIST_OF(text_list, __VA_ARGS__)
+
+/* Appends `item` to the list that `list` points to. Adding NULL adds nothing. */
+#define list_add(list, item) __extension__({                                 \
+    __auto_type to_ = (list);                                                \
+    ITEM_TYPE(*to_) added_ = (item);                                         \
+    if (added_) {                                                            \
+        to_->items = list_make_room(to_->items, to_->count, &to_->room);     \
+        to_->items[to_->count++] = added_;                                   \
+    }                                                                        \
+    (void)0;                                                                 \
+})
+
+/* Appends every item of `more`. */
+#define list_extend(list, more) __extension__({        \
+    __auto_type extended_ = (list);                    \
+    __typeof__(*extended_) more_ = (more);             \
+    for (size_t i_ = 0; i_ < more_.count; i_++)        \
+        list_add(extended_, more_.items[i_]);          \
+})
+
+/* A new list of the items of `list` at which `pick` is, for each index `at_` of `all_`. NULL picks nothing. */
+#define LIST_PICK(list, pick) __extension__({          \
+    __auto_type all_ = (list);                         \
+    __auto_type picked_ = (__typeof__(all_)){0};       \
+    for (size_t at_ = 0; at_ < all_.count; at_++)      \
+        list_add(&picked_, pick);                      \
+    picked_;                                           \
+})
+
+/* `list` if the condition holds, else an empty one. */
+#define LIST_IF(condition, list) ((condition) ? (list) : (__typeof__(list)){0})
+
+/* These give a new list. */
+#define list_copy(list) LIST_PICK(list, all_.items[at_])
+#define list_reversed(list) LIST_PICK(list, all_.items[all_.count - 1 - at_])
+#define list_tail(list, skipped) LIST_PICK(list, at_ < (size_t)(skipped) ? NULL : all_.items[at_])
+#define list_without(list, item) __extension__({                               \
+    ITEM_TYPE(list) unwanted_ = (item);                                        \
+    LIST_PICK(list, all_.items[at_] == unwanted_ ? NULL : all_.items[at_]);    \
+})
+
+/* NULL for an empty list. */
+#define list_first(list) __extension__({ __auto_type of_ = (list); of_.count ? of_.items[0] : NULL; })
+#define list_last(list) __extension__({ __auto_type of_ = (list); of_.count ? of_.items[of_.count - 1] : NULL; })
+
+/* Whether this very pointer is in the list. */
+#define list_has(list, item) __extension__({           \
+    __auto_type in_ = (list);                          \
+    ITEM_TYPE(in_) sought_ = (item);                   \
+    size_t i_ = 0;                                     \
+    while (i_ < in_.count && in_.items[i_] != sought_) \
+        i_++;                                          \
+    i_ < in_.count;                                    \
+})
+
 // NOLINTEND(bugprone-macro-parentheses)
-#define LIST_OF(...) list_from((const void *[]){__VA_ARGS__, NULL})
+// clang-format on
 
-__attribute__((returns_nonnull)) void **list_items(struct list list);
-/* Adding NULL adds nothing. */
-void list_add(struct list *list, const void *item);
-void list_extend(struct list *list, struct list more);
-struct list list_from(const void *const *items);
-struct list list_copy(struct list list);
-struct list list_without(struct list list, const void *item);
-struct list list_reversed(struct list list);
-struct list list_tail(struct list list, size_t skipped);
-void *list_first(struct list list);
-void *list_last(struct list list);
-bool list_has(struct list list, const void *item);
-/* `compare` gets the items themselves. */
-void list_sort(struct list list, int (*compare)(const void *, const void *));
+LIST_TYPE(text_list, const char);
 
-bool list_has_text(struct list list, const char *text);
-void list_add_new_text(struct list *list, const char *text);
-void list_sort_texts(struct list list);
+/* For list_add: `items`, or a larger copy of it, with room for one more and the NULL. */
+__attribute__((returns_nonnull)) void *list_make_room(void *items, size_t count, size_t *room);
+
+/* The strings of an argv or an environment. */
+struct text_list list_from_vector(char *const *vector);
+/* The other way round, for exec. The strings are not to be written to. */
+char **list_to_vector(struct text_list list);
+/* Whether an equal text is in the list. NULL never is. */
+bool list_has_text(struct text_list list, const char *text);
+/* Adds `text` unless an equal one is there. */
+void list_add_new_text(struct text_list *list, const char *text);
+/* Sorts in place, in byte order. */
+void list_sort_texts(struct text_list list);

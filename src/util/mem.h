@@ -6,6 +6,10 @@
 #include <stddef.h>
 
 #define NEW(type) ((type *)mem_alloc(sizeof(type)))
+/* A lasting copy of a struct, as a pointer of its type. */
+#define COPY(...) ((__typeof__(__VA_ARGS__) *)mem_copy(&(__VA_ARGS__), sizeof(__VA_ARGS__)))
+/* A new struct with these members. */
+#define MAKE(name, ...) COPY((struct name){__VA_ARGS__})
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 // NOLINTBEGIN(bugprone-macro-parentheses): `row` is a declarator
 #define FOR_EACH_ROW(row, table) \

@@ -27,7 +27,7 @@ static const char *take_text(int fd)
     return text;
 }
 
-static _Noreturn void become(struct list argv, unsigned seconds, pid_t parent, int out, int err)
+static _Noreturn void become(struct text_list argv, unsigned seconds, pid_t parent, int out, int err)
 {
     /* Ctrl-C must not cut it short, and it must neither outlive our lock nor hold it for ever. */
     setsid();
@@ -36,11 +36,11 @@ static _Noreturn void become(struct list argv, unsigned seconds, pid_t parent, i
     alarm(seconds);
     dup2(out, STDOUT_FILENO);
     dup2(err, STDERR_FILENO);
-    execve(list_first(argv), (char **)argv.items, (char *[]){"LC_ALL=C", "PATH=" SYSTEM_PATH, NULL});
+    execve(list_first(argv), list_to_vector(argv), (char *[]){"LC_ALL=C", "PATH=" SYSTEM_PATH, NULL});
     _exit(127);
 }
 
-bool process_run(struct list argv, unsigned seconds, const char **output, struct error *error)
+bool process_run(struct text_list argv, unsigned seconds, const char **output, struct error *error)
 {
     const char *program = list_first(argv);
     int out = memfd_create("stdout", MFD_CLOEXEC), err = memfd_create("stderr", MFD_CLOEXEC);
@@ -57,7 +57,7 @@ bool process_run(struct list argv, unsigned seconds, const char **output, struct
                              complaint ? ": " : "", text_or(complaint, ""));
 }
 
-const char *process_output(struct list argv)
+const char *process_output(struct text_list argv)
 {
     const char *output = "";
     struct error ignored;
@@ -75,7 +75,7 @@ bool process_try(bool (*attempt)(const void *context), const void *context)
 
 const char *process_find(const char *name, const char *directories)
 {
-    FOR_EACH (const char, directory, text_split(directories, ":"))
+    FOR_EACH (directory, text_split(directories, ":"))
         if (access(path_join(directory, name), X_OK) == 0)
             return path_join(directory, name);
     return NULL;
@@ -155,7 +155,7 @@ double seconds_now(void)
 
 void process_close_from(int lowest)
 {
-    FOR_EACH (const char, name, directory_names("/proc/self/fd")) {
+    FOR_EACH (name, directory_names("/proc/self/fd")) {
         int fd = (int)strtol(name, NULL, 10);
         if (fd >= lowest)
             close(fd);
@@ -173,9 +173,9 @@ static const char *process_fact(pid_t pid, const char *file, size_t *size)
     return mem_copy(data, *size);
 }
 
-struct list process_strings(pid_t pid, const char *file)
+struct text_list process_strings(pid_t pid, const char *file)
 {
-    struct list strings = {0};
+    struct text_list strings = {0};
     size_t size;
     const char *data = process_fact(pid, file, &size);
     for (const char *string = data; string < data + size; string += strlen(string) + 1)

@@ -11,13 +11,13 @@ enum { QUERY_SECONDS_MAX = 10 };
 
 /* Runs argv[0] for at most `seconds`, with stdout in `output`. Fails with its stderr if it does not exit 0.
  */
-bool process_run(struct list argv, unsigned seconds, const char **output, struct error *error);
+bool process_run(struct text_list argv, unsigned seconds, const char **output, struct error *error);
 /* What a program that only answers a question prints, however it ends. */
-const char *process_output(struct list argv);
+const char *process_output(struct text_list argv);
 /* Calls `attempt` in a child process, so that what it does to the process does not last. */
 bool process_try(bool (*attempt)(const void *context), const void *context);
 /* The NUL-separated strings of /proc/PID/FILE. None if it cannot be read. */
-struct list process_strings(pid_t pid, const char *file);
+struct text_list process_strings(pid_t pid, const char *file);
 /* A field of /proc/PID/status, such as "PPid", or "". */
 const char *process_status(pid_t pid, const char *field);
 /* The first executable called `name` in a colon list, or NULL. */

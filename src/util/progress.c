@@ -10,7 +10,7 @@ void progress_emit(const struct progress *progress, const char *kind, json_t *da
     progress->report(event, progress->context);
 }
 
-void progress_stage(const struct progress *progress, const char *text)
+void progress_activity(const struct progress *progress, const char *text)
 {
     progress_emit(progress, "stage", doc_string(text));
 }

@@ -10,4 +10,4 @@ struct progress {
 
 void progress_emit(const struct progress *progress, const char *kind, json_t *data);
 /* A "stage" event: what is being done now, as a phrase. */
-void progress_stage(const struct progress *progress, const char *text);
+void progress_activity(const struct progress *progress, const char *text);

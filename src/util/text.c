@@ -69,9 +69,9 @@ const char *text_after(const char *text, const char *marker)
     return found ? found + strlen(marker) : NULL;
 }
 
-struct list text_split(const char *text, const char *separators)
+struct text_list text_split(const char *text, const char *separators)
 {
-    struct list pieces = {0};
+    struct text_list pieces = {0};
     while (text && *text) {
         const char *end = text + strcspn(text, separators);
         const char *piece = trimmed(text, end);
@@ -92,17 +92,17 @@ const char *text_take_line(const char **rest)
     return mem_copy(line, (size_t)(*rest - line));
 }
 
-struct list text_lines(const char *text)
+struct text_list text_lines(const char *text)
 {
-    struct list lines = {0};
+    struct text_list lines = {0};
     for (const char *line; (line = text_take_line(&text));)
         list_add(&lines, line);
     return lines;
 }
 
-struct list text_lines_where(const char *text, line_test *is_wanted, const char *subject, size_t most)
+struct text_list text_lines_where(const char *text, line_test *is_wanted, const char *subject, size_t most)
 {
-    struct list lines = {0};
+    struct text_list lines = {0};
     while (text && *text && lines.count <= most) {
         const char *start = text;
         struct pool *scratch = pool_new(), *outer = pool_use(scratch);
@@ -115,10 +115,10 @@ struct list text_lines_where(const char *text, line_test *is_wanted, const char 
     return lines;
 }
 
-char *text_join(struct list pieces, const char *separator)
+char *text_join(struct text_list pieces, const char *separator)
 {
     size_t size = 1;
-    FOR_EACH (const char, piece, pieces)
+    FOR_EACH (piece, pieces)
         size += strlen(piece) + strlen(separator);
     char *joined = mem_alloc(size), *end = joined;
     for (size_t i = 0; i < pieces.count; i++)
@@ -126,18 +126,18 @@ char *text_join(struct list pieces, const char *separator)
     return joined;
 }
 
-char *text_join_some(struct list pieces, size_t most)
+char *text_join_some(struct text_list pieces, size_t most)
 {
-    struct list some = {0};
+    struct text_list some = {0};
     for (size_t i = 0; i < pieces.count && i < most; i++)
         list_add(&some, pieces.items[i]);
     char *joined = text_join(some, ", ");
     return pieces.count > most ? text_format("%s and %zu more", joined, pieces.count - most) : joined;
 }
 
-struct list text_wrap(const char *text, size_t width)
+struct text_list text_wrap(const char *text, size_t width)
 {
-    struct list lines = {0};
+    struct text_list lines = {0};
     for (size_t left = strlen(text); left;) {
         size_t length = left;
         if (left > width) {
@@ -187,9 +187,9 @@ bool text_ends(const char *text, const char *suffix)
     return text && strlen(text) >= strlen(suffix) && text_equal(text + strlen(text) - strlen(suffix), suffix);
 }
 
-bool text_matches_any(const char *text, struct list globs)
+bool text_matches_any(const char *text, struct text_list globs)
 {
-    FOR_EACH (const char, glob, globs)
+    FOR_EACH (glob, globs)
         if (text && fnmatch(glob, text, 0) == 0)
             return true;
     return false;
@@ -215,7 +215,7 @@ static const char *value_if_named(const char *assignment, const char *name)
                                                                                : NULL;
 }
 
-const char *assignment_get(struct list assignments, const char *name)
+const char *assignment_get(struct text_list assignments, const char *name)
 {
     const char *value = NULL;
     for (size_t i = assignments.count; i > 0 && !value; i--)
@@ -223,10 +223,10 @@ const char *assignment_get(struct list assignments, const char *name)
     return value;
 }
 
-void assignment_set(struct list *assignments, const char *name, const char *value)
+void assignment_set(struct text_list *assignments, const char *name, const char *value)
 {
-    struct list kept = {0};
-    FOR_EACH (const char, assignment, *assignments)
+    struct text_list kept = {0};
+    FOR_EACH (assignment, *assignments)
         if (!value_if_named(assignment, name))
             list_add(&kept, assignment);
     if (value)
@@ -245,12 +245,12 @@ static void leave_to_pool(void *assignment)
     (void)assignment;
 }
 
-void assignment_merge(struct list *assignments, struct list more)
+void assignment_merge(struct text_list *assignments, struct text_list more)
 {
-    struct list all = list_copy(*assignments), latest = {0};
+    struct text_list all = list_copy(*assignments), latest = {0};
     void *seen = NULL;
     list_extend(&all, more);
-    FOR_EACH (const char, assignment, list_reversed(all)) {
+    FOR_EACH (assignment, list_reversed(all)) {
         if (tfind(assignment, &seen, compare_names))
             continue;
         tsearch(assignment, &seen, compare_names);

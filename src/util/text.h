@@ -21,19 +21,19 @@ char *text_before(const char *text, const char *separators);
 /* What follows the first `marker`, or NULL. */
 const char *text_after(const char *text, const char *marker);
 /* The trimmed, non-empty pieces. NULL has none. */
-struct list text_split(const char *text, const char *separators);
+struct text_list text_split(const char *text, const char *separators);
 /* Every line with its own line end, so that joining them gives back the same bytes. */
-struct list text_lines(const char *text);
+struct text_list text_lines(const char *text);
 /* The next such line, or NULL at the end. Moves `rest` past it. */
 const char *text_take_line(const char **rest);
 typedef bool line_test(const char *line, const char *subject);
 /* The lines that pass the test; the others cost no memory. Stops once it has more than `most`. */
-struct list text_lines_where(const char *text, line_test *is_wanted, const char *subject, size_t most);
-char *text_join(struct list pieces, const char *separator);
+struct text_list text_lines_where(const char *text, line_test *is_wanted, const char *subject, size_t most);
+char *text_join(struct text_list pieces, const char *separator);
 /* "a, b, c and 4 more" */
-char *text_join_some(struct list pieces, size_t most);
+char *text_join_some(struct text_list pieces, size_t most);
 /* Breaks at blanks into lines of at most `width` bytes. A longer word gets a line to itself. */
-struct list text_wrap(const char *text, size_t width);
+struct text_list text_wrap(const char *text, size_t width);
 /* In terminal columns, by the locale. */
 int text_width(const char *text);
 const char *text_or(const char *text, const char *otherwise);
@@ -46,14 +46,14 @@ bool text_contains(const char *text, const char *part);
 bool text_equal(const char *a, const char *b);
 bool text_starts(const char *text, const char *prefix);
 bool text_ends(const char *text, const char *suffix);
-bool text_matches_any(const char *text, struct list globs);
+bool text_matches_any(const char *text, struct text_list globs);
 /* Not empty, and only of `characters`. */
 bool text_made_of(const char *text, const char *characters);
 bool text_has_control(const char *text);
 
 /* "NAME=value" lists, such as an environment. The last assignment to a name counts. */
-const char *assignment_get(struct list assignments, const char *name);
+const char *assignment_get(struct text_list assignments, const char *name);
 /* A NULL value removes the name. Leaves lent copies of the list alone. */
-void assignment_set(struct list *assignments, const char *name, const char *value);
+void assignment_set(struct text_list *assignments, const char *name, const char *value);
 /* Leaves each name once. A bare name in `more` removes it. */
-void assignment_merge(struct list *assignments, struct list more);
+void assignment_merge(struct text_list *assignments, struct text_list more);

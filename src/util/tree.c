@@ -19,9 +19,9 @@ static const char *under_root(const struct tree *tree, const char *resolved)
     return tree->root ? path_join(tree->root, resolved + 1) : resolved;
 }
 
-static struct file_edit *edit_of(const struct tree *tree, const char *resolved)
+static const struct file_edit *edit_of(const struct tree *tree, const char *resolved)
 {
-    FOR_EACH (struct file_edit, edit, tree->edits)
+    FOR_EACH (edit, tree->edits)
         if (text_equal(edit->path, resolved))
             return edit;
     return NULL;
@@ -37,7 +37,7 @@ static const char *link_target(const struct tree *tree, const char *resolved)
     return length > 0 ? mem_copy(target, (size_t)length) : NULL;
 }
 
-const char *tree_walk(const struct tree *tree, const char *path, struct list *visited)
+const char *tree_walk(const struct tree *tree, const char *path, struct text_list *visited)
 {
     const char *done = "/";
     int links = 0;
@@ -157,26 +157,27 @@ const char *tree_text(const struct tree *tree, const char *path)
     return data ? text_trim(data) : NULL;
 }
 
-struct list tree_names(const struct tree *tree, const char *directory)
+struct text_list tree_names(const struct tree *tree, const char *directory)
 {
-    struct list names = {0};
+    struct text_list names = {0};
     const char *resolved = tree_resolve(tree, directory);
     if (!resolved)
         return names;
-    FOR_EACH (const char, name, directory_names(under_root(tree, resolved)))
+    FOR_EACH (name, directory_names(under_root(tree, resolved)))
         if (!tree->edits.count || !edit_of(tree, path_join(resolved, name)))
             list_add(&names, name);
-    FOR_EACH (const struct file_edit, edit, tree->edits)
+    FOR_EACH (edit, tree->edits)
         if (edit->after.kind != FILE_ABSENT && text_equal(path_parent(edit->path), resolved))
             list_add(&names, path_name(edit->path));
     list_sort_texts(names);
     return names;
 }
 
-static struct list glob_one_level(const struct tree *tree, struct list directories, const char *part)
+static struct text_list glob_one_level(const struct tree *tree, struct text_list directories,
+                                       const char *part)
 {
-    struct list found = {0};
-    FOR_EACH (const char, directory, directories) {
+    struct text_list found = {0};
+    FOR_EACH (directory, directories) {
         if (found.count >= DIRECTORY_ENTRIES_MAX)
             break;
         if (!strpbrk(part, "*?[")) {
@@ -184,7 +185,7 @@ static struct list glob_one_level(const struct tree *tree, struct list directori
                 list_add(&found, path_join(directory, part));
             continue;
         }
-        FOR_EACH (const char, name, tree_names(tree, directory))
+        FOR_EACH (name, tree_names(tree, directory))
             if (fnmatch(part, name, FNM_PERIOD) == 0)
                 list_add(&found, path_join(directory, name));
     }
@@ -192,10 +193,10 @@ static struct list glob_one_level(const struct tree *tree, struct list directori
 }
 
 /* glob(3) would follow links out of the tree, and would miss planned files. */
-struct list tree_glob(const struct tree *tree, const char *pattern)
+struct text_list tree_glob(const struct tree *tree, const char *pattern)
 {
-    struct list found = LIST_OF("/");
-    FOR_EACH (const char, part, text_split(pattern, "/"))
+    struct text_list found = TEXTS("/");
+    FOR_EACH (part, text_split(pattern, "/"))
         found = glob_one_level(tree, found, part);
     return found;
 }

@@ -29,20 +29,22 @@ struct file_state {
 struct line_swap {
     const char *before, *after;
 };
+LIST_TYPE(line_swap_list, const struct line_swap);
 
 struct file_edit {
     const char *path;
     struct file_state before, after;
-    struct list swaps; /* struct line_swap: lets undo spare the lines that others have changed since */
+    struct line_swap_list swaps; /* lets undo spare the lines that others have changed since */
 };
+LIST_TYPE(file_edit_list, const struct file_edit);
 
 struct tree {
-    const char *root;  /* NULL for this machine */
-    struct list edits; /* struct file_edit */
+    const char *root; /* NULL for this machine */
+    struct file_edit_list edits;
 };
 
 /* With every link followed; a missing tail is kept. NULL for a loop. `visited` gets each path on the way. */
-const char *tree_walk(const struct tree *tree, const char *path, struct list *visited);
+const char *tree_walk(const struct tree *tree, const char *path, struct text_list *visited);
 const char *tree_resolve(const struct tree *tree, const char *path);
 /* The same, but the last part is not followed. */
 const char *tree_resolve_parent(const struct tree *tree, const char *path);
@@ -63,8 +65,8 @@ bool tree_is_directory(const struct tree *tree, const char *path);
 /* A small file's trimmed text, or NULL. */
 const char *tree_text(const struct tree *tree, const char *path);
 /* Sorted in byte order. */
-struct list tree_names(const struct tree *tree, const char *directory);
-struct list tree_glob(const struct tree *tree, const char *pattern);
+struct text_list tree_names(const struct tree *tree, const char *directory);
+struct text_list tree_glob(const struct tree *tree, const char *pattern);
 
 /* Lays a new state over `path`. Copies of the tree made earlier do not see it. */
 struct file_edit *tree_put(struct tree *tree, const char *path, struct file_state state);

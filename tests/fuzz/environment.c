@@ -8,7 +8,7 @@
 
 static const char *others(const struct tree *tree)
 {
-    struct list assignments = environment_read(tree);
+    struct text_list assignments = environment_read(tree);
     assignment_set(&assignments, NAME, NULL);
     return text_join(assignments, "\n");
 }
@@ -42,7 +42,7 @@ static void check_step(const struct tree *before, const struct step *step)
 void fuzz_one(const char *data, size_t size)
 {
     struct tree tree = fuzz_tree(ENVIRONMENT_FILE, data, size);
-    FOR_EACH (const char, assignment, environment_read(&tree))
+    FOR_EACH (assignment, environment_read(&tree))
         HOLDS(*assignment != '=' && strchr(assignment, '=') && !strpbrk(assignment, "#\n"));
     check_step(&tree, step_new(STEP_SET, NAME, "1"));
     check_step(&tree, step_new(STEP_UNSET, NAME, NULL));

@@ -6,7 +6,7 @@
 void fuzz_one(const char *data, size_t size)
 {
     HOLDS(json_string(escape_invalid(data)));
-    FOR_EACH (const char, shown, LIST_OF(escape_unprintable(data), escape_shell(data)))
+    FOR_EACH (shown, TEXTS(escape_unprintable(data), escape_shell(data)))
         HOLDS(json_string(shown) && !text_has_control(shown) && !strstr(shown, "\xc2\x9b"));
     size_t decoded_size;
     const char *encoded = percent_encode(data, size), *decoded = percent_decode(encoded, &decoded_size);

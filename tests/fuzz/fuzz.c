@@ -11,7 +11,7 @@ static const struct catalog *catalog;
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (!catalog)
-        catalog = catalog_load((struct list){0});
+        catalog = catalog_load((struct profile_file_list){0});
     struct pool *pool = pool_new(), *outer = pool_use(pool);
     fuzz_one(mem_copy(data, size), size);
     pool_use(outer);

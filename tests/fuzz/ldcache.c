@@ -8,8 +8,8 @@ static bool is_inside(const char *text, const char *data, size_t size)
 
 void fuzz_one(const char *data, size_t size)
 {
-    struct list cache = ldcache_parse(data, size);
-    FOR_EACH (const struct cached_library, library, cache) {
+    struct cached_library_list cache = ldcache_parse(data, size);
+    FOR_EACH (library, cache) {
         HOLDS(is_inside(library->name, data, size) && is_inside(library->path, data, size));
         HOLDS(list_has(ldcache_lookup(cache, library->name), library));
     }

@@ -6,10 +6,11 @@
 
 #define LATER "/someone/elses\n"
 
-static struct list directories_on(const struct tree *tree, const char *except)
+static struct text_list directories_on(const struct tree *tree, const char *except)
 {
-    struct list all = ldconf_read(tree).paths, excepted = ldconf_listings(tree, all, except), on = {0};
-    FOR_EACH (const struct library_path, path, all) {
+    struct library_path_list all = ldconf_read(tree).paths, excepted = ldconf_listings(tree, all, except);
+    struct text_list on = {0};
+    FOR_EACH (path, all) {
         HOLDS(*path->directory == '/' && !strpbrk(path->directory, "#\n"));
         if (path->enabled && !list_has(excepted, path))
             list_add(&on, path->directory);
@@ -19,7 +20,7 @@ static struct list directories_on(const struct tree *tree, const char *except)
 
 static bool is_on(const struct tree *tree, const char *directory)
 {
-    FOR_EACH (const struct library_path, path, ldconf_listings(tree, ldconf_read(tree).paths, directory))
+    FOR_EACH (path, ldconf_listings(tree, ldconf_read(tree).paths, directory))
         if (path->enabled)
             return true;
     return false;

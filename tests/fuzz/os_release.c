@@ -11,13 +11,13 @@ static const char *as_from_windows(const char *text)
 void fuzz_one(const char *data, size_t size)
 {
     (void)size;
-    struct list release = os_release_parse(data);
+    struct text_list release = os_release_parse(data);
     struct distro distro = distro_identify(fuzz_catalog(), release);
     HOLDS(*distro.id && *distro.base_id);
     HOLDS(!distro.version || text_equal(version_prefix(distro.version), distro.version));
     HOLDS(!distro.tools || text_equal(distro.tools->id, distro.base_id));
     if (profile_id_valid(distro.id))
-        HOLDS(distro_fit(&distro, LIST_OF(distro_text(distro.id, distro.version))) == DISTRO_SAME);
+        HOLDS(distro_fit(&distro, TEXTS(distro_text(distro.id, distro.version))) == DISTRO_SAME);
     if (!text_starts(data, TEXT_BOM))
         HOLDS(text_equal(text_join(os_release_parse(as_from_windows(data)), "\n"), text_join(release, "\n")));
 }

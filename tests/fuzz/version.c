@@ -17,7 +17,7 @@ void fuzz_one(const char *data, size_t size)
     if (!version_ranges_valid(ranges))
         return;
     HOLDS(*version_ranges_text(ranges) && !strstr(version_ranges_text(ranges), ".."));
-    FOR_EACH (const char, range, text_split(ranges, ","))
+    FOR_EACH (range, text_split(ranges, ","))
         if (!strstr(range, ".."))
             HOLDS(version_in(range, ranges));
 }

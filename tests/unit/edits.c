@@ -42,7 +42,7 @@ TEST(a_backslash_continues_a_variable)
 
 TEST(an_edit_that_would_change_another_variable_is_refused)
 {
-    FOR_EACH (const char, text, LIST_OF("PATH=/bin:\\\n", "LP_CL=0\\\nA=1\n", "A=\\\nLP_CL=0\nB=1\n")) {
+    FOR_EACH (text, TEXTS("PATH=/bin:\\\n", "LP_CL=0\\\nA=1\n", "A=\\\nLP_CL=0\nB=1\n")) {
         struct tree tree = tree_with(ENVIRONMENT_FILE, text);
         assert_that(!edits(&tree, STEP_SET, "LP_CL", "1"), "'%s' was edited", text);
     }

@@ -85,10 +85,9 @@ TEST(a_child_gives_its_output_or_its_last_complaint)
 {
     const char *output;
     struct error error;
-    assert_true(process_run(LIST_OF("/bin/sh", "-c", "echo out"), 60, &output, &error));
+    assert_true(process_run(TEXTS("/bin/sh", "-c", "echo out"), 60, &output, &error));
     assert_string_equal(output, "out\n");
-    assert_false(
-        process_run(LIST_OF("/bin/sh", "-c", "echo a >&2; echo b >&2; exit 4"), 60, &output, &error));
+    assert_false(process_run(TEXTS("/bin/sh", "-c", "echo a >&2; echo b >&2; exit 4"), 60, &output, &error));
     assert_string_equal(error.message, "/bin/sh failed with status 4: b");
 }
 

@@ -16,7 +16,7 @@ static struct scene *scene_of(const char *pci_id, const char *release, const cha
 {
     static const struct catalog *catalog;
     if (!catalog)
-        catalog = catalog_load((struct list){0});
+        catalog = catalog_load((struct profile_file_list){0});
     struct scene *scene = NEW(struct scene);
     scene->host = (struct match_host){.catalog = catalog,
                                       .distro = distro_identify(catalog, text_split(release, ";")),
@@ -32,9 +32,9 @@ static struct scene *scene_of(const char *pci_id, const char *release, const cha
 #define DEBIAN_13 "ID=debian;VERSION_ID=13"
 #define UBUNTU_24 "ID=ubuntu;ID_LIKE=debian;VERSION_ID=24.04"
 #define ARCH "ID=arch"
-#define EVERY_DISTRO                                                                          \
-    LIST_OF(DEBIAN_12, DEBIAN_13, "ID=debian", UBUNTU_24, "ID=ubuntu;VERSION_ID=26.04", ARCH, \
-            "ID=fedora;VERSION_ID=43", "ID=void")
+#define EVERY_DISTRO                                                                        \
+    TEXTS(DEBIAN_12, DEBIAN_13, "ID=debian", UBUNTU_24, "ID=ubuntu;VERSION_ID=26.04", ARCH, \
+          "ID=fedora;VERSION_ID=43", "ID=void")
 
 static const struct record *find(const struct scene *scene, enum record_kind kind, const char *id)
 {
@@ -47,10 +47,10 @@ static void install(struct scene *scene, const char *stack, const char *version)
 {
     struct installed_stack *installed = NEW(struct installed_stack);
     *installed = (struct installed_stack){find(scene, RECORD_STACK, stack), version, true, true};
-    scene->host.installed = LIST_OF(installed);
+    scene->host.installed = LIST_OF(installed_stack_list, installed);
 }
 
-static struct list ranked(const struct scene *scene)
+static struct match_list ranked(const struct scene *scene)
 {
     return match_ranked(&scene->host, &scene->gpu);
 }
@@ -67,16 +67,16 @@ static const struct match *against(const struct scene *scene, const char *profil
     return match_profile(&scene->host, &scene->gpu, find(scene, RECORD_PROFILE, profile));
 }
 
-static const char *steps_text(struct list steps)
+static const char *steps_text(struct advice_list steps)
 {
-    return json_dumps(advice_to_json(steps), 0);
+    return json_dumps(advice_describe(steps), 0);
 }
 
 static const char *stack_advice(const char *pci_id, const char *release, const char *stack)
 {
     const struct scene *scene = scene_of(pci_id, release, NULL);
-    struct list steps = {0};
-    advise_stack(&steps, &(struct situation){.distro = &scene->host.distro, .gpu = &scene->model},
+    struct advice_list steps = {0};
+    advise_stack(&steps, &(struct condition_facts){.distro = &scene->host.distro, .gpu = &scene->model},
                  find(scene, RECORD_STACK, stack), NULL);
     return steps_text(steps);
 }
@@ -84,17 +84,17 @@ static const char *stack_advice(const char *pci_id, const char *release, const c
 static const char *opt_ins(const char *pci_id, const char *driver, const char *stack)
 {
     const struct scene *scene = scene_of(pci_id, UBUNTU_24, driver);
-    struct situation situation = {&scene->host.distro, scene->host.kernel, &scene->model, driver, NULL};
-    return text_join(situation_values(&situation, find(scene, RECORD_STACK, stack), "opt_in"), "|");
+    struct condition_facts facts = {&scene->host.distro, scene->host.kernel, &scene->model, driver, NULL};
+    return text_join(record_values_if(&facts, find(scene, RECORD_STACK, stack), "opt_in"), "|");
 }
 
 TEST(an_r5_m330_gets_rusticl_and_never_rocm)
 {
-    FOR_EACH (const char, release, EVERY_DISTRO) {
+    FOR_EACH (release, EVERY_DISTRO) {
         const struct scene *scene = scene_of("1002:6660", release, NULL);
         assert_string_equal(scene->model.family->id, "amd-gcn1");
         assert_string_equal(best(scene)->stack->id, "rusticl");
-        FOR_EACH (const struct match, match, ranked(scene))
+        FOR_EACH (match, ranked(scene))
             assert_false(profile_is_good(match->profile) && text_equal(match->stack->id, "rocm"));
         assert_lacks(stack_advice("1002:6660", release, "rocm"), "sudo");
     }
@@ -136,11 +136,11 @@ TEST(common_gpus_get_the_expected_stack_and_command)
 
 TEST(kepler_gets_470_and_no_later_branch)
 {
-    FOR_EACH (const char, release, EVERY_DISTRO) {
+    FOR_EACH (release, EVERY_DISTRO) {
         const struct scene *scene = scene_of("10de:1180", release, NULL);
         assert_string_equal(record_get(best(scene)->profile, "version"), "470");
-        FOR_EACH (const struct match, match, ranked(scene))
-            FOR_EACH (const struct advice, step, match->steps)
+        FOR_EACH (match, ranked(scene))
+            FOR_EACH (step, match->steps)
                 if (step->kind == ADVICE_PACKAGE && step->command)
                     assert_contains(step->command, "470");
         assert_lacks(stack_advice("10de:1180", release, "nvidia"), "sudo");
@@ -176,7 +176,7 @@ TEST(a_real_machine_is_told_what_differs_until_it_fits)
     assert_joined(best(scene)->needs,
                   "package missing: Mesa rusticl is not installed|variable unset: RUSTICL_ENABLE=radeonsi");
     install(scene, "rusticl", "25.0.7");
-    scene->host.variables = LIST_OF("RUSTICL_ENABLE=iris,radeonsi");
+    scene->host.variables = TEXTS("RUSTICL_ENABLE=iris,radeonsi");
     assert_true(best(scene)->fits);
     assert_int_equal(best(scene)->steps.count, 0);
 }
@@ -195,7 +195,7 @@ TEST(a_variable_follows_the_version_that_will_be_used)
     struct scene *scene = scene_of("1002:67df", "ID=ubuntu;VERSION_ID=22.04", "amdgpu");
     install(scene, "rocm", "4.3");
     assert_true(against(scene, "rocm-5.3-polaris-ubuntu-22.04")->fits);
-    FOR_EACH (const char, version, LIST_OF("5.7.1", "6.4.1")) {
+    FOR_EACH (version, TEXTS("5.7.1", "6.4.1")) {
         install(scene, "rocm", version);
         assert_contains(text_join(against(scene, "rocm-5.3-polaris-ubuntu-22.04")->needs, "|"),
                         "ROC_ENABLE_PRE_VEGA=1");
@@ -225,9 +225,8 @@ TEST(a_bad_profile_stops_applying_once_its_way_out_is_taken)
 
 TEST(derivatives_match_through_id_like_and_say_so)
 {
-    FOR_EACH (const char, release,
-              LIST_OF("ID=linuxmint;ID_LIKE=ubuntu debian;VERSION_ID=22.1", "ID=manjaro;ID_LIKE=arch",
-                      "ID=zorin;ID_LIKE=ubuntu debian;VERSION_ID=18;UBUNTU_CODENAME=noble")) {
+    FOR_EACH (release, TEXTS("ID=linuxmint;ID_LIKE=ubuntu debian;VERSION_ID=22.1", "ID=manjaro;ID_LIKE=arch",
+                             "ID=zorin;ID_LIKE=ubuntu debian;VERSION_ID=18;UBUNTU_CODENAME=noble")) {
         const struct match *match = best(scene_of("10de:2484", release, NULL));
         assert_true(match->fits);
         assert_contains(match->note, "ID_LIKE");
@@ -240,15 +239,15 @@ TEST(derivatives_match_through_id_like_and_say_so)
 
 TEST(an_unknown_gpu_gets_no_good_profile)
 {
-    FOR_EACH (const char, id, LIST_OF("1002:fffe", "10de:fffe", "8086:fffe", "1a03:2000"))
+    FOR_EACH (id, TEXTS("1002:fffe", "10de:fffe", "8086:fffe", "1a03:2000"))
         assert_null(match_best_good(ranked(scene_of(id, UBUNTU_24, NULL))));
 }
 
 TEST(every_family_has_a_good_profile_or_is_known_to_have_none)
 {
     const struct catalog *catalog = scene_of("0:0", ARCH, NULL)->host.catalog;
-    struct list answered = {0}, unanswered = {0};
-    FOR_EACH (const struct record, chip, catalog->records[RECORD_CHIP]) {
+    struct text_list answered = {0}, unanswered = {0};
+    FOR_EACH (chip, catalog->records[RECORD_CHIP]) {
         const struct record *family = catalog_find(catalog, RECORD_FAMILY, record_get(chip, "family"));
         const char *ids = text_or(record_get(chip, "ids"), record_get(chip, "ids_by_name"));
         const struct scene *scene =
@@ -257,7 +256,7 @@ TEST(every_family_has_a_good_profile_or_is_known_to_have_none)
         if (match_best_good(ranked(scene)))
             list_add(&answered, family->id);
     }
-    FOR_EACH (const struct record, family, catalog->records[RECORD_FAMILY])
+    FOR_EACH (family, catalog->records[RECORD_FAMILY])
         if (!list_has_text(answered, family->id))
             list_add(&unanswered, family->id);
     assert_joined(unanswered, "amd-rdna3-5|amd-terascale1|amd-terascale3");
@@ -266,13 +265,14 @@ TEST(every_family_has_a_good_profile_or_is_known_to_have_none)
 TEST(advice_comes_in_order_and_once)
 {
     const struct distro *distro = &scene_of("0:0", "ID=fedora;VERSION_ID=43", NULL)->host.distro;
-    struct list advice = {0}, commands = {0};
-    advise_group(&advice, "a b", LIST_OF("render"));
-    advise_parameters(&advice, distro, LIST_OF("a=1", "b=2"));
-    advise_install(&advice, distro, "it", LIST_OF("ocl-icd"));
-    advise_install(&advice, distro, "it again", LIST_OF("ocl-icd"));
+    struct advice_list advice = {0};
+    struct text_list commands = {0};
+    advise_group(&advice, "a b", TEXTS("render"));
+    advise_parameters(&advice, distro, TEXTS("a=1", "b=2"));
+    advise_install(&advice, distro, "it", TEXTS("ocl-icd"));
+    advise_install(&advice, distro, "it again", TEXTS("ocl-icd"));
     json_t *doc = json_object();
-    doc_set(doc, "steps", advice_to_json(advice));
+    doc_set(doc, "steps", advice_describe(advice));
     DOC_EACH (step, doc, "steps")
         list_add(&commands, doc_text(step, "command"));
     assert_joined(commands, "sudo dnf install ocl-icd|sudo grubby --update-kernel=ALL --args='a=1 b=2'|"

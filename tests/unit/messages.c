@@ -3,10 +3,10 @@
 
 #include "probe/result.h"
 
-static struct probe_result after(struct list lines)
+static struct probe_result after(struct text_list lines)
 {
     struct probe_result result = {0};
-    FOR_EACH (const char, line, lines)
+    FOR_EACH (line, lines)
         result_take_message(&result, line, strlen(line));
     result_conclude(&result, 0, false);
     return result;
@@ -14,14 +14,14 @@ static struct probe_result after(struct list lines)
 
 TEST(a_failure_before_any_step_still_has_one)
 {
-    struct probe_result result = after(LIST_OF("{\"probe\":\"failure\"}", "{\"probe\":\"done\"}"));
+    struct probe_result result = after(TEXTS("{\"probe\":\"failure\"}", "{\"probe\":\"done\"}"));
     assert_string_equal(result_summary(&result), "failed at step load");
 }
 
 TEST(a_pass_without_the_last_message_is_a_crash)
 {
     struct probe_result result =
-        after(LIST_OF("{\"probe\":\"device\"}", "{\"probe\":\"tested\",\"outcome\":\"passed\"}", "done"));
+        after(TEXTS("{\"probe\":\"device\"}", "{\"probe\":\"tested\",\"outcome\":\"passed\"}", "done"));
     assert_int_equal(result.state.outcome, OUTCOME_CRASHED);
     assert_int_equal(result_working(&result).count, 0);
 }
@@ -29,8 +29,8 @@ TEST(a_pass_without_the_last_message_is_a_crash)
 TEST(nothing_works_after_a_load_failure)
 {
     struct probe_result result =
-        after(LIST_OF("{\"probe\":\"device\"}", "{\"probe\":\"tested\",\"outcome\":\"passed\"}",
-                      "{\"probe\":\"failure\",\"outcome\":\"load-failed\"}"));
+        after(TEXTS("{\"probe\":\"device\"}", "{\"probe\":\"tested\",\"outcome\":\"passed\"}",
+                    "{\"probe\":\"failure\",\"outcome\":\"load-failed\"}"));
     assert_int_equal(result_working(&result).count, 0);
 }
 

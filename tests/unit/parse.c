@@ -25,10 +25,10 @@ static const char *first_problem(const struct catalog *catalog)
 /* What the profile means, whatever its spelling. */
 static const char *meaning(const char *text)
 {
-    const struct catalog *catalog = catalog_load(LIST_OF(file_of("a.ini", text)));
+    const struct catalog *catalog = catalog_load(LIST_OF(profile_file_list, file_of("a.ini", text)));
     assert_string_equal(first_problem(catalog), "none");
-    struct list entries = {0};
-    FOR_EACH (const struct record_entry, entry, catalog_find(catalog, RECORD_PROFILE, "mine")->entries)
+    struct text_list entries = {0};
+    FOR_EACH (entry, catalog_find(catalog, RECORD_PROFILE, "mine")->entries)
         list_add(&entries, text_format("%s=%s?%s", entry->key, text_join(text_split(entry->value, ", "), ","),
                                        text_join(text_split(entry->condition, " "), " ")));
     return text_join(entries, "\n");
@@ -79,8 +79,9 @@ TEST(a_broken_file_is_reported_with_its_line_and_the_rest_load)
         {"\n[profile mine]\ntitle = x\n", "2: 'verdict' is missing"},
     };
     FOR_EACH_ROW (row, rows) {
-        const struct catalog *catalog = catalog_load(
-            LIST_OF(file_of("bad.ini", row->text), file_of("good.ini", "[vendor 1234]\nname = Other\n")));
+        const struct catalog *catalog =
+            catalog_load(LIST_OF(profile_file_list, file_of("bad.ini", row->text),
+                                 file_of("good.ini", "[vendor 1234]\nname = Other\n")));
         assert_contains(first_problem(catalog), text_format("bad.ini:%s", row->problem));
         assert_null(catalog_find(catalog, RECORD_PROFILE, "mine"));
         assert_non_null(catalog_find(catalog, RECORD_VENDOR, "1234"));
@@ -91,23 +92,22 @@ TEST(an_overlong_line_is_an_error_even_in_a_comment)
 {
     int room = PROFILE_LINE_MAX - (int)strlen("limit = ");
     assert_contains(meaning(text_format(VALID "limit = %0*d\r\n", room, 7)), text_format("=%0*d?", room, 7));
-    FOR_EACH (const char, line,
-              LIST_OF(text_format("limit = %0*d", room + 1, 7), text_format("; %0198d limit=x", 7)))
-        assert_contains(
-            first_problem(catalog_load(LIST_OF(file_of("a.ini", text_format(VALID "%s\n", line))))),
-            "a.ini:10: the line is longer than 197 bytes");
+    FOR_EACH (line, TEXTS(text_format("limit = %0*d", room + 1, 7), text_format("; %0198d limit=x", 7)))
+        assert_contains(first_problem(catalog_load(
+                            LIST_OF(profile_file_list, file_of("a.ini", text_format(VALID "%s\n", line))))),
+                        "a.ini:10: the line is longer than 197 bytes");
 }
 
 TEST(utf16_is_named_as_the_cause)
 {
     struct profile_file file = {.name = "a.ini", .data = "\xff\xfe[\0p\0", .size = 6};
-    assert_contains(first_problem(catalog_load(LIST_OF(&file))), "not UTF-16");
+    assert_contains(first_problem(catalog_load(LIST_OF(profile_file_list, &file))), "not UTF-16");
 }
 
 TEST(a_later_file_replaces_by_id)
 {
     const struct catalog *catalog =
-        catalog_load(LIST_OF(file_of("a.ini", VALID), file_of("b.ini", VALID),
+        catalog_load(LIST_OF(profile_file_list, file_of("a.ini", VALID), file_of("b.ini", VALID),
                              file_of("c.ini", "[chip next]\nfamily = amd-rdna4\nids = 6660\n")));
     assert_string_equal(catalog_find(catalog, RECORD_PROFILE, "mine")->file, "b.ini");
     assert_string_equal(model_identify(catalog, 0x1002, 0x6660).family->id, "amd-rdna4");
@@ -115,14 +115,16 @@ TEST(a_later_file_replaces_by_id)
 
 TEST(a_broken_replacement_leaves_the_shipped_record)
 {
-    const struct catalog *catalog = catalog_load(LIST_OF(file_of("a.ini", "[stack rusticl]\nname = Mine\n")));
+    const struct catalog *catalog =
+        catalog_load(LIST_OF(profile_file_list, file_of("a.ini", "[stack rusticl]\nname = Mine\n")));
     assert_true(catalog_find(catalog, RECORD_STACK, "rusticl")->builtin);
 }
 
 TEST(a_file_falls_with_the_one_that_it_depends_on)
 {
-    const struct catalog *catalog = catalog_load(LIST_OF(file_of("a.ini", "[chip next]\nfamily = new\n"),
-                                                         file_of("b.ini", "[family new]\nname = x\n")));
+    const struct catalog *catalog =
+        catalog_load(LIST_OF(profile_file_list, file_of("a.ini", "[chip next]\nfamily = new\n"),
+                             file_of("b.ini", "[family new]\nname = x\n")));
     assert_int_equal(catalog->problems.count, 2);
     assert_null(catalog_find(catalog, RECORD_CHIP, "next"));
 }
@@ -130,7 +132,8 @@ TEST(a_file_falls_with_the_one_that_it_depends_on)
 TEST(no_file_can_claim_the_variables_of_ld_so)
 {
     const struct catalog *catalog = catalog_load(
-        LIST_OF(file_of("a.ini", "[stack x]\nname = x\nlibraries = x\nsource = x\nvariables = LD_*, X_*\n")));
+        LIST_OF(profile_file_list,
+                file_of("a.ini", "[stack x]\nname = x\nlibraries = x\nsource = x\nvariables = LD_*, X_*\n")));
     assert_null(assignment_problem(catalog, "X_ON=1"));
     assert_non_null(assignment_problem(catalog, "LD_PRELOAD=/x.so"));
 }

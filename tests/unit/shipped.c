@@ -15,22 +15,22 @@ static void assert_no_problem(const struct profile_problem *problem)
 
 TEST(every_file_parses_and_validates)
 {
-    const struct catalog *catalog = catalog_load((struct list){0});
+    const struct catalog *catalog = catalog_load((struct profile_file_list){0});
     assert_no_problem(list_first(catalog->problems));
     for (size_t kind = 0; kind < RECORD_KINDS; kind++) {
         assert_true(catalog->records[kind].count > 0);
-        FOR_EACH (const struct record, record, catalog->records[kind])
+        FOR_EACH (record, catalog->records[kind])
             assert_no_problem(record_validate(catalog, record));
     }
 }
 
 TEST(no_record_replaces_another)
 {
-    struct list seen = {0};
+    struct text_list seen = {0};
     for (const struct profile_file *file = builtin_profile_files; file->name; file++) {
-        struct list records = {0};
+        struct record_list records = {0};
         assert_no_problem(profile_parse(file, &records));
-        FOR_EACH (const struct record, record, records) {
+        FOR_EACH (record, records) {
             const char *name = text_format("%d %s", record->kind, record->id);
             assert_that(!list_has_text(seen, name), "%s: %s is defined twice", file->name, record->id);
             list_add(&seen, name);
@@ -40,7 +40,7 @@ TEST(no_record_replaces_another)
 
 TEST(a_profile_is_filed_under_its_verdict_and_id)
 {
-    FOR_EACH (const struct record, profile, catalog_load((struct list){0})->records[RECORD_PROFILE]) {
+    FOR_EACH (profile, catalog_load((struct profile_file_list){0})->records[RECORD_PROFILE]) {
         assert_string_equal(profile->file,
                             text_format("profiles/%s/%s.ini", record_get(profile, "verdict"), profile->id));
         assert_string_not_equal(record_get(profile, "evidence"), "local");
@@ -49,7 +49,7 @@ TEST(a_profile_is_filed_under_its_verdict_and_id)
 
 static void claim_ids(json_t *owners, const char *vendor, const struct record *chip, const char *key)
 {
-    FOR_EACH (const char, range, record_items(chip, key)) {
+    FOR_EACH (range, record_items(chip, key)) {
         unsigned long low = strtoul(range, NULL, 16),
                       high = strtoul(text_or(text_after(range, "-"), range), NULL, 16);
         assert_that(low <= high, "%s: %s is backwards", chip->id, range);
@@ -63,9 +63,9 @@ static void claim_ids(json_t *owners, const char *vendor, const struct record *c
 
 TEST(no_pci_id_belongs_to_two_chips)
 {
-    const struct catalog *catalog = catalog_load((struct list){0});
+    const struct catalog *catalog = catalog_load((struct profile_file_list){0});
     json_t *owners = json_object();
-    FOR_EACH (const struct record, chip, catalog->records[RECORD_CHIP]) {
+    FOR_EACH (chip, catalog->records[RECORD_CHIP]) {
         const struct record *family = catalog_find(catalog, RECORD_FAMILY, record_get(chip, "family"));
         claim_ids(owners, record_get(family, "vendor"), chip, "ids");
         claim_ids(owners, record_get(family, "vendor"), chip, "ids_by_name");
@@ -75,11 +75,11 @@ TEST(no_pci_id_belongs_to_two_chips)
 
 TEST(a_way_out_names_only_profiles_that_exist)
 {
-    const struct catalog *catalog = catalog_load((struct list){0});
-    FOR_EACH (const struct record, profile, catalog->records[RECORD_PROFILE]) {
-        FOR_EACH (const char, word, text_split(record_get(profile, "way_out"), " ,()")) {
+    const struct catalog *catalog = catalog_load((struct profile_file_list){0});
+    FOR_EACH (profile, catalog->records[RECORD_PROFILE]) {
+        FOR_EACH (word, text_split(record_get(profile, "way_out"), " ,()")) {
             const char *id = text_ends(word, ".") ? mem_copy(word, strlen(word) - 1) : word;
-            if (text_matches_any(id, LIST_OF("rusticl-*", "rocm-*", "neo-*", "nvidia-*")))
+            if (text_matches_any(id, TEXTS("rusticl-*", "rocm-*", "neo-*", "nvidia-*")))
                 assert_that(catalog_find(catalog, RECORD_PROFILE, id) != NULL, "%s names %s", profile->id,
                             id);
         }
@@ -100,7 +100,7 @@ TEST(stacks_are_told_apart_by_library_and_directory)
         {"nvidia.icd", NULL, "nvidia"},
         {"other.icd", "libother.so", "none"},
     };
-    const struct catalog *catalog = catalog_load((struct list){0});
+    const struct catalog *catalog = catalog_load((struct profile_file_list){0});
     FOR_EACH_ROW (row, rows) {
         const struct record *stack = stack_identify(catalog, row->icd, row->library, NULL);
         assert_string_equal(stack ? stack->id : "none", row->stack);

@@ -28,8 +28,8 @@ TEST(wrap_breaks_at_blanks_and_never_inside_a_word)
 
 TEST(join_some_counts_the_rest)
 {
-    assert_string_equal(text_join_some(LIST_OF("a", "b", "c"), 2), "a, b and 1 more");
-    assert_string_equal(text_join_some(LIST_OF("a", "b"), 2), "a, b");
+    assert_string_equal(text_join_some(TEXTS("a", "b", "c"), 2), "a, b and 1 more");
+    assert_string_equal(text_join_some(TEXTS("a", "b"), 2), "a, b");
 }
 
 TEST(null_matches_nothing)
@@ -37,23 +37,23 @@ TEST(null_matches_nothing)
     assert_false(text_equal(NULL, NULL));
     assert_false(text_starts(NULL, ""));
     assert_false(text_ends(NULL, ""));
-    assert_false(text_matches_any(NULL, LIST_OF("*")));
+    assert_false(text_matches_any(NULL, TEXTS("*")));
     assert_false(text_made_of("", "abc"));
 }
 
 TEST(the_last_assignment_counts_and_lent_lists_are_spared)
 {
-    struct list original = LIST_OF("A=1", "AB=2", "A=3"), changed = original;
+    struct text_list original = TEXTS("A=1", "AB=2", "A=3"), changed = original;
     assert_string_equal(assignment_get(original, "A"), "3");
     assignment_set(&changed, "A", NULL);
-    assignment_merge(&changed, LIST_OF("C=x=y", "AB"));
+    assignment_merge(&changed, TEXTS("C=x=y", "AB"));
     assert_joined(changed, "C=x=y");
     assert_joined(original, "A=1|AB=2|A=3");
 }
 
 TEST(a_list_ends_in_null_at_every_size)
 {
-    struct list list = {0};
+    struct text_list list = {0};
     for (size_t count = 1; count < 70; count++) {
         list_add(&list, "x");
         list_add(&list, NULL);
@@ -64,7 +64,7 @@ TEST(a_list_ends_in_null_at_every_size)
 
 TEST(lists_sort_in_byte_order)
 {
-    struct list list = LIST_OF("a", "B", "9", "10");
+    struct text_list list = TEXTS("a", "B", "9", "10");
     list_sort_texts(list);
     assert_joined(list, "10|9|B|a");
     assert_joined(list_reversed(list_tail(list, 2)), "a|B");
@@ -79,7 +79,7 @@ TEST(escaping_keeps_utf8_and_shows_the_rest)
 
 TEST(shell_words_are_quoted_only_where_needed)
 {
-    assert_string_equal(escape_command(LIST_OF("/a/b.so", "", "a b", "$(x)", "it's", "a\n\\")),
+    assert_string_equal(escape_command(TEXTS("/a/b.so", "", "a b", "$(x)", "it's", "a\n\\")),
                         "/a/b.so '' 'a b' '$(x)' $'it\\'s' $'a\\x0a\\\\'");
 }
 

@@ -30,7 +30,7 @@ TEST(ranges_can_have_holes)
 
 TEST(malformed_ranges_are_invalid)
 {
-    FOR_EACH (const char, ranges, LIST_OF("", "..", "7..6", "1...2", "1..2..3", "6.x", ">=6", "6."))
+    FOR_EACH (ranges, TEXTS("", "..", "7..6", "1...2", "1..2..3", "6.x", ">=6", "6."))
         assert_that(!version_ranges_valid(ranges), "'%s' passed", ranges);
     assert_true(version_ranges_valid("..4.2 , 4.3.1 .. 5"));
 }

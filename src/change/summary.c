@@ -1,0 +1,122 @@
+#include "change/summary.h"
+
+#include "machine/environment.h"
+#include "machine/library.h"
+#include "machine/packages.h"
+#include "plan/step.h"
+#include "profile/advice.h"
+#include "util/files.h"
+#include "util/mem.h"
+
+enum { NAMES_SHOWN = 8 };
+
+void summary_add_libraries(json_t *document, struct library_move_list moves)
+{
+    json_t *libraries = doc_new_array(document, "libraries");
+    struct text_list sentences = {0}, gained = {0}, lost = {0};
+    FOR_EACH (move, moves) {
+        json_t *item = doc_new_item(libraries);
+        doc_set_text(item, "name", move->name);
+        doc_set_text(item, "from", move->from);
+        doc_set_text(item, "to", move->to);
+        if (move->from && move->to)
+            list_add(&sentences, text_format("%s moves from %s to %s", move->name, path_parent(move->from),
+                                             path_parent(move->to)));
+        else
+            list_add(move->to ? &gained : &lost, move->name);
+    }
+    if (gained.count)
+        list_add(&sentences, text_format("Programs gain %s", text_join_some(gained, NAMES_SHOWN)));
+    if (lost.count)
+        list_add(&sentences, text_format("Programs lose %s", text_join_some(lost, NAMES_SHOWN)));
+    doc_set(document, "library_summary", doc_strings(sentences));
+}
+
+void summary_after_steps(const struct machine *before, struct step_list steps, struct text_list *notes,
+                         struct advice_list *advice)
+{
+    FOR_EACH (step, steps) {
+        if (step->kind == STEP_SET || step->kind == STEP_UNSET)
+            list_add_new_text(
+                notes,
+                "Variables apply from the next login. A systemd service needs its own Environment= line.");
+        const struct icd *icd = icd_by_file(before->icds, step->subject);
+        if (step->kind == STEP_DISABLE && icd && icd->enabled && icd->off_paths.count)
+            list_add(notes,
+                     text_format("%s had come back. The older copy that was off is now in the journal.",
+                                 step->subject));
+        if (step->kind == STEP_ENABLE)
+            packages_advise_release(advice, notes, &before->tree,
+                                    path_join(VENDORS_DIRECTORY, step->subject));
+        if (step->kind == STEP_DISABLE)
+            packages_advise_hold(advice, &before->tree, path_join(VENDORS_DIRECTORY, step->subject));
+    }
+}
+
+struct text_list summary_of_overrides(const struct machine *machine, struct step_list steps)
+{
+    struct text_list warnings = {0};
+    FOR_EACH (step, steps) {
+        struct override override = step->kind == STEP_SET || step->kind == STEP_UNSET
+                                       ? environment_override(&machine->tree, step->subject, step->value)
+                                       : (struct override){0};
+        list_add(&warnings, override.file ? override_text(override) : NULL);
+    }
+    return warnings;
+}
+
+const char *summary_of_rehearsal(const struct test *test, struct text_list objections)
+{
+    if (!test)
+        return "This was not rehearsed.";
+    if (objections.count)
+        return text_format("The rehearsal failed: %s.", text_join_some(objections, 3));
+    return result_working(test->together).count ? "The rehearsal passed."
+                                                : "No device passed in the rehearsal.";
+}
+
+const char *summary_of_test(const struct test *test)
+{
+    if (test_passes(test))
+        return NULL;
+    if (!result_working(test->together).count)
+        return "No OpenCL device works with this set-up. 'oclctl doctor' looks for the cause.";
+    return "Not every ICD works with this set-up. 'oclctl doctor' looks for the cause.";
+}
+
+void summary_advise_groups(const struct test *test, const struct view *view, struct advice_list *advice)
+{
+    const struct machine *machine = test->machine;
+    struct text_list groups = {0};
+    struct device_list working = test_working(test);
+    FOR_EACH (gpu, machine->gpus)
+        if (gpu_wants_opencl(gpu) && (!working.count || devices_serve(working, gpu)))
+            FOR_EACH (node, view_blocked_nodes(view, &machine->tree, gpu))
+                if (node_group(&machine->tree, node))
+                    list_add_new_text(&groups, node_group(&machine->tree, node));
+    if (groups.count)
+        advise_group(advice, view->user, groups);
+}
+
+const char *summary_of_result(const char *result, bool is_undo)
+{
+    static const struct {
+        const char *result, *sentence;
+    } sentences[] = {
+        {"unchanged", "Nothing to change."},
+        {"confirmed", "Confirmed. Undo takes it back."},
+        {"forced", "Kept by force: the test kernel does not confirm it. Undo takes it back."},
+        {"unconfirmed", "Written, and not confirmed: no device passes the test. Undo takes it back."},
+        {"untested", "Written, and not tested. Undo takes it back."},
+        {"dry-run", "This was a dry run. Nothing was written."},
+        {"refused", "Refused. Nothing was written."},
+        {"rolled-back", "Rolled back. Everything is as it was."},
+        {"rollback-failed", "THE ROLLBACK FAILED. The change may be half made."},
+    };
+    if (is_undo && list_has_text(TEXTS("confirmed", "unconfirmed", "untested"), result))
+        return "Undone.";
+    FOR_EACH_ROW (row, sentences)
+        if (text_equal(row->result, result))
+            return row->sentence;
+    return result;
+}

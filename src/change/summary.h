@@ -1,0 +1,22 @@
+/* What a user should know about a change, beyond its verdict. */
+#pragma once
+
+#include "plan/step.h"
+#include "probe/test.h"
+#include "profile/advice.h"
+
+/* Adds the libraries that would move, appear or vanish, one by one and as sentences. */
+void summary_add_libraries(json_t *document, struct library_move_list moves);
+void summary_after_steps(const struct machine *before, struct step_list steps, struct text_list *notes,
+                         struct advice_list *advice);
+/* A warning for each variable of the steps that a login script sets otherwise. */
+struct text_list summary_of_overrides(const struct machine *machine, struct step_list steps);
+/* How the rehearsal went, as a sentence. `test` is NULL if there was none. */
+const char *summary_of_rehearsal(const struct test *test, struct text_list objections);
+/* NULL when the test passed. */
+const char *summary_of_test(const struct test *test);
+/* The groups that `view` lacks for the GPUs that the test reached, or for all of them if it reached none.
+ */
+void summary_advise_groups(const struct test *test, const struct view *view, struct advice_list *advice);
+/* The result of a change, as a sentence. */
+const char *summary_of_result(const char *result, bool is_undo);

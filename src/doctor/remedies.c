@@ -1,0 +1,182 @@
+#include "doctor/remedies.h"
+
+#include "machine/installed.h"
+#include "machine/library.h"
+#include "profile/stack.h"
+#include "profile/validate.h"
+#include "util/files.h"
+#include "util/mem.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { CANDIDATES_MAX = 4 };
+
+static void offer(struct remedy_list *remedies, struct step_list steps)
+{
+    if (steps.count)
+        list_add(remedies, MAKE(remedy, steps));
+}
+
+static void rewrite_file(const struct starting_point *at, struct remedy_list *remedies)
+{
+    const char *library = at->icd->library;
+    if (at->icd->rejected && library && !icd_parse(library, strlen(library)).flaw)
+        offer(remedies, LIST_OF(step_list, step_new(STEP_WRITE, at->icd->file, library)));
+}
+
+bool icd_is_unreadable(const struct doctor *doctor, const struct machine *machine, const struct icd *icd)
+{
+    return icd->state.error == EACCES ||
+           (doctor->prober && icd->state.kind == FILE_REGULAR && geteuid() == 0 &&
+            !view_may(&machine->view, &machine->tree, icd->path, R_OK));
+}
+
+static void open_file_up(const struct starting_point *at, struct remedy_list *remedies)
+{
+    if (icd_is_unreadable(at->doctor, at->machine, at->icd))
+        offer(remedies, LIST_OF(step_list, step_new(STEP_READABLE, at->icd->file, NULL)));
+}
+
+/* Drivers on disk that an ICD whose library is not found may have meant. */
+static struct found_driver_list icd_likely_drivers(struct doctor *doctor, const struct machine *machine,
+                                                   const struct icd *icd)
+{
+    struct found_driver_list drivers = {0};
+    if (!icd->library || !*path_name(icd->library))
+        return drivers;
+    FOR_EACH (path, search_library(&doctor->search, machine, path_name(icd->library), icd->library))
+        list_add(&drivers, driver_at(machine, path));
+    /* An upgrade may have changed the version in its name. */
+    if (!drivers.count)
+        FOR_EACH (driver, search_all_drivers(&doctor->search, machine))
+            if (text_equal(text_before(path_name(driver->path), "."),
+                           text_before(path_name(icd->library), ".")))
+                list_add(&drivers, driver);
+    return drivers;
+}
+
+static void point_at_library(const struct starting_point *at, struct remedy_list *remedies)
+{
+    size_t offered = 0;
+    if (at->icd->resolved)
+        return;
+    FOR_EACH (driver, icd_likely_drivers(at->doctor, at->machine, at->icd)) {
+        const struct icd *other = icd_leading_to(at->machine, driver->real);
+        if (!(other && other->enabled) && offered++ < CANDIDATES_MAX)
+            offer(remedies, LIST_OF(step_list, step_new(STEP_WRITE, at->icd->file, driver->library)));
+    }
+}
+
+static void offer_directory(const char *directory, struct remedy_list *remedies)
+{
+    if (!directory_problem(directory))
+        offer(remedies, LIST_OF(step_list, step_new(STEP_PATH_ADD, path_tidy(directory), NULL)));
+}
+
+static void offer_directories_with(const struct starting_point *at, const char *name,
+                                   struct remedy_list *remedies)
+{
+    size_t offered = 0;
+    FOR_EACH (path, search_library(&at->doctor->search, at->machine, name, at->icd->real))
+        if (offered++ < CANDIDATES_MAX)
+            offer_directory(path_parent(path), remedies);
+}
+
+static void find_dependency(const struct starting_point *at, struct remedy_list *remedies)
+{
+    if (!at->icd->resolved || at->result->state.outcome != OUTCOME_LOAD_FAILED)
+        return;
+    const char *missing = list_first(library_dependencies(at->machine, at->icd->resolved).missing);
+    if (missing)
+        offer_directories_with(at, missing, remedies);
+}
+
+static void find_compiler(const struct starting_point *at, struct remedy_list *remedies)
+{
+    const char *compiler = record_get(at->icd->stack, "compiler_library");
+    if (compiler && text_equal(at->result->state.step, "build") && !library_find(at->machine, compiler))
+        offer_directories_with(at, compiler, remedies);
+}
+
+static void offer_assignments(const struct starting_point *at, struct text_list assignments,
+                              struct remedy_list *remedies)
+{
+    struct step_list steps = {0};
+    FOR_EACH (assignment, assignments)
+        list_add(&steps, step_assign(at->machine, assignment));
+    offer(remedies, steps);
+}
+
+static void offer_settings(const struct starting_point *at, const char *key, const struct gpu *gpu,
+                           struct remedy_list *remedies)
+{
+    struct condition_facts facts =
+        machine_facts(at->machine, gpu, installed_version(at->machine, at->icd->stack, at->icd->real));
+    FOR_EACH (setting, record_values_if(&facts, at->icd->stack, key))
+        offer_assignments(at, text_split(setting, " "), remedies);
+}
+
+/* No variable mends a library that does not load, and each try on one that hangs would cost a timeout. */
+static bool variables_may_help(const struct starting_point *at)
+{
+    enum outcome outcome = at->result->state.outcome;
+    return at->doctor->prober && outcome != OUTCOME_LOAD_FAILED && outcome != OUTCOME_TIMED_OUT;
+}
+
+static void opt_in(const struct starting_point *at, struct remedy_list *remedies)
+{
+    if (!variables_may_help(at))
+        return;
+    FOR_EACH (gpu, at->machine->gpus)
+        if ((!at->goal.gpu || at->goal.gpu == gpu) && icd_is_meant_for(at->icd, gpu))
+            offer_settings(at, "opt_in", gpu, remedies);
+    if (at->goal.kind == GOAL_ANY)
+        offer_settings(at, "opt_in", NULL, remedies);
+}
+
+static void ease_queue(const struct starting_point *at, struct remedy_list *remedies)
+{
+    if (variables_may_help(at) && list_has_text(TEXTS("context", "queue"), at->result->state.step))
+        offer_settings(at, "queue_remedy", at->goal.gpu, remedies);
+}
+
+static void drop_variable(const struct starting_point *at, struct remedy_list *remedies)
+{
+    FOR_EACH (assignment, machine_real(at->machine)->login)
+        if (variables_may_help(at) && stack_reads_variable(at->icd->stack, text_before(assignment, "=")) &&
+            !catalog_is_list_variable(at->machine->catalog, text_before(assignment, "=")))
+            offer(remedies, LIST_OF(step_list, step_new(STEP_UNSET, text_before(assignment, "="), NULL)));
+}
+
+static bool hint_suits(const struct starting_point *at, const char *hint)
+{
+    const char *name = text_before(hint, "=");
+    bool is_loaders = text_matches_any(name, record_items(catalog_system(at->machine->catalog), "variables"));
+    return !assignment_problem(at->machine->catalog, hint) && !is_loaders &&
+           (!at->icd->stack || stack_reads_variable(at->icd->stack, name));
+}
+
+static void follow_hints(const struct starting_point *at, struct remedy_list *remedies)
+{
+    if (!variables_may_help(at))
+        return;
+    FOR_EACH (hint, at->doctor->hints)
+        if (hint_suits(at, hint))
+            offer_assignments(at, TEXTS(hint), remedies);
+    /* A driver may open more libraries once it runs. */
+    FOR_EACH (directory, at->doctor->search.extra_directories)
+        offer_directory(directory, remedies);
+}
+
+struct remedy_list remedies_to_try(const struct starting_point *point)
+{
+    static void (*const ideas[])(const struct starting_point *, struct remedy_list *) = {
+        open_file_up, rewrite_file, point_at_library, find_dependency, find_compiler,
+        opt_in,       ease_queue,   follow_hints,     drop_variable};
+    struct remedy_list remedies = {0};
+    FOR_EACH_ROW (idea, ideas)
+        (*idea)(point, &remedies);
+    return remedies;
+}

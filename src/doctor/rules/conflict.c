@@ -1,0 +1,126 @@
+/* Drivers that work alone, and not in one process. */
+#include "doctor/experiment.h"
+#include "doctor/rules/rules.h"
+#include "doctor/turn_off.h"
+#include "util/mem.h"
+
+static struct device_list working_alone(const struct observations *seen, struct icd_list icds)
+{
+    struct device_list devices = {0};
+    FOR_EACH (icd, icds)
+        list_extend(&devices, result_working(result_alone(seen, icd)));
+    return devices;
+}
+
+static bool falls_short(const struct observations *seen, struct icd_list icds,
+                        const struct probe_result *together)
+{
+    return result_is_failure(together) ||
+           devices_except(working_alone(seen, icds), result_working(together)).count;
+}
+
+static const struct probe_result *run_together(const struct observations *seen, struct icd_list icds)
+{
+    return probe_set(seen->doctor->prober, seen->machine, icds);
+}
+
+static bool clash(const struct observations *seen, struct icd_list icds)
+{
+    return icds.count > 1 && falls_short(seen, icds, run_together(seen, icds));
+}
+
+static struct icd_list smallest_clash(const struct observations *seen, struct icd_list icds)
+{
+    FOR_EACH (icd, list_copy(icds))
+        if (clash(seen, list_without(icds, icd)))
+            icds = list_without(icds, icd);
+    return icds;
+}
+
+static long profile_rank(const struct observations *seen, const struct icd *icd, const struct gpu *gpu)
+{
+    long rank = 0;
+    FOR_EACH (match, installed_matches(seen->host, gpu)) {
+        if (match->stack == icd->stack && profile_is_good(match->profile))
+            return rank;
+        rank++;
+    }
+    return rank + (record_get(icd->stack, "status") != NULL);
+}
+
+/* What turning it off would cost: GPUs left unserved, then devices, then the profiles' opinion of it. */
+static long worth(const struct observations *seen, const struct icd *icd, struct icd_list healthy)
+{
+    enum { PER_DEVICE = 10000, PER_GPU = 100 * PER_DEVICE, PER_LAST_DRIVER = 100 * PER_GPU };
+    struct device_list own = working_alone(seen, LIST_OF(icd_list, icd)),
+                       others = working_alone(seen, list_without(healthy, icd));
+    long total = 0;
+    FOR_EACH (device, own)
+        total += !device->gpu ? PER_DEVICE : devices_serve(others, device->gpu) ? PER_GPU : PER_LAST_DRIVER;
+    const struct device *first = list_first(own);
+    return first ? total - profile_rank(seen, icd, first->gpu) : 0;
+}
+
+static const struct icd *least_worth(const struct observations *seen, struct icd_list icds,
+                                     struct icd_list healthy)
+{
+    const struct icd *least = NULL;
+    FOR_EACH (icd, icds)
+        if (!least || worth(seen, icd, healthy) < worth(seen, least, healthy))
+            least = icd;
+    return least;
+}
+
+static void report_clash(struct observations *seen, struct icd_list icds, struct icd_list healthy,
+                         const struct probe_result *together)
+{
+    const char *files = text_join_some(icd_files(icds), 8),
+               *printed = list_last(text_split(together->output, "\n"));
+    struct finding *finding = exam_report(seen, ICD_CONFLICT, SEVERITY_ERROR, files,
+                                          "%s each work alone, but not in one process.", files);
+    if (result_is_failure(together))
+        finding_add_evidence(finding, "Together the test %s", result_summary(together));
+    else
+        finding_add_evidence(
+            finding, "Together they lose %s",
+            device_names(devices_except(working_alone(seen, icds), result_working(together))));
+    if (printed)
+        finding_add_evidence(finding, "They printed: %.200s", printed);
+    const struct icd *victim = least_worth(seen, icds, healthy);
+    if (victim && turn_off_offer(seen, finding, GROUND_HARMFUL, LIST_OF(icd_list, victim),
+                                 (struct fault){icds, together}))
+        advise(
+            &finding->advice, ADVICE_OTHER,
+            text_format("Optional: 'oclctl run %s -- COMMAND' still gives it to one program", victim->file),
+            NULL);
+    list_extend(&seen->explained_icds, icds);
+}
+
+/* Each driver passed alone and they failed together, and no rule could make that happen again. */
+void rule_passing_failure(struct observations *seen)
+{
+    if (!seen->test || test_passes(seen->test) ||
+        seen->findings.count > findings_count(seen->findings, SEVERITY_NOTE))
+        return;
+    struct fault fault = {icds_enabled(seen->machine->icds), seen->test->together};
+    struct finding finding = {.subject = text_join_some(icd_files(fault.icds), 8)};
+    if (!fault.icds.count || fault.result->state.outcome == OUTCOME_TIMED_OUT ||
+        failure_repeats(seen->doctor->prober, fault.result))
+        return;
+    if (explain_by_chance(seen, fault, &finding))
+        list_add(&seen->findings, COPY(finding));
+}
+
+void rule_conflict(struct observations *seen)
+{
+    struct icd_list healthy = {0};
+    if (!seen->test || test_passes(seen->test))
+        return;
+    FOR_EACH (alone, seen->test->alone)
+        if (!result_is_failure(alone->result))
+            list_add(&healthy, alone->icd);
+    if (!clash(seen, healthy))
+        return;
+    struct icd_list smallest = smallest_clash(seen, healthy);
+    report_clash(seen, smallest, healthy, run_together(seen, smallest));
+}

@@ -1,0 +1,186 @@
+/* No user-space driver could reach the GPU. */
+#include "doctor/rules/rules.h"
+#include "profile/stack.h"
+#include "profile/version.h"
+#include "util/escape.h"
+#include "util/mem.h"
+
+#include <string.h>
+
+/* A driver that crashes or hangs harms every program, and still gets a finding of its own. */
+static void explain_its_icds(struct observations *seen, const struct gpu *gpu)
+{
+    FOR_EACH (icd, icds_for_gpu(seen, gpu)) {
+        enum outcome outcome = result_alone(seen, icd)->state.outcome;
+        if (outcome == OUTCOME_NO_DEVICES || outcome == OUTCOME_FAILED)
+            list_add(&seen->explained_icds, icd);
+    }
+}
+
+static struct finding *powered_off(struct observations *seen, const struct gpu *gpu)
+{
+    if (!gpu->powered_off)
+        return NULL;
+    struct finding *finding =
+        finding_for_gpu(seen, GPU_POWERED_OFF, gpu, "is cut off from power, or has dropped off the bus.");
+    finding_add_evidence(finding,
+                         "Its PCI configuration space reads as all ones, which lspci shows as (rev ff)");
+    advise(
+        &finding->advice, ADVICE_OTHER,
+        "Undo what switches it off (bbswitch, acpi_call, a hybrid-graphics tool, or the firmware's settings)",
+        NULL);
+    advise(&finding->advice, ADVICE_REBOOT, "Reboot", "sudo reboot");
+    return finding;
+}
+
+static const char *wanted_module(const struct observations *seen, const struct gpu *gpu)
+{
+    struct text_list possible = record_items(gpu->model.chip, "kernel_drivers");
+    FOR_EACH (icd, icds_for_gpu(seen, gpu))
+        if (record_items(icd->stack, "kernel_drivers").count == 1)
+            return record_get(icd->stack, "kernel_drivers");
+    return list_first(possible);
+}
+
+static struct finding *no_module(struct observations *seen, const struct gpu *gpu)
+{
+    if (gpu->driver)
+        return NULL;
+    const char *module = wanted_module(seen, gpu);
+    struct finding *finding = finding_for_gpu(seen, KERNEL_MODULE_NOT_LOADED, gpu,
+                                              "has no kernel driver, so no OpenCL driver can reach it.");
+    FOR_EACH (parameter, seen->machine->os.parameters)
+        if (text_equal(parameter, "nomodeset") || (module && strstr(parameter, module)))
+            finding_add_evidence(finding, "The kernel command line has %s", parameter);
+    if (module)
+        advise(&finding->advice, ADVICE_OTHER, "Load the module",
+               escape_command(TEXTS("sudo", "modprobe", module)));
+    advise(&finding->advice, ADVICE_OTHER, "If it does not load, the kernel's log says why",
+           "sudo dmesg | tail -n 30");
+    if (!icds_for_gpu(seen, gpu).count)
+        advise_runtime(seen, finding, gpu, NULL);
+    return finding;
+}
+
+static struct finding *other_version(struct observations *seen, const struct gpu *gpu)
+{
+    const char *file =
+        record_get(catalog_find(seen->machine->catalog, RECORD_DRIVER, gpu->driver), "version_file");
+    const char *loaded = file ? version_prefix(tree_text(&seen->machine->tree, file)) : NULL;
+    FOR_EACH (icd, icds_for_gpu(seen, gpu)) {
+        const char *version = installed_version(seen->machine, icd->stack, icd->real);
+        if (!record_flag(icd->stack, "matches_module") || !loaded || !version ||
+            version_compare(loaded, version) == 0)
+            continue;
+        struct finding *finding =
+            finding_for_gpu(seen, KERNEL_USERSPACE_MISMATCH, gpu,
+                            "runs the kernel module %s %s, but the library is %s. They must be the same.",
+                            gpu->driver, loaded, version);
+        finding_add_evidence(finding, "%s leads to %s", icd->file, icd->real);
+        advise(&finding->advice, ADVICE_REBOOT, "Reboot, to load the module that came with the upgrade",
+               "sudo reboot");
+        return finding;
+    }
+    return NULL;
+}
+
+static struct text_list missing_nodes(const struct observations *seen, const struct gpu *gpu)
+{
+    struct text_list missing = {0};
+    struct icd_list icds = icds_for_gpu(seen, gpu);
+    FOR_EACH (icd, icds)
+        if (stack_accepts_driver(icd->stack, gpu->driver))
+            FOR_EACH (node, record_items(icd->stack, "nodes"))
+                if (!tree_exists(&seen->machine->tree, node))
+                    list_add_new_text(&missing, node);
+    const char *known = text_format("/sys/bus/pci/devices/%s/drm", gpu->address);
+    FOR_EACH (name, tree_names(&seen->machine->tree, known))
+        if (text_starts(name, "renderD") && !gpu->nodes.count)
+            list_add(&missing, text_format("/dev/dri/%s", name));
+    return missing;
+}
+
+static struct finding *no_node(struct observations *seen, const struct gpu *gpu)
+{
+    struct text_list missing = missing_nodes(seen, gpu);
+    if (!missing.count)
+        return NULL;
+    const char *create =
+        record_get(catalog_find(seen->machine->catalog, RECORD_DRIVER, gpu->driver), "create_nodes");
+    struct finding *finding = finding_for_gpu(
+        seen, NODE_MISSING, gpu, "is reached through %s, which does not exist.", text_join(missing, " and "));
+    if (create)
+        advise(&finding->advice, ADVICE_OTHER, "Create the nodes",
+               text_format("sudo %s", escape_command(text_split(create, " "))));
+    advise(&finding->advice, ADVICE_OTHER,
+           text_format("In a container, pass %s in from the host", text_join(missing, " and ")), NULL);
+    return finding;
+}
+
+void rule_gpu_out_of_reach(struct observations *seen)
+{
+    static struct finding *(*const causes[])(struct observations *, const struct gpu *) = {
+        powered_off, no_module, other_version, no_node};
+    FOR_EACH (gpu, unexplained_gpus(seen))
+        FOR_EACH_ROW (cause, causes)
+            if (!list_has(seen->explained, gpu) && (*cause)(seen, gpu))
+                explain_its_icds(seen, gpu);
+}
+
+static void report_blocked(struct observations *seen, const struct gpu *gpu, struct text_list blocked)
+{
+    const struct tree *tree = &seen->machine->tree;
+    struct text_list groups = {0};
+    struct finding *finding =
+        finding_for_gpu(seen, NODE_PERMISSION, gpu, "is closed to %s, who may not open %s.", seen->view->user,
+                        text_join(blocked, " or "));
+    FOR_EACH (node, blocked) {
+        const char *group = node_group(tree, node);
+        finding_add_evidence(finding, "%s has mode %03o%s%s", node, tree_stat(tree, node).mode & ACCESSPERMS,
+                             group ? " and the group " : "", text_or(group, ""));
+        if (group)
+            list_add_new_text(&groups, group);
+        else
+            advise(&finding->advice, ADVICE_OTHER,
+                   text_format("Give %s a group and mode 660, with a udev rule", node), NULL);
+    }
+    if (groups.count)
+        advise_group(&finding->advice, seen->view->user, groups);
+    if (devices_serve(seen->working, gpu))
+        finding_add_evidence(finding, "Tried with the group: the test kernel passed");
+}
+
+void rule_node_permission(struct observations *seen)
+{
+    const struct tree *tree = &seen->machine->tree;
+    FOR_EACH (gpu, LIST_IF(seen->test, seen->machine->gpus)) {
+        struct text_list blocked = view_blocked_nodes(seen->view, tree, gpu);
+        if (!blocked.count || !gpu_wants_opencl(gpu) || devices_serve(test_working(seen->own_test), gpu))
+            continue;
+        report_blocked(seen, gpu, blocked);
+        /* With the nodes open, or with no driver to open them, there may be a second cause to find. */
+        if (!view_blocked_nodes(&seen->machine->view, tree, gpu).count || !icds_for_gpu(seen, gpu).count)
+            seen->explained = list_without(seen->explained, gpu);
+        else
+            FOR_EACH (icd, icds_for_gpu(seen, gpu))
+                if (result_alone(seen, icd)->state.outcome != OUTCOME_LOAD_FAILED)
+                    list_add(&seen->explained_icds, icd);
+    }
+}
+
+/* Sources: github.com/microsoft/WSL/issues/6951 and github.com/openwall/john/issues/4924. */
+void rule_wsl(struct observations *seen)
+{
+    if (!seen->machine->os.wsl || !seen->test)
+        return;
+    FOR_EACH (device, seen->working)
+        if (doc_is(device->facts, "type", "gpu"))
+            return;
+    struct finding *finding = exam_report(seen, WSL_NO_NATIVE_RUNTIME,
+                                          seen->working.count ? SEVERITY_WARNING : SEVERITY_ERROR, "WSL",
+                                          "Under WSL, Windows drives the GPU. Only a runtime that supports "
+                                          "WSL can use it, and none here does.");
+    finding_add_evidence(finding, "The kernel is %s", seen->machine->os.kernel);
+    finding->remedy = "Intel's runtime is reported to work under WSL 2. For other GPUs, see the vendor's WSL "
+                      "guide, or use a CPU runtime.";
+}

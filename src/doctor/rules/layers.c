@@ -1,0 +1,77 @@
+/* A layer breaks programs, or another user could change it. Drivers are tested without layers, so none gets
+ * the blame. */
+#include "doctor/experiment.h"
+#include "doctor/rules/rules.h"
+#include "machine/environment.h"
+#include "machine/trust.h"
+#include "util/escape.h"
+
+static const char *name_of(const struct layer *layer)
+{
+    return text_or(layer->file, layer->library);
+}
+
+void rule_unsafe_layers(struct observations *seen)
+{
+    FOR_EACH (layer, layers_read(seen->machine, &seen->machine->loader)) {
+        const char *problem = trust_layer_problem(seen->machine, layer);
+        if (problem)
+            exam_report(seen, LAYER_UNSAFE, SEVERITY_WARNING, name_of(layer),
+                        "Every OpenCL program, also root's, loads the layer %s, and %s.", name_of(layer),
+                        problem)
+                ->remedy = "Move the layer to a place that only root can write to, or take it away.";
+    }
+}
+
+static const struct probe_result *run_with(const struct observations *seen, struct layer_list layers)
+{
+    struct text_list shell = list_copy(seen->machine->shell);
+    list_extend(&shell, layers_variables(layers));
+    return probe_together(seen->doctor->prober, machine_with_shell(seen->machine, shell));
+}
+
+static void offer_removal_from_variable(struct observations *seen, struct finding *finding,
+                                        const struct layer *layer)
+{
+    struct text_list others = {0};
+    FOR_EACH (library, text_split(assignment_get(seen->machine->login, "OPENCL_LAYERS"), ":"))
+        list_add(&others, text_equal(library, layer->library) ? NULL : library);
+    finding_add_evidence(finding, "OPENCL_LAYERS in %s names it", ENVIRONMENT_FILE);
+    offer_steps(seen, finding,
+                LIST_OF(step_list, step_new(others.count ? STEP_SET : STEP_UNSET, "OPENCL_LAYERS",
+                                            text_or(text_join(others, ":"), NULL))));
+}
+
+static void blame(struct observations *seen, const struct layer *layer, struct device_list lost,
+                  bool is_enough)
+{
+    struct finding *finding = exam_report(seen, LAYER_FAILS, SEVERITY_ERROR, name_of(layer),
+                                          "The layer %s%s keeps programs from using %s.", name_of(layer),
+                                          is_enough ? "" : ", with the other layers,", device_names(lost));
+    finding_add_evidence(finding, "With the layers the test %s", result_summary(seen->test->together));
+    finding_add_evidence(finding, "Without them it passes, so no driver is at fault");
+    if (!layer->file) {
+        offer_removal_from_variable(seen, finding, layer);
+        return;
+    }
+    finding_add_evidence(finding, "It names %s", text_or(layer->library, "nothing"));
+    advise(&finding->advice, ADVICE_OTHER, "Turn the layer off",
+           escape_command(TEXTS("sudo", "mv", layer->file, text_format("%s" ICD_OFF_SUFFIX, layer->file))));
+}
+
+void rule_failing_layers(struct observations *seen)
+{
+    struct layer_list layers = layers_read(seen->machine, &seen->machine->loader), culprits = {0};
+    if (!layers.count || !seen->test || test_passes(seen->test))
+        return;
+    struct device_list lost =
+        experiment_gain(seen->doctor->prober, seen->test->together, run_with(seen, (struct layer_list){0}));
+    if (!lost.count)
+        return;
+    FOR_EACH (layer, layers)
+        if (layers.count == 1 ||
+            devices_except(lost, result_working(run_with(seen, LIST_OF(layer_list, layer)))).count)
+            list_add(&culprits, layer);
+    FOR_EACH (layer, culprits.count ? culprits : layers)
+        blame(seen, layer, lost, culprits.count);
+}

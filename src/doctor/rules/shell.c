@@ -1,0 +1,157 @@
+/* The caller's shell sees other devices than a fresh login does. */
+#include "doctor/experiment.h"
+#include "doctor/rules/rules.h"
+#include "machine/environment.h"
+#include "util/escape.h"
+
+static struct device_list working_with(const struct observations *seen, const struct machine *machine)
+{
+    return result_working(probe_together(seen->doctor->prober, machine));
+}
+
+static struct device_list working_without(const struct observations *seen, struct text_list hints)
+{
+    struct text_list shell = seen->with_shell->shell;
+    FOR_EACH (hint, hints)
+        assignment_set(&shell, text_before(hint, "="), NULL);
+    return working_with(seen, machine_with_shell(seen->with_shell, shell));
+}
+
+static struct text_list names_of(struct text_list assignments)
+{
+    struct text_list names = {0};
+    FOR_EACH (assignment, assignments)
+        list_add(&names, text_before(assignment, "="));
+    return names;
+}
+
+/* The fewest variables whose removal brings `devices` back (`present`), or takes them away. */
+static struct text_list culprits(const struct observations *seen, struct device_list devices, bool present)
+{
+    struct text_list hints = seen->doctor->hints;
+    FOR_EACH (hint, seen->doctor->hints) {
+        struct text_list fewer = list_without(hints, hint);
+        if (fewer.count && (devices_except(devices, working_without(seen, fewer)).count == 0) == present)
+            hints = fewer;
+    }
+    return hints;
+}
+
+void rule_shell_hides(struct observations *seen)
+{
+    if (!seen->with_shell)
+        return;
+    const struct probe_result *here = probe_together(seen->doctor->prober, seen->with_shell);
+    if (here->withheld)
+        exam_report(seen, NOT_LOADED_AS_ROOT, SEVERITY_WARNING, "this shell",
+                    "What this shell's variables lead to was %s.", here->state.detail)
+            ->remedy = WITHHELD_REMEDY;
+    struct device_list left = result_working(here),
+                       lost = experiment_gain(seen->doctor->prober, here, seen->test->together);
+    if (!lost.count)
+        return;
+    struct text_list hints = culprits(seen, lost, true), names = names_of(hints);
+    bool other_loader = !text_equal(seen->with_shell->loader.path, seen->machine->loader.path) &&
+                        list_has_text(names, "LD_LIBRARY_PATH");
+    struct finding *finding =
+        exam_report(seen, other_loader ? WRONG_LOADER : LOADER_ENV_OVERRIDE, severity_of_loss(lost, left),
+                    text_join(names, ", "), "In this shell, %s hides %s. A fresh login sees it.",
+                    text_join(hints, " with "), device_names(lost));
+    if (other_loader)
+        finding_add_evidence(finding, "It makes programs use the loader %s", seen->with_shell->loader.path);
+    advise(&finding->advice, ADVICE_OTHER, "Unset it here, and in the start-up file that sets it",
+           text_format("unset %s", escape_command(names)));
+}
+
+/* One library's share of the cure. An ICD that the user turned off stays off. */
+static const struct repair *repair_for_device(struct observations *seen, const struct device *device)
+{
+    const struct icd *icd = icd_leading_to(seen->machine, device->library);
+    const struct found_driver *driver = device->library ? driver_at(seen->machine, device->library) : NULL;
+    if (!driver || (icd && !icd->enabled))
+        return NULL;
+    return repair_with_driver(seen, driver, (struct goal){device->gpu ? GOAL_GPU : GOAL_ANY, device->gpu});
+}
+
+static void report_shell_only(struct observations *seen, struct device_list devices)
+{
+    struct text_list hints = culprits(seen, devices, false);
+    struct finding *finding = exam_report(
+        seen, SHELL_ONLY, severity_of_loss(devices, seen->working), text_join(names_of(hints), ", "),
+        "%s works only through this shell's %s. SSH commands, cron jobs and services do not get it.",
+        device_names(devices), text_join(names_of(hints), " and "));
+    const struct device *first = list_first(devices);
+    finding->gpu = first->gpu;
+    FOR_EACH (hint, hints)
+        finding_add_evidence(finding, "This shell has %s", hint);
+    finding_add_evidence(finding, "In a fresh login the test %s", result_summary(seen->test->together));
+    if (!offer_repair(seen, finding, repair_for_device(seen, first)))
+        finding->remedy =
+            "Set the same variables wherever it is needed, or turn its driver on with 'oclctl use'.";
+    finding_cover_devices(seen, devices);
+}
+
+void rule_shell_only(struct observations *seen)
+{
+    struct device_list gained = seen->with_shell
+                                    ? devices_except(working_with(seen, seen->with_shell), seen->working)
+                                    : (struct device_list){0};
+    if (gained.count && !experiment_holds(seen->doctor->prober, seen->test->together,
+                                          probe_together(seen->doctor->prober, seen->with_shell)))
+        return;
+    while (gained.count) {
+        struct device_list of_one_driver = {0};
+        FOR_EACH (device, gained)
+            if (device == list_first(gained) || text_equal(device->library, (list_first(gained))->library))
+                list_add(&of_one_driver, device);
+        report_shell_only(seen, of_one_driver);
+        FOR_EACH (device, of_one_driver)
+            gained = list_without(gained, device);
+    }
+}
+
+void rule_login_needed(struct observations *seen)
+{
+    struct text_list running = view_running_login(seen->view), shell = list_copy(seen->machine->shell),
+                     missing = {0};
+    if (!seen->test || seen->machine->real || !running.count)
+        return;
+    FOR_EACH (assignment, seen->machine->login) {
+        const char *name = text_before(assignment, "="), *value = assignment_get(running, name);
+        /* A value of this shell's own is rule_shell_hides' matter, where that rule sees the shell. */
+        if (!catalog_knows_variable(seen->machine->catalog, name) || (value && !seen->view->fresh_login) ||
+            text_equal(value, text_after(assignment, "=")))
+            continue;
+        list_add(&missing, assignment);
+        list_add(&shell, value ? text_format("%s=%s", name, value) : name);
+    }
+    struct prober *prober = seen->doctor->prober;
+    struct device_list lost =
+        missing.count
+            ? experiment_gain(prober, probe_together(prober, machine_with_shell(seen->machine, shell)),
+                              seen->test->together)
+            : (struct device_list){0};
+    if (!lost.count)
+        return;
+    struct finding *finding =
+        exam_report(seen, LOGIN_NEEDED, SEVERITY_WARNING, text_join(names_of(missing), ", "),
+                    "This login lacks %s, which %s sets, so its programs do not get %s.",
+                    text_join(missing, " and "), ENVIRONMENT_FILE, device_names(lost));
+    advise(&finding->advice, ADVICE_OTHER, "Log in again, or set it in this shell",
+           text_format("export %s", escape_command(missing)));
+}
+
+void rule_overridden_variables(struct observations *seen)
+{
+    FOR_EACH (assignment, seen->machine->login) {
+        const char *name = text_before(assignment, "=");
+        struct override override =
+            catalog_knows_variable(seen->machine->catalog, name)
+                ? environment_override(&seen->machine->tree, name, assignment_get(seen->machine->login, name))
+                : (struct override){0};
+        if (override.file)
+            exam_report(seen, VARIABLE_OVERRIDDEN, SEVERITY_WARNING, name, "%s", override_text(override))
+                ->remedy =
+                text_format("Remove that line from %s, or make it agree with %s.", override.file, assignment);
+    }
+}

@@ -1,0 +1,186 @@
+/* Why no experiment could get a GPU served. These causes come from the data in profiles/. */
+#include "doctor/rules/rules.h"
+#include "profile/availability.h"
+#include "profile/stack.h"
+#include "util/mem.h"
+
+/* One GPU, and one enabled ICD that is made for it. */
+struct pairing {
+    struct observations *seen;
+    const struct gpu *gpu;
+    const struct icd *icd;
+    struct condition_facts facts;
+    const char *runtime; /* "ROCm 6.4.1" */
+};
+
+const struct match *known_bad_for(const struct observations *seen, const struct gpu *gpu)
+{
+    const struct match *first = list_first(installed_matches(seen->host, gpu));
+    return first && first->tier == TIER_BAD_HERE ? first : NULL;
+}
+
+static struct finding *with_other_runtime(const struct pairing *p, struct finding *finding)
+{
+    advise_runtime(p->seen, finding, p->gpu, NULL);
+    return finding;
+}
+
+static struct finding *wrong_driver(const struct pairing *p)
+{
+    if (stack_accepts_driver(p->icd->stack, p->gpu->driver) || stack_has_dropped(&p->facts, p->icd->stack))
+        return NULL;
+    struct text_list wanted = record_items(p->icd->stack, "kernel_drivers"), parameters = {0};
+    /* Mesa is installed nearly everywhere. Beside a vendor's kernel driver, it is not what the user is after.
+     */
+    FOR_EACH (stack, p->seen->machine->catalog->records[RECORD_STACK])
+        if (record_flag(stack, "matches_module") &&
+            list_has_text(record_items(stack, "kernel_drivers"), p->gpu->driver))
+            return NULL;
+    struct finding *finding =
+        finding_for_gpu(p->seen, WRONG_KERNEL_DRIVER, p->gpu, "is driven by %s, but %s needs %s.",
+                        p->gpu->driver, p->runtime, text_join(wanted, " or "));
+    FOR_EACH (name, wanted)
+        list_extend(&parameters,
+                    record_words_if(&p->facts, catalog_find(p->seen->machine->catalog, RECORD_DRIVER, name),
+                                    "takeover"));
+    if (parameters.count) {
+        advise_parameters(&finding->advice, p->facts.distro, parameters);
+    } else {
+        advise(&finding->advice, ADVICE_OTHER,
+               text_format("Install the %s kernel module, and keep %s from loading",
+                           text_join(wanted, " or "), p->gpu->driver),
+               NULL);
+        advise(&finding->advice, ADVICE_REBOOT, "Reboot", "sudo reboot");
+    }
+    return finding;
+}
+
+static struct finding *small_bar(const struct pairing *p)
+{
+    if (p->gpu->resizable_bar != NO ||
+        !list_has_text(record_values_if(&p->facts, p->icd->stack, "requires"), "resizable-bar"))
+        return NULL;
+    struct finding *finding = finding_for_gpu(p->seen, PCIE_FEATURE_MISSING, p->gpu,
+                                              "needs Resizable BAR for %s, and it is off.", p->runtime);
+    finding_add_evidence(finding, "None of its memory windows is larger than 256 MiB");
+    advise_requirement(&finding->advice, "resizable-bar");
+    return finding;
+}
+
+static struct finding *dropped(const struct pairing *p)
+{
+    if (!stack_has_dropped(&p->facts, p->icd->stack))
+        return NULL;
+    return with_other_runtime(
+        p,
+        finding_for_gpu(p->seen, RUNTIME_DROPPED_GPU, p->gpu, "(%s) is not supported by %s.",
+                        text_or(record_get(p->gpu->model.family, "name"), p->gpu->model.pci_id), p->runtime));
+}
+
+static struct finding *too_old(const struct pairing *p)
+{
+    const char *minimum = stack_unmet_minimum(&p->facts, p->icd->stack);
+    if (!minimum)
+        return NULL;
+    struct finding *finding =
+        finding_for_gpu(p->seen, RUNTIME_TOO_OLD, p->gpu, "needs %s %s or later, and this is %s.",
+                        stack_name(p->icd->stack), minimum, p->facts.version);
+    finding->remedy =
+        text_format("Upgrade %s to %s or later, or use another runtime.", stack_name(p->icd->stack), minimum);
+    return with_other_runtime(p, finding);
+}
+
+static struct finding *known_bad(const struct pairing *p)
+{
+    const struct match *bad = known_bad_for(p->seen, p->gpu);
+    if (!bad || bad->stack != p->icd->stack)
+        return NULL;
+    struct finding *finding =
+        finding_for_gpu(p->seen, KNOWN_BAD_COMBINATION, p->gpu,
+                        "is known not to work with %s as it is set up here.", p->runtime);
+    finding_add_evidence(finding, "Profile %s: %s", bad->profile->id, record_get(bad->profile, "symptom"));
+    finding_add_evidence(finding, "Source: %s", record_get(bad->profile, "source"));
+    finding->remedy = record_get(bad->profile, "way_out");
+    return finding;
+}
+
+static struct finding *obsolete(const struct pairing *p)
+{
+    FOR_EACH (icd, icds_for_gpu(p->seen, p->gpu))
+        if (!text_equal(record_get(icd->stack, "status"), "abandoned"))
+            return NULL;
+    return with_other_runtime(p, finding_for_gpu(p->seen, OBSOLETE_RUNTIME, p->gpu,
+                                                 "is not served by %s, which is no longer developed.",
+                                                 p->runtime));
+}
+
+static struct finding *unknown_cause(const struct pairing *p)
+{
+    if (!stack_accepts_driver(p->icd->stack, p->gpu->driver))
+        return NULL;
+    struct finding *finding = finding_for_gpu(
+        p->seen, GPU_NOT_SERVED, p->gpu, "is not listed by %s, and no experiment found out why.", p->runtime);
+    FOR_EACH (match, installed_matches(p->seen->host, p->gpu))
+        if (match->stack == p->icd->stack && match->tier == TIER_THIS_DISTRO)
+            FOR_EACH (requirement, record_values_if(&match->facts, match->profile, "requires"))
+                advise_requirement(&finding->advice, requirement);
+    return with_other_runtime(p, finding);
+}
+
+static struct finding *from_its_icds(struct observations *seen, const struct gpu *gpu)
+{
+    static struct finding *(*const causes[])(const struct pairing *) = {
+        wrong_driver, small_bar, dropped, too_old, known_bad, obsolete, unknown_cause};
+    FOR_EACH_ROW (cause, causes) {
+        FOR_EACH (icd, icds_for_gpu(seen, gpu)) {
+            const char *version = installed_version(seen->machine, icd->stack, icd->real);
+            struct pairing pairing = {
+                seen, gpu, icd, machine_facts(seen->machine, gpu, version),
+                text_trim(text_format("%s %s", stack_name(icd->stack), text_or(version, "")))};
+            struct finding *finding = (*cause)(&pairing);
+            if (!finding)
+                continue;
+            finding_add_evidence(finding, "Alone, %s %s", icd->file, result_summary(result_alone(seen, icd)));
+            list_add(&seen->explained_icds, icd);
+            return finding;
+        }
+    }
+    return NULL;
+}
+
+void rule_gpu_unserved(struct observations *seen)
+{
+    FOR_EACH (gpu, unexplained_gpus(seen)) {
+        if (list_has(seen->failing, gpu))
+            continue;
+        struct finding *finding = from_its_icds(seen, gpu);
+        if (!finding) {
+            finding =
+                finding_for_gpu(seen, NO_RUNTIME_INSTALLED, gpu, "has no OpenCL runtime that works for it%s.",
+                                seen->doctor->search.cut_short ? " in the places searched" : "");
+            advise_runtime(seen, finding, gpu, NULL);
+        }
+        if (gpu->asleep)
+            finding->severity = SEVERITY_WARNING;
+        if (gpu->asleep && finding->id == GPU_NOT_SERVED)
+            finding_add_evidence(finding, "It is asleep (%s), which may be all there is to it", gpu->power);
+    }
+}
+
+void rule_untied_gpus(struct observations *seen)
+{
+    struct gpu_list possible = {0};
+    struct text_list labels = {0};
+    FOR_EACH (gpu, seen->machine->gpus) {
+        if (!gpu_wants_opencl(gpu) || !may_be_served(seen, gpu))
+            continue;
+        list_add(&possible, gpu);
+        list_add(&labels, devices_serve(seen->working, gpu) ? NULL : gpu_label(gpu));
+    }
+    size_t unserved = possible.count - gpus_served(possible, seen->working);
+    if (unserved)
+        exam_report(seen, GPU_NOT_SERVED, SEVERITY_WARNING, "GPUs",
+                    "%zu of these GPUs may have no device, and the drivers do not tell which: %s.", unserved,
+                    text_join_some(labels, 8))
+            ->remedy = "Compare them with the devices that 'oclctl test' lists.";
+}

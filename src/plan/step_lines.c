@@ -1,0 +1,116 @@
+/* The steps that edit ld.so.conf.d and /etc/environment. */
+#include "machine/environment.h"
+#include "plan/step_kinds.h"
+#include "plan/textfile.h"
+
+#include <string.h>
+
+static struct library_path_list listings_of(const struct step *step, const struct tree *tree)
+{
+    return ldconf_listings(tree, ldconf_read(tree).paths, step->subject);
+}
+
+static bool is_on(const struct step *step, const struct tree *tree)
+{
+    FOR_EACH (path, listings_of(step, tree))
+        if (path->enabled)
+            return true;
+    return false;
+}
+
+static const char *uncommented(const char *line)
+{
+    line += strspn(line, TEXT_BLANKS);
+    return text_starts(line, LDCONF_OFF) ? line + strlen(LDCONF_OFF) : line + strspn(line, "#" TEXT_BLANKS);
+}
+
+bool edit_path_add(const struct step *step, struct tree *tree, struct error *error)
+{
+    const struct library_path *off = list_first(listings_of(step, tree));
+    if (is_on(step, tree))
+        return true;
+    if (off)
+        return textfile_swap(tree, off->file, off->line, uncommented(off->line), error);
+    if (!textfile_swap(tree, LDCONF_OURS, NULL, text_format("%s\n", step->subject), error))
+        return false;
+    /* A minimal image may have no ld.so.conf, or one that includes nothing. */
+    return is_on(step, tree) || textfile_swap(tree, LDCONF_FILE, NULL, "include " LDCONF_OURS "\n", error);
+}
+
+static bool is_ours(const struct library_path *path)
+{
+    return text_equal(path->file, LDCONF_OURS);
+}
+
+static bool check_not_system(const struct tree *tree, const struct library_path *path, struct error *error)
+{
+    return is_ours(path) || !ldconf_is_system(tree, path->directory) ||
+           fail(error, ERROR_USAGE, "%s is one of the system's own library directories, and stays on",
+                path->directory);
+}
+
+static bool comment_out(struct tree *tree, const struct library_path *path, struct error *error)
+{
+    return !path->enabled ||
+           (check_not_system(tree, path, error) &&
+            textfile_swap(tree, path->file, path->line, text_format(LDCONF_OFF "%s", path->line), error));
+}
+
+bool edit_path_disable(const struct step *step, struct tree *tree, struct error *error)
+{
+    FOR_EACH (path, listings_of(step, tree))
+        if (!comment_out(tree, path, error))
+            return false;
+    return true;
+}
+
+/* Someone else's line is never deleted: it is turned off. */
+bool edit_path_remove(const struct step *step, struct tree *tree, struct error *error)
+{
+    FOR_EACH (path, listings_of(step, tree))
+        if (!(is_ours(path) ? textfile_swap(tree, path->file, path->line, NULL, error)
+                            : comment_out(tree, path, error)))
+            return false;
+    struct file_state ours = tree_entry(tree, LDCONF_OURS);
+    if (ours.kind == FILE_REGULAR && !ours.size)
+        tree_put(tree, LDCONF_OURS, (struct file_state){0});
+    return true;
+}
+
+static bool swap_variable(const struct step *step, struct tree *tree, struct error *error)
+{
+    struct file_state file = tree_file(tree, ENVIRONMENT_FILE);
+    const char *wanted = step->value ? text_format("%s=%s\n", step->subject, step->value) : NULL;
+    if (file.kind == FILE_OPAQUE)
+        return textfile_put(tree, ENVIRONMENT_FILE, "", error) != NULL; /* it fails, and says why */
+    if (wanted && text_equal(assignment_get(environment_read(tree), step->subject), step->value))
+        return true;
+    FOR_EACH (line, list_reversed(textfile_lines_about(file.data, step->subject))) {
+        if (!textfile_swap(tree, ENVIRONMENT_FILE, line, wanted, error))
+            return false;
+        wanted = NULL;
+    }
+    return !wanted || textfile_swap(tree, ENVIRONMENT_FILE, NULL, wanted, error);
+}
+
+static const char *other_variables(const struct tree *tree, const char *name)
+{
+    struct text_list assignments = environment_read(tree);
+    assignment_set(&assignments, name, NULL);
+    return text_join(assignments, "\n");
+}
+
+/* Every login depends on this file, so the edit is read back as pam_env would read it. */
+bool edit_variable(const struct step *step, struct tree *tree, struct error *error)
+{
+    const char *others = other_variables(tree, step->subject);
+    if (!swap_variable(step, tree, error))
+        return false;
+    const char *value = assignment_get(environment_read(tree), step->subject);
+    return ((step->value ? text_equal(value, step->value) : !value) &&
+            text_equal(other_variables(tree, step->subject), others)) ||
+           fail(
+               error, ERROR_CONFLICT,
+               "cannot change %s alone in %s: look for a line there that ends in a backslash or is malformed",
+               step->subject, ENVIRONMENT_FILE);
+}

@@ -1,0 +1,104 @@
+#include "probe/supervisor.h"
+
+#include "probe/child.h"
+#include "util/files.h"
+#include "util/mem.h"
+#include "util/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* A process stuck in a kernel driver cannot be killed. After this many rounds it is left behind. */
+enum { KILL_ROUNDS = 100, KILL_PAUSE_MICROSECONDS = 5000 };
+
+static void arrange_descriptors(int message_fd, int output_fd)
+{
+    int null = open("/dev/null", O_RDONLY);
+    dup2(null, STDIN_FILENO);
+    dup2(output_fd, STDOUT_FILENO);
+    dup2(output_fd, STDERR_FILENO);
+    dup2(message_fd, PROBE_MESSAGE_FD);
+    fcntl(PROBE_MESSAGE_FD, F_SETFD, 0);
+    process_close_from(PROBE_MESSAGE_FD + 1);
+}
+
+static _Noreturn void become_child(const struct view *view, struct text_list argv,
+                                   struct text_list environment, pid_t supervisor)
+{
+    setpgid(0, 0);
+    interrupt_reset();
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    umask(022);
+    if (chdir("/") == 0 && view_assume(view)) {
+        process_tie_to_parent(supervisor, SIGKILL); /* after the drop, which clears it */
+        execve("/proc/self/exe", list_to_vector(argv), list_to_vector(environment));
+    }
+    dprintf(STDERR_FILENO, "as %s: %s\n", view->user, strerror(errno));
+    _exit(127);
+}
+
+/* As their subreaper, the supervisor inherits every process that left the child's group. */
+static void kill_descendants(pid_t child)
+{
+    kill(-child, SIGKILL);
+    for (int round = 0; round < KILL_ROUNDS; round++) {
+        pid_t reaped;
+        while ((reaped = waitpid(-1, NULL, WNOHANG)) > 0)
+            continue;
+        if (reaped < 0)
+            return;
+        size_t size;
+        const char *children =
+            file_read(text_format("/proc/self/task/%d/children", getpid()), FILE_SIZE_MAX, &size);
+        FOR_EACH (id, text_split(children, " "))
+            kill((pid_t)strtol(id, NULL, 10), SIGKILL);
+        usleep(KILL_PAUSE_MICROSECONDS);
+    }
+}
+
+static _Noreturn void keep(const struct view *view, struct text_list argv, struct text_list environment,
+                           const sigset_t *awaited)
+{
+    pid_t supervisor = getpid(), child = fork();
+    if (child == 0)
+        become_child(view, argv, environment, supervisor);
+    if (child < 0)
+        _exit(127);
+    int status = SIGKILL;
+    while (waitpid(child, &status, WNOHANG) == 0) {
+        if (sigwaitinfo(awaited, NULL) == SIGTERM) {
+            kill(child, SIGKILL);
+            break;
+        }
+    }
+    kill_descendants(child);
+    _exit(process_exit_code(status));
+}
+
+pid_t supervisor_start(const struct view *view, struct text_list argv, struct text_list environment,
+                       int message_fd, int output_fd)
+{
+    sigset_t awaited, usual;
+    sigemptyset(&awaited);
+    sigaddset(&awaited, SIGCHLD);
+    sigaddset(&awaited, SIGTERM);
+    sigprocmask(SIG_BLOCK, &awaited, &usual);
+    pid_t parent = getpid(), pid = fork();
+    if (pid != 0) {
+        sigprocmask(SIG_SETMASK, &usual, NULL);
+        return pid;
+    }
+    setsid(); /* out of the terminal's reach, and it out of the driver's */
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    process_tie_to_parent(parent, SIGTERM);
+    arrange_descriptors(message_fd, output_fd);
+    keep(view, argv, environment, &awaited);
+}

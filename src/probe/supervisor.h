@@ -1,0 +1,9 @@
+/* Starts a probe child under a supervisor: a process that runs no driver code, and so can always clean up. */
+#pragma once
+
+#include "machine/view.h"
+
+/* Returns the supervisor's id, or -1. The supervisor exits with the child's status as a shell reports it.
+ * On SIGTERM, or when its parent dies, it kills the child and all that the child started. */
+pid_t supervisor_start(const struct view *view, struct text_list argv, struct text_list environment,
+                       int message_fd, int output_fd);

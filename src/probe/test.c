@@ -1,0 +1,337 @@
+#include "probe/test.h"
+
+#include "machine/layer.h"
+#include "machine/library.h"
+#include "machine/trust.h"
+#include "profile/stack.h"
+#include "util/files.h"
+#include "util/mem.h"
+
+#include <unistd.h>
+
+static struct probe_result *foregone(enum outcome outcome, const char *detail)
+{
+    struct probe_result *result = NEW(struct probe_result);
+    result->state = (struct failure){outcome, "load", NULL, detail};
+    return result;
+}
+
+static bool must_be_wary(const struct prober *prober, const struct machine *machine)
+{
+    return machine->view.uid == 0 && !prober->allow_unsafe;
+}
+
+static const char *refusal(const char *problem)
+{
+    return problem ? text_format("not loaded as root, because %s (use --user NAME, or --allow-unsafe-path)",
+                                 problem)
+                   : NULL;
+}
+
+const char *probe_withholds(const struct prober *prober, const struct machine *machine, const char *library)
+{
+    return must_be_wary(prober, machine) ? refusal(trust_library_problem(machine, library)) : NULL;
+}
+
+/* The drivers that the loader opens without being told. */
+static const char *installed_drivers_problem(const struct machine *machine)
+{
+    return text_or(trust_named_problem(machine, "OCL_ICD_FILENAMES"), trust_vendors_problem(machine));
+}
+
+const char *probe_withholds_loader(const struct prober *prober, const struct machine *machine,
+                                   const struct loader *loader, bool with_layers)
+{
+    if (!must_be_wary(prober, machine))
+        return NULL;
+    const char *problem =
+        text_or(trust_library_problem(machine, loader->path), trust_search_problem(machine));
+    return refusal(problem || !with_layers ? problem : trust_layers_problem(machine, loader));
+}
+
+static struct probe_result *withheld(const char *reason)
+{
+    struct probe_result *result = reason ? foregone(OUTCOME_LOAD_FAILED, reason) : NULL;
+    if (result)
+        result->withheld = true;
+    return result;
+}
+
+/* The library, with the variables that could make it behave otherwise. */
+static const char *hang_identity(const struct machine *machine, const struct icd *icd)
+{
+    struct text_list parts =
+        TEXTS(text_or(icd->real, icd->file), machine->view.home_emptied ? "empty home" : "",
+              machine->view.limits_lifted ? "no limits" : "");
+    FOR_EACH (assignment, machine->variables)
+        if (icd->stack && stack_reads_variable(icd->stack, text_before(assignment, "=")))
+            list_add(&parts, assignment);
+    return text_join(parts, "\n");
+}
+
+static struct probe_result *known_hang(const struct prober *prober, const struct machine *machine,
+                                       const struct icd *icd)
+{
+    if (icd->stalls)
+        return foregone(OUTCOME_TIMED_OUT, text_format("%s %s, and this loader would wait on it for ever",
+                                                       icd->file, icd->flaw));
+    if (icd->resolved && !icd->rejected && S_ISFIFO(tree_stat(&machine->tree, icd->resolved).mode))
+        return foregone(OUTCOME_TIMED_OUT,
+                        text_format("%s is a FIFO, and ld.so would wait on it for ever", icd->resolved));
+    FOR_EACH (hang, prober->hung)
+        if (text_equal(hang->identity, hang_identity(machine, icd)))
+            return hang->result;
+    return NULL;
+}
+
+/* Why a private vendors directory must leave this ICD out. A copy there would hide the fault. */
+static struct probe_result *left_out(const struct prober *prober, const struct machine *machine,
+                                     const struct icd *icd)
+{
+    if (icd->rejected)
+        return foregone(OUTCOME_LOAD_FAILED,
+                        text_format("%s %s, so the loader rejects it", icd->file, icd->flaw));
+    if (machine->view.uid != geteuid() && !view_may(&machine->view, &machine->tree, icd->path, R_OK))
+        return foregone(OUTCOME_LOAD_FAILED,
+                        text_format("%s may not read %s", machine->view.user, icd->path));
+    /* The real cache still has what a plan takes away. */
+    FOR_EACH (move, machine->moved_libraries)
+        if (!move->to &&
+            (icd->resolved ? list_has_text(library_dependencies(machine, icd->resolved).missing, move->name)
+                           : text_equal(icd->library, move->name)))
+            return foregone(OUTCOME_LOAD_FAILED, text_format("%s would no longer be found", move->name));
+    return withheld(probe_withholds(prober, machine, icd->resolved));
+}
+
+/* An old SDK's loader cannot be given a private directory. Another one on this machine may. */
+static struct loader steerable_loader(const struct machine *machine)
+{
+    if (!machine->loader.steerable) {
+        FOR_EACH (path, library_candidates(machine, LOADER_NAME)) {
+            struct loader other = loader_inspect(machine, path);
+            if (other.steerable)
+                return other;
+        }
+    }
+    return machine->loader;
+}
+
+/* A layer's fault is not a driver's, so drivers are tested without layers unless `as_programs` is asked for.
+ */
+static struct probe *new_probe(const struct prober *prober, const struct machine *machine,
+                               enum driver_source source, struct icd_list icds, bool as_programs)
+{
+    struct loader loader = source == DRIVERS_AS_INSTALLED ? machine->loader : steerable_loader(machine);
+    struct probe *probe = NEW(struct probe);
+    *probe = (struct probe){request_for(machine, loader, source, icds), .machine = machine};
+    if (!as_programs)
+        assignment_merge(&probe->request.environment, layers_variables((struct layer_list){0}));
+    const char *reason = probe_withholds_loader(prober, machine, &loader, as_programs);
+    if (!reason && source == DRIVERS_AS_INSTALLED && must_be_wary(prober, machine))
+        reason = refusal(installed_drivers_problem(machine));
+    probe->result =
+        loader.path ? withheld(reason) : foregone(OUTCOME_LOAD_FAILED, LOADER_NAME " is not installed");
+    if (probe->result)
+        probe->result->loader_failed = true;
+    return probe;
+}
+
+static struct probe *alone_probe(const struct prober *prober, const struct machine *machine,
+                                 const struct icd *icd)
+{
+    struct probe *probe = new_probe(prober, machine, DRIVER_ALONE, LIST_OF(icd_list, icd), false);
+    probe->file = icd->file;
+    probe->result = probe->result ? probe->result : known_hang(prober, machine, icd);
+    probe->result = probe->result ? probe->result : left_out(prober, machine, icd);
+    return probe;
+}
+
+static bool vendors_are_as_on_disk(const struct machine *machine)
+{
+    FOR_EACH (edit, machine->tree.edits)
+        if (!text_starts(path_name(edit->path), "environment"))
+            return false;
+    return !machine->moved_libraries.count;
+}
+
+/* `as_programs` asks for the real directory, or the nearest thing to it. */
+static struct probe *set_probe(const struct prober *prober, const struct machine *machine,
+                               struct icd_list icds, bool as_programs)
+{
+    if (as_programs && !loader_reads_system_vendors(machine))
+        return new_probe(prober, machine, DRIVERS_AS_INSTALLED, icds, true);
+    struct icd_list loaded = {0};
+    struct probe_result *hang = NULL;
+    bool wary = must_be_wary(prober, machine);
+    bool on_disk =
+        as_programs && vendors_are_as_on_disk(machine) && !(wary && installed_drivers_problem(machine));
+    FOR_EACH (icd, icds) {
+        hang = hang ? hang : known_hang(prober, machine, icd);
+        list_add(&loaded, left_out(prober, machine, icd) ? NULL : icd);
+    }
+    struct probe *probe =
+        new_probe(prober, machine, on_disk ? DRIVERS_AS_INSTALLED : DRIVERS_LISTED, loaded, as_programs);
+    if (as_programs && !on_disk && machine->loader.kind == LOADER_KHRONOS &&
+        !(wary && trust_named_problem(machine, "OCL_ICD_FILENAMES")))
+        list_extend(&probe->request.drivers,
+                    text_split(assignment_get(machine->variables, "OCL_ICD_FILENAMES"), ":"));
+    probe->result = probe->result ? probe->result : hang;
+    return probe;
+}
+
+static void note_hang(struct prober *prober, const struct probe *probe, const struct icd *icd)
+{
+    struct hang hang = {hang_identity(probe->machine, icd), probe->result};
+    if (probe->result->state.outcome == OUTCOME_TIMED_OUT && !known_hang(prober, probe->machine, icd))
+        list_add(&prober->hung, COPY(hang));
+}
+
+static double seconds_alone(const struct prober *prober, const struct probe *together)
+{
+    double seconds = 0;
+    FOR_EACH (driver, together->request.drivers) {
+        const struct probe_result *alone = NULL;
+        FOR_EACH (probe, prober->known)
+            if (probe->request.source == DRIVER_ALONE &&
+                text_equal(list_first(probe->request.drivers), driver))
+                alone = probe->result;
+        if (alone && alone->state.outcome == OUTCOME_TIMED_OUT)
+            return 0;
+        seconds += alone ? alone->seconds : 0;
+    }
+    return seconds;
+}
+
+/* The loader starts every driver before it lists a device, so slow ones can use up one deadline between them.
+ */
+static const struct probe_result *with_time_for_each_driver(struct prober *prober,
+                                                            const struct probe *together)
+{
+    const struct probe_result *result = together->result;
+    if (result->state.outcome != OUTCOME_TIMED_OUT || !result->probe ||
+        result->probe->request.source == DRIVER_ALONE)
+        return result;
+    struct probe longer = {together->request, .machine = together->machine};
+    longer.request.extra_seconds = seconds_alone(prober, together);
+    if (longer.request.extra_seconds < prober->timeout / 2)
+        return result;
+    struct probe *probe = COPY(longer);
+    prober_run(prober, LIST_OF(probe_list, probe));
+    return probe->result;
+}
+
+static struct test *run_test(struct prober *prober, const struct machine *machine, struct icd_list icds,
+                             struct probe *together)
+{
+    struct probe_list probes = {0};
+    /* It starts first, so that a hang in it and in one of the others costs one timeout. */
+    list_add(&probes, together);
+    FOR_EACH (icd, icds)
+        list_add(&probes, alone_probe(prober, machine, icd));
+    prober_run(prober, probes);
+    struct test *test = NEW(struct test);
+    *test = (struct test){.machine = machine,
+                          .together = together ? with_time_for_each_driver(prober, together) : NULL};
+    for (size_t i = 0; i < icds.count; i++) {
+        const struct probe *probe = probes.items[i + (together != NULL)];
+        struct icd_result alone = {icds.items[i], probe->result};
+        list_add(&test->alone, COPY(alone));
+        note_hang(prober, probe, alone.icd);
+    }
+    return test;
+}
+
+struct test *test_machine(struct prober *prober, const struct machine *machine)
+{
+    struct icd_list icds = icds_enabled(machine->icds);
+    return run_test(prober, machine, icds, set_probe(prober, machine, icds, true));
+}
+
+struct test *test_icds(struct prober *prober, const struct machine *machine, struct icd_list icds)
+{
+    struct test *test =
+        run_test(prober, machine, icds, icds.count > 1 ? set_probe(prober, machine, icds, false) : NULL);
+    if (icds.count == 1)
+        test->together = (list_first(test->alone))->result;
+    return test;
+}
+
+const struct probe_result *probe_alone(struct prober *prober, const struct machine *machine,
+                                       const struct icd *icd)
+{
+    return test_icds(prober, machine, LIST_OF(icd_list, icd))->together;
+}
+
+const struct probe_result *probe_set(struct prober *prober, const struct machine *machine,
+                                     struct icd_list icds)
+{
+    return run_test(prober, machine, (struct icd_list){0}, set_probe(prober, machine, icds, false))->together;
+}
+
+const struct probe_result *probe_together(struct prober *prober, const struct machine *machine)
+{
+    return run_test(prober, machine, (struct icd_list){0},
+                    set_probe(prober, machine, icds_enabled(machine->icds), true))
+        ->together;
+}
+
+const struct probe_result *test_result_of(const struct test *test, const char *file)
+{
+    FOR_EACH (alone, test->alone)
+        if (text_equal(alone->icd->file, file))
+            return alone->result;
+    return NULL;
+}
+
+struct device_list test_working(const struct test *test)
+{
+    struct device_list working = {0};
+    FOR_EACH (alone, test->alone)
+        list_extend(&working, result_working(alone->result));
+    return working;
+}
+
+/* Those that work alone, and that a program does not get. */
+static struct device_list lost_together(const struct test *test)
+{
+    struct device_list lost = {0}, together = result_working(test->together);
+    FOR_EACH (device, test_working(test))
+        if (!devices_include(together, device))
+            list_add(&lost, device);
+    return lost;
+}
+
+bool test_passes(const struct test *test)
+{
+    FOR_EACH (alone, test->alone)
+        if (result_is_failure(alone->result))
+            return false;
+    return test->together->state.outcome == OUTCOME_PASSED && !lost_together(test).count;
+}
+
+json_t *view_describe(const struct view *view)
+{
+    json_t *object = json_object();
+    doc_set_text(object, "user", view->user);
+    doc_set_flag(object, "fresh_login", view->fresh_login);
+    doc_set_flag(object, "root", view->uid == 0);
+    return object;
+}
+
+json_t *test_describe(const struct test *test, const struct view *view)
+{
+    json_t *object = json_object(), *together = result_describe(test->together);
+    doc_set_flag(object, "passed", test_passes(test));
+    doc_set(object, "view", view_describe(view));
+    json_t *icds = doc_new_array(object, "icds");
+    FOR_EACH (alone, test->alone) {
+        json_t *item = doc_new_item(icds);
+        doc_set_text(item, "file", alone->icd->file);
+        json_object_update(item, result_describe(alone->result));
+    }
+    json_t *lost = doc_new_array(together, "missing");
+    FOR_EACH (device, lost_together(test))
+        json_array_append(lost, doc_string(device->name));
+    doc_set(object, "together", together);
+    return object;
+}

@@ -1,0 +1,42 @@
+/* Tests a machine, real or planned: each ICD alone, and all together. */
+#pragma once
+
+#include "probe/prober.h"
+
+struct icd_result {
+    const struct icd *icd;
+    const struct probe_result *result;
+};
+LIST_TYPE(icd_result_list, const struct icd_result);
+
+struct test {
+    const struct machine *machine;
+    struct icd_result_list alone;
+    const struct probe_result *together;
+};
+
+/* Every enabled ICD alone, and together as programs get them. */
+struct test *test_machine(struct prober *prober, const struct machine *machine);
+/* These ICDs, on or off, alone and together. */
+struct test *test_icds(struct prober *prober, const struct machine *machine, struct icd_list icds);
+const struct probe_result *probe_alone(struct prober *prober, const struct machine *machine,
+                                       const struct icd *icd);
+/* Just these in one process. */
+const struct probe_result *probe_set(struct prober *prober, const struct machine *machine,
+                                     struct icd_list icds);
+/* What a program gets. */
+const struct probe_result *probe_together(struct prober *prober, const struct machine *machine);
+/* Why root must not load this library unasked, or NULL. */
+const char *probe_withholds(const struct prober *prober, const struct machine *machine, const char *library);
+
+/* The same for a loader with the libraries that it searches, and with its layers if asked. */
+const char *probe_withholds_loader(const struct prober *prober, const struct machine *machine,
+                                   const struct loader *loader, bool with_layers);
+
+/* NULL for an ICD that was not tested. */
+const struct probe_result *test_result_of(const struct test *test, const char *file);
+/* The devices that work with their ICD alone. */
+struct device_list test_working(const struct test *test);
+bool test_passes(const struct test *test);
+json_t *test_describe(const struct test *test, const struct view *view);
+json_t *view_describe(const struct view *view);
