@@ -2,6 +2,7 @@
 
 #include "machine/userprofiles.h"
 #include "ops/ops.h"
+#include "present/status.h"
 #include "ui/change.h"
 #include "util/files.h"
 
@@ -10,48 +11,26 @@ static bool is(struct ui *ui, const struct row *row, enum row_kind kind)
     return row && row->kind == kind && !ui_is_read_only(ui);
 }
 
-bool can_remove(struct ui *ui, const struct row *row)
-{
-    return (is(ui, row, ROW_PATH) && !doc_flag(row->item, "system")) || is(ui, row, ROW_STAGED) ||
-           (is(ui, row, ROW_VARIABLE) && doc_is(row->item, "source", "login"));
-}
-
 bool can_toggle(struct ui *ui, const struct row *row)
 {
-    return is(ui, row, ROW_ICD) || is(ui, row, ROW_DRIVER) || can_remove(ui, row);
+    return row && row->subject && !ui_is_read_only(ui);
 }
 
-static void toggle_row(struct ui *ui, const struct row *row, bool removes)
+bool can_remove(struct ui *ui, const struct row *row)
 {
-    static const struct {
-        const char *subject, *turn_on, *turn_off, *remove;
-    } ways[ROW_KINDS] = {
-        [ROW_ICD] = {"file", "enable", "disable", "disable"},
-        [ROW_DRIVER] = {"library", "add", "add", "add"},
-        [ROW_PATH] = {"directory", "path-enable", "path-disable", "path-remove"},
-        [ROW_VARIABLE] = {"name", "env-unset", "env-unset", "env-unset"},
-    };
-    if (row->kind == ROW_STAGED) {
-        ui_toggle_staged(ui, row->key, NULL, NULL);
-        return;
-    }
-    const char *on = ways[row->kind].turn_on, *off = ways[row->kind].turn_off, *gone = ways[row->kind].remove;
-    const char *subject = doc_text(row->item, ways[row->kind].subject);
-    ui_toggle_staged(ui, ui_staged(ui, TEXTS(on, off, gone), subject),
-                     removes                          ? gone
-                     : doc_flag(row->item, "enabled") ? off
-                                                      : on,
-                     subject);
+    return can_toggle(ui, row) && row->remove;
 }
 
 void do_toggle(struct ui *ui, const struct row *row)
 {
-    toggle_row(ui, row, false);
+    ui_toggle_staged(ui, ui_staged(ui, TEXTS(row->toggle, row->remove), row->subject), row->toggle,
+                     row->subject);
 }
 
 void do_remove(struct ui *ui, const struct row *row)
 {
-    toggle_row(ui, row, true);
+    ui_toggle_staged(ui, ui_staged(ui, TEXTS(row->toggle, row->remove), row->subject), row->remove,
+                     row->subject);
 }
 
 bool can_use(struct ui *ui, const struct row *row)
@@ -61,7 +40,7 @@ bool can_use(struct ui *ui, const struct row *row)
 
 void do_use(struct ui *ui, const struct row *row)
 {
-    change_begin(ui, op_use, "use", TEXTS(doc_text(row->item, "file")));
+    change_begin(ui, op_use, "use", TEXTS(row->icd->file));
 }
 
 bool can_apply(struct ui *ui, const struct row *row)
@@ -78,15 +57,16 @@ void do_apply(struct ui *ui, const struct row *row)
 
 bool can_apply_profile(struct ui *ui, const struct row *row)
 {
-    return is(ui, row, ROW_PROFILE) && doc_is(row->item, "verdict", "good") && doc_get(row->item, "needs");
+    return is(ui, row, ROW_PROFILE) && text_equal(row->match->profile->verdict, "good") &&
+           !row->match->absent;
 }
 
 /* Root does not read a user's own profiles by id. */
 void do_apply_profile(struct ui *ui, const struct row *row)
 {
-    bool is_users =
-        doc_has(row->item, "file") && !text_starts(doc_text(row->item, "file"), SYSTEM_PROFILES "/");
-    change_begin(ui, op_profile_apply, "profile apply", TEXTS(doc_text(row->item, is_users ? "file" : "id")));
+    const struct profile_doc *profile = row->match->profile;
+    bool is_users = *profile->file && !text_starts(profile->file, SYSTEM_PROFILES "/");
+    change_begin(ui, op_profile_apply, "profile apply", TEXTS(is_users ? profile->file : profile->id));
 }
 
 bool can_add(struct ui *ui, const struct row *row)
@@ -98,9 +78,9 @@ bool can_add(struct ui *ui, const struct row *row)
 static bool stage_typed(struct ui *ui, const char *name, const char *text)
 {
     const char *request = text_format("%s=%s", name, text);
-    const json_t *error = doc_get(ui_preview(ui, request), "error");
-    if (error) {
-        ui_say(ui, "%s", doc_text(error, "message"));
+    const struct error_doc *error = answer_doc_read(ui_preview(ui, request))->error;
+    if (!error->absent) {
+        ui_say(ui, "%s", error->message);
         return false;
     }
     if (!ui_staged(ui, TEXTS(name), text))
@@ -129,8 +109,7 @@ void do_add_variable(struct ui *ui, const struct row *row)
 {
     ui->field = (struct field){"NAME=value: ", .on_enter = stage_variable};
     if (is(ui, row, ROW_VARIABLE))
-        field_set_text(&ui->field,
-                       text_format("%s=%s", doc_text(row->item, "name"), doc_text(row->item, "value")));
+        field_set_text(&ui->field, variable_text(row->variable));
 }
 
 static void set_filter(struct ui *ui, const char *text)
@@ -163,7 +142,7 @@ void do_fix_all(struct ui *ui, const struct row *row)
 bool has_only_advice(struct ui *ui, const struct row *row)
 {
     (void)row;
-    return !fixable_problems(ui) && doc_count(ui_diagnosis(ui), "advice");
+    return !fixable_problems(ui) && ui_diagnosis(ui)->advice.count;
 }
 
 void do_point_at_advice(struct ui *ui, const struct row *row)
@@ -174,7 +153,7 @@ void do_point_at_advice(struct ui *ui, const struct row *row)
 
 bool can_fix_one(struct ui *ui, const struct row *row)
 {
-    return is(ui, row, ROW_FINDING) && doc_flag(row->item, "fixable");
+    return is(ui, row, ROW_FINDING) && row->finding->fixable;
 }
 
 void do_fix_one(struct ui *ui, const struct row *row)
@@ -209,7 +188,7 @@ void do_test(struct ui *ui, const struct row *row)
 bool can_choose_gpu(struct ui *ui, const struct row *row)
 {
     (void)row;
-    return ui->screen == SCREEN_PROFILES && doc_count(ui_document(ui, SOURCE_MATCHES), "gpus");
+    return ui->screen == SCREEN_PROFILES && ui_matches(ui)->gpus.count;
 }
 
 void do_choose_gpu(struct ui *ui, const struct row *row)

@@ -1,6 +1,7 @@
 #include "ui/app.h"
 
-#include "cli/show.h"
+#include "cli/output.h"
+#include "present/checks.h"
 #include "ui/change.h"
 #include "ui/frame.h"
 #include "ui/keys.h"
@@ -85,49 +86,49 @@ static void run_loop(struct ui *ui)
     }
 }
 
-static bool is_among(const json_t *step, struct json_list steps)
+static bool is_among(const struct advice_doc *step, struct advice_doc_list steps)
 {
     FOR_EACH (other, steps)
-        if (json_equal(step, other))
+        if (text_equal(step->text, other->text) && text_equal(step->command, other->command))
             return true;
     return false;
 }
 
 /* For copying, now that the screen is gone. */
-static void print_what_is_left(const struct ui *ui, bool was_applying)
+static void print_what_is_left(const struct ui *ui, const struct change_doc *change, bool was_applying)
 {
-    const json_t *change = ui->change.worker.document;
-    struct json_list advice = {0};
-    if (was_applying || doc_is(change, "result", "rollback-failed"))
-        out_line(0, "%s %s", doc_text(change, "verdict"), doc_text(doc_get(change, "error"), "message"));
+    struct line_list lines = {0};
+    struct advice_doc_list advice = {0};
+    if (was_applying || text_equal(change->result, "rollback-failed"))
+        add_line(&lines, 0, TONE_PLAIN, "%s %s", change->verdict, ui->change.worker.answer->error->message);
     if (ui->change.handed_over)
-        list_add(&advice, json_pack("{s:s, s:O}", "text", "Run as root", "command",
-                                    doc_string(ui->change.handed_over)));
+        list_add(&advice, MAKE(advice_doc, .text = "Run as root", .command = ui->change.handed_over));
     /* The doctor's list is the later word, and has its order. */
-    const json_t *latest = ui_diagnosis(ui) || !doc_get(change, "findings") ? ui_diagnosis(ui) : change;
+    struct advice_doc_list latest =
+        ui_diagnosis(ui)->found->absent && !change->left->absent ? change->advice : ui_diagnosis(ui)->advice;
     FOR_EACH (step, ui->advice)
-        if (!is_among(step, advice) && !is_among(step, doc_list(latest, "advice")))
+        if (!is_among(step, advice) && !is_among(step, latest))
             list_add(&advice, step);
-    list_extend(&advice, doc_list(latest, "advice"));
-    if (advice.count)
-        out_line(0, "To do by hand, in this order:");
-    show_advice(2, advice);
+    list_extend(&advice, latest);
+    present_advice(&lines, "To do by hand, in this order:", 2, advice);
+    out_lines(lines);
 }
 
 bool app_run(const struct options *options, const char *program, int *status, struct error *error)
 {
     struct ui ui = {options, program, .lasting = pool_new()};
     /* Where the machine cannot be read, `status` says why. */
-    if (doc_get(ui_document(&ui, SOURCE_STATUS), "error") || !terminal_open(error))
+    if (!ui_status_answer(&ui)->error->absent || !terminal_open(error))
         return false;
     run_loop(&ui);
     terminal_close();
     bool was_applying = ui.change.worker.pid && ui.change.phase == PHASE_APPLYING;
     worker_finish(&ui.doctor);
     worker_finish(&ui.change.worker);
-    print_what_is_left(&ui, was_applying);
-    *status = doc_is(ui.change.worker.document, "result", "rollback-failed") ? EXIT_ROLLBACK_FAILED
-              : interrupted()                                                ? 128 + interrupted()
-                                                                             : EXIT_DONE;
+    const struct change_doc *change = change_doc_read(ui.change.worker.document);
+    print_what_is_left(&ui, change, was_applying);
+    *status = text_equal(change->result, "rollback-failed") ? EXIT_ROLLBACK_FAILED
+              : interrupted()                               ? 128 + interrupted()
+                                                            : EXIT_DONE;
     return true;
 }

@@ -46,52 +46,53 @@ void change_begin(struct ui *ui, operation *operate, const char *command, struct
     change_advance(ui);
 }
 
-static bool is_outdated(const json_t *advice, const json_t *change)
+static bool is_outdated(const struct advice_doc *advice, const struct change_doc *change)
 {
-    struct text_list words =
-        text_split(text_format("%s %s", doc_text(advice, "text"), doc_text(advice, "command")), " '");
-    DOC_EACH (step, doc_flag(change, "changed") ? change : NULL, "steps")
+    struct text_list words = text_split(text_format("%s %s", advice->text, advice->command), " '");
+    FOR_EACH (step, LIST_IF(change->changed, change->steps))
         FOR_EACH (word, words)
-            if (doc_is(step, "subject", word) || doc_is(step, "subject", path_name(word)))
+            if (text_equal(step->subject, word) || text_equal(step->subject, path_name(word)))
                 return true;
     return false;
 }
 
 /* The next change replaces this document. */
-static void keep_advice(struct ui *ui, const json_t *document)
+static void keep_advice(struct ui *ui, const struct change_doc *change)
 {
     struct pool *outer = pool_use(ui->lasting);
     FOR_EACH (earlier, ui->advice)
-        if (is_outdated(earlier, document))
+        if (is_outdated(earlier, change))
             ui->advice = list_without(ui->advice, earlier);
-    DOC_EACH (step, doc_get(document, "findings") ? NULL : document, "advice") /* fix's is the doctor's */
-        list_add(&ui->advice, json_deep_copy(step));
+    FOR_EACH (step, LIST_IF(change->left->absent, change->advice)) /* fix's is the doctor's */
+        list_add(&ui->advice,
+                 MAKE(advice_doc, .text = text_copy(step->text), .command = text_copy(step->command)));
     pool_use(outer);
 }
 
 static void conclude(struct ui *ui, bool changed, bool succeeded)
 {
-    const json_t *document = ui->change.worker.document;
-    ui->changed_variables |= changed && (doc_find(document, "steps", "action", "env-set") ||
-                                         doc_find(document, "steps", "action", "env-unset"));
+    struct step_doc_list steps = change_doc_read(ui->change.worker.document)->steps;
+    ui->changed_variables |=
+        changed && (DOC_FIND(steps, action, "env-set") || DOC_FIND(steps, action, "env-unset"));
     ui->change.phase = PHASE_DONE;
     if (succeeded && ui->change.takes_staged)
         ui->staged = (struct text_list){0};
-    if (changed || !ui_diagnosis(ui))
+    if (changed || ui_diagnosis(ui)->found->absent)
         ui_reload(ui);
 }
 
 void change_advance(struct ui *ui)
 {
     struct pending_change *change = &ui->change;
-    const json_t *document = change->worker.document;
-    bool rehearsed = doc_is(document, "result", "dry-run");
+    const struct answer_doc *answer = change->worker.answer;
+    const struct change_doc *document = change_doc_read(change->worker.document);
+    bool rehearsed = text_equal(document->result, "dry-run");
     if (change->phase == PHASE_PLANNING &&
-        (document ? rehearsed && needs_sudo(ui) : change->worker.question != NULL)) {
+        (answer ? rehearsed && needs_sudo(ui) : change->worker.question != NULL)) {
         change->phase = PHASE_ASKING;
-    } else if (document && change->phase != PHASE_DONE) {
+    } else if (answer && change->phase != PHASE_DONE) {
         keep_advice(ui, document);
-        conclude(ui, doc_flag(document, "changed"), !doc_get(document, "error") && !rehearsed);
+        conclude(ui, document->changed, answer->error->absent && !rehearsed);
     }
 }
 

@@ -58,22 +58,16 @@ static struct layout lay_out(struct ui *ui)
     return layout;
 }
 
-int frame_list_height(struct ui *ui)
-{
-    return ui->page ? lay_out(ui).page.height - 1 : lay_out(ui).list.height;
-}
-
 static const char *title_of(struct ui *ui)
 {
-    const json_t *report = doc_get(ui_document(ui, SOURCE_STATUS), "report");
-    return !report ? "oclctl" : doc_flag(report, "sample") ? "SAMPLE" : "REPORT";
+    const struct origin_doc *report = ui_status_answer(ui)->report;
+    return report->absent ? "oclctl" : report->sample ? "SAMPLE" : "REPORT";
 }
 
 static void draw_header(struct ui *ui)
 {
-    const json_t *os = doc_get(ui_document(ui, SOURCE_STATUS), "os");
-    const char *system = text_format("%s %s, Linux %s", doc_text(os, "distro"), doc_text(os, "version"),
-                                     doc_text(os, "kernel"));
+    const struct os_doc *os = ui_status(ui)->os;
+    const char *system = text_format("%s %s, Linux %s", os->distro, os->version, os->kernel);
     terminal_put(0, 0, COLS, TONE_BAR, text_format(" %s", title_of(ui)));
     int x = 8;
     for (enum screen_id id = 0; id < SCREENS; id++) {
@@ -108,21 +102,21 @@ static void draw_footer(struct ui *ui)
 
 static const char *standing_message(struct ui *ui)
 {
-    const json_t *status = ui_document(ui, SOURCE_STATUS), *report = doc_get(status, "report");
+    const struct origin_doc *report = ui_status_answer(ui)->report;
+    struct text_list warnings = ui_status_answer(ui)->started->warnings;
     if (ui->filter)
         return text_format("Search: %s", ui->filter);
     if (ui->staged.count)
         return text_format("%zu change%s staged (*), not written yet.", ui->staged.count,
                            text_plural(ui->staged.count));
-    if (report)
-        return doc_flag(report, "sample")
-                   ? "A sample, not this machine. Read-only."
-                   : text_format("Another machine, from %s. Read-only.", doc_text(report, "file"));
-    if (doc_count(status, "warnings"))
-        return list_first(doc_texts(status, "warnings"));
+    if (!report->absent)
+        return report->sample ? "A sample, not this machine. Read-only."
+                              : text_format("Another machine, from %s. Read-only.", report->file);
+    if (warnings.count)
+        return list_first(warnings);
     if (ui->options->root)
         return text_format("Working on %s. No driver is loaded.", ui->options->root);
-    if (doc_flag(doc_get(ui_diagnosis(ui), "view"), "root"))
+    if (ui_diagnosis(ui)->view->root)
         return "Tested as root, who may open any GPU. For a user's view: --user NAME";
     return geteuid() ? "Not root: changes are rehearsed here, and applied under sudo." : "";
 }
@@ -182,6 +176,7 @@ static void draw_screen(struct ui *ui, const struct layout *layout)
 void frame_draw(struct ui *ui)
 {
     struct layout layout = lay_out(ui);
+    ui->visible_rows = ui->page ? layout.page.height - 1 : layout.list.height;
     erase();
     spot_count = 0;
     draw_header(ui);

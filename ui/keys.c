@@ -3,7 +3,6 @@
 #include "ui/actions.h"
 #include "ui/change.h"
 #include "ui/field_keys.h"
-#include "ui/frame.h"
 #include "util/mem.h"
 
 #include <curses.h>
@@ -23,7 +22,7 @@ static void move_by(struct ui *ui, int distance)
 static void do_move(struct ui *ui, const struct row *row)
 {
     (void)row;
-    int page = frame_list_height(ui) > 1 ? frame_list_height(ui) - 1 : 1;
+    int page = ui->visible_rows > 1 ? ui->visible_rows - 1 : 1;
     const struct {
         int key, distance;
     } motions[] = {{K(UP), -1},       {'k', -1},        {K(DOWN), 1},    {'j', 1},
@@ -243,9 +242,9 @@ struct line_list keys_help(void)
         "Browsing changes nothing. Every change shows its plan first. One that costs a working device is "
         "rolled back, except for turning ICDs off and undo, which are always kept. An ICD is a file that "
         "registers an OpenCL driver.");
-    add_line(&lines, 0, TONE_PLAIN, "%s", "");
+    add_gap(&lines);
     FOR_EACH_ROW (binding, bindings)
         if (binding->help)
-            add_line(&lines, 0, TONE_PLAIN, "%-*s %s", COLS < 76 ? 6 : 20, binding->label, binding->help);
+            add_cells(&lines, 0, TONE_PLAIN, TEXTS(binding->label, binding->help));
     return lines;
 }

@@ -81,8 +81,8 @@ void pane_rows(struct area area, struct row_list rows, struct cursor *cursor)
 struct line_list pane_wrap(struct line_list lines, int width)
 {
     struct line_list wrapped = {0};
-    FOR_EACH (line, lines)
-        FOR_EACH (piece, terminal_wrap(line->text, width - line->indent))
+    FOR_EACH (line, lay_out_lines(lines, width))
+        FOR_EACH (piece, terminal_wrap(list_first(line->cells), width - line->indent))
             add_line(&wrapped, line->indent, line->tone, "%s", piece);
     return wrapped;
 }
@@ -97,6 +97,6 @@ void pane_lines(struct area area, struct line_list lines, int *top, const char *
             terminal_put(area.y + i, area.x, area.width, TONE_PLAIN, more);
         else
             terminal_put(area.y + i, area.x + line->indent, area.width - line->indent, line->tone,
-                         line->text);
+                         list_first(line->cells));
     }
 }

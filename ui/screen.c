@@ -9,48 +9,12 @@ enum { HANGING_INDENT = 2 };
 const struct screen *const screens[SCREENS] = {&overview_screen, &icds_screen,   &paths_screen,
                                                &profiles_screen, &doctor_screen, &history_screen};
 
-struct row *add_row(struct row_list *rows, enum row_kind kind, const char *key, const json_t *item,
-                    struct text_list cells)
-{
-    struct row *row = NEW(struct row);
-    *row = (struct row){kind, key, item, cells, .tone = TONE_PLAIN};
-    list_add(rows, row);
-    return row;
-}
-
-void add_heading(struct row_list *rows, const char *text)
-{
-    if (rows->count)
-        add_row(rows, ROW_TEXT, NULL, NULL, TEXTS(""));
-    add_row(rows, ROW_TEXT, NULL, NULL, TEXTS(text))->tone = TONE_HEADING;
-}
-
-void add_remark(struct row_list *rows, const char *text)
-{
-    add_row(rows, ROW_TEXT, NULL, NULL, TEXTS(text))->indent = 2;
-}
-
-void add_line(struct line_list *lines, int indent, enum tone tone, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    struct line line = {indent, tone, text_vformat(format, arguments)};
-    va_end(arguments);
-    list_add(lines, COPY(line));
-}
-
-const char *checkbox(bool is_on, bool is_staged)
-{
-    return text_format("[%c]%c", is_on != is_staged ? 'x' : ' ', is_staged ? '*' : ' ');
-}
-
 static struct row_list filtered(struct row_list rows, const char *filter)
 {
     struct row_list kept = {0};
     FOR_EACH (row, rows) {
-        const char *text = text_format("%s %s %s %s", text_join(row->cells, " "), text_or(row->key, ""),
-                                       text_join(doc_texts(row->item, "gpus"), " "),
-                                       text_join(doc_texts(row->item, "distros"), " "));
+        const char *text = text_format("%s %s %s", text_join(row->cells, " "), text_or(row->key, ""),
+                                       text_or(row->keywords, ""));
         bool matches = row->kind != ROW_TEXT;
         FOR_EACH (word, text_split(filter, " "))
             matches &= strcasestr(text, word) != NULL;
@@ -70,11 +34,10 @@ static struct row_list wrapped(struct row_list rows, int width)
             continue;
         struct text_list pieces = terminal_wrap(list_first(row->cells), width - row->indent - HANGING_INDENT);
         row->cells = TEXTS(list_first(pieces));
-        FOR_EACH (piece, list_tail(pieces, 1)) {
-            struct row *more = add_row(&all, ROW_TEXT, NULL, NULL, TEXTS(piece));
-            more->indent = row->indent + HANGING_INDENT;
-            more->tone = row->tone;
-        }
+        FOR_EACH (piece, list_tail(pieces, 1))
+            add_row(&all, (struct row){.cells = TEXTS(piece),
+                                       .indent = row->indent + HANGING_INDENT,
+                                       .tone = row->tone});
     }
     return all;
 }
@@ -123,13 +86,8 @@ void screen_move(struct ui *ui, int distance)
 
 struct line_list screen_details(struct ui *ui, const struct row *row)
 {
-    static detailer *const detailers[ROW_KINDS] = {
-        [ROW_GPU] = gpu_details,         [ROW_ICD] = icd_details,           [ROW_DRIVER] = driver_details,
-        [ROW_PATH] = path_details,       [ROW_VARIABLE] = variable_details, [ROW_STAGED] = staged_details,
-        [ROW_PROFILE] = profile_details, [ROW_FINDING] = finding_details,   [ROW_ADVICE] = advice_details,
-        [ROW_ENTRY] = entry_details};
     struct line_list lines = {0};
     if (row)
-        detailers[row->kind](ui, row, &lines);
+        row->details(ui, row, &lines);
     return lines;
 }

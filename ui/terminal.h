@@ -1,6 +1,7 @@
 /* Taking the terminal and giving it back, and putting text on it. */
 #pragma once
 
+#include "present/lines.h"
 #include "util/error.h"
 
 /* A key is a character, or a curses KEY_ code with SPECIAL added. */
@@ -8,9 +9,7 @@ enum { ESCAPE = 27, DELETE = 127, SPECIAL = 0x200000 };
 #define K(name) (SPECIAL + KEY_##name)
 #define CONTROL(letter) ((letter)&0x1f)
 
-/* A tone only ever adds to words that say the same. */
-enum tone { TONE_PLAIN, TONE_HEADING, TONE_GOOD, TONE_BAD, TONE_NOTICE, TONE_BAR, TONES };
-
+/* Takes the terminal for curses. Fails if its type is unknown or cannot place the cursor. */
 bool terminal_open(struct error *error);
 /* Also for a while: the next refresh takes the terminal again. */
 void terminal_close(void);

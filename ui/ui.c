@@ -31,32 +31,52 @@ static void forget(struct held_document *held)
     *held = (struct held_document){0};
 }
 
-static json_t *load(struct ui *ui, enum source source, const char *argument)
+static const struct held_document *load(struct ui *ui, enum source source, operation *operate,
+                                        const struct doc_type *type, const char *argument)
 {
-    static operation *const operations[SOURCES] = {op_status, op_profile_match, op_profile_list, op_history,
-                                                   op_preview};
     struct held_document *held = &ui->held[source];
-    if (held->document)
-        return held->document;
+    if (held->json)
+        return held;
     held->pool = pool_new();
     struct pool *outer = pool_use(held->pool);
     held->arguments = argument ? text_copy(argument) : NULL;
-    held->document =
-        session_run(&(struct session){.options = *ui->options}, operations[source], TEXTS(argument));
+    held->json = session_run(&(struct session){.options = *ui->options}, operate, TEXTS(argument));
+    held->document = doc_read(type, held->json);
     pool_use(outer);
-    return held->document;
+    return held;
 }
 
-json_t *ui_document(struct ui *ui, enum source source)
+const struct status_doc *ui_status(struct ui *ui)
 {
-    return load(ui, source, NULL);
+    return load(ui, SOURCE_STATUS, op_status, status_doc_type(), NULL)->document;
+}
+
+const struct matches_doc *ui_matches(struct ui *ui)
+{
+    return load(ui, SOURCE_MATCHES, op_profile_match, matches_doc_type(), NULL)->document;
+}
+
+const struct profiles_doc *ui_profiles(struct ui *ui)
+{
+    return load(ui, SOURCE_PROFILES, op_profile_list, profiles_doc_type(), NULL)->document;
+}
+
+const struct history_doc *ui_history(struct ui *ui)
+{
+    return load(ui, SOURCE_HISTORY, op_history, history_doc_type(), NULL)->document;
+}
+
+const struct answer_doc *ui_status_answer(struct ui *ui)
+{
+    ui_status(ui);
+    return answer_doc_read(ui->held[SOURCE_STATUS].json);
 }
 
 json_t *ui_preview(struct ui *ui, const char *request)
 {
     if (!text_equal(ui->held[SOURCE_PREVIEW].arguments, request))
         forget(&ui->held[SOURCE_PREVIEW]);
-    return load(ui, SOURCE_PREVIEW, request);
+    return load(ui, SOURCE_PREVIEW, op_preview, libraries_doc_type(), request)->json;
 }
 
 void ui_reload(struct ui *ui)
@@ -71,20 +91,21 @@ void ui_start_doctor(struct ui *ui)
     worker_start(&ui->doctor, (struct session){.options = *ui->options}, op_doctor, (struct text_list){0});
 }
 
-json_t *ui_diagnosis(const struct ui *ui)
+const struct doctor_doc *ui_diagnosis(const struct ui *ui)
 {
-    return doc_get(ui->doctor.document, "findings") ? ui->doctor.document : NULL;
+    return ui->doctor.diagnosis ? ui->doctor.diagnosis : doctor_doc_read(NULL);
 }
 
-json_t *ui_result(const struct ui *ui, const char *file)
+const struct result_doc *ui_result(const struct ui *ui, const char *file)
 {
-    json_t *final = doc_find(doc_get(ui_diagnosis(ui), "test"), "icds", "file", file);
-    return final ? final : doc_get(ui->doctor.results, file);
+    const struct icd_result_doc *final = DOC_FIND(ui_diagnosis(ui)->test->icds, file, file);
+    const struct event_doc *latest = worker_test_of(&ui->doctor, file);
+    return final ? final->result : latest ? latest->tested->result : result_doc_read(NULL);
 }
 
 bool ui_is_read_only(struct ui *ui)
 {
-    return doc_get(ui_document(ui, SOURCE_STATUS), "report") != NULL;
+    return !ui_status_answer(ui)->report->absent;
 }
 
 const char *ui_staged(const struct ui *ui, struct text_list actions, const char *argument)

@@ -20,7 +20,8 @@ enum phase { PHASE_PLANNING, PHASE_ASKING, PHASE_APPLYING, PHASE_DONE };
 
 struct held_document {
     struct pool *pool;
-    json_t *document; /* NULL until it is needed */
+    json_t *json;         /* NULL until it is needed */
+    const void *document; /* the same, read as its source's type */
     const char *arguments;
 };
 
@@ -44,13 +45,14 @@ struct ui {
     struct held_document held[SOURCES];
     struct worker doctor;
     struct pending_change change;
-    struct json_list advice; /* from the changes made so far, as JSON objects */
-    struct text_list staged; /* "ACTION=ARGUMENT", as `oclctl apply` takes them */
+    struct advice_doc_list advice; /* from the changes made so far */
+    struct text_list staged;       /* "ACTION=ARGUMENT", as `oclctl apply` takes them */
 
     enum screen_id screen;
     struct cursor cursors[SCREENS];
     enum page page;
     int page_top, list_width;
+    int visible_rows; /* of the list or page, in the last frame */
     size_t profile_target;
     int pressed; /* the key that is being handled */
     struct field field;
@@ -59,20 +61,30 @@ struct ui {
     bool quit;
 };
 
+/* A copy that lasts until the app ends. */
 const char *ui_keep(struct ui *ui, const char *text);
+/* Shows a message until the next key. */
 PRINTF_LIKE(2) void ui_say(struct ui *ui, const char *format, ...);
+/* Covers the list with a page, from its top. PAGE_NONE goes back to the list. */
 void ui_open_page(struct ui *ui, enum page page);
 
 /* These load no driver, and so are read in this process when they are first needed. */
-json_t *ui_document(struct ui *ui, enum source source);
+const struct status_doc *ui_status(struct ui *ui);
+const struct answer_doc *ui_status_answer(struct ui *ui);
+const struct matches_doc *ui_matches(struct ui *ui);
+const struct profiles_doc *ui_profiles(struct ui *ui);
+const struct history_doc *ui_history(struct ui *ui);
+/* What one staged request would do: an answer with a libraries_doc. */
 json_t *ui_preview(struct ui *ui, const char *request);
+/* Runs `doctor` in a worker. */
 void ui_start_doctor(struct ui *ui);
 /* Forgets every document, and starts the doctor again. */
 void ui_reload(struct ui *ui);
-/* NULL until the doctor has finished. */
-json_t *ui_diagnosis(const struct ui *ui);
-/* An ICD's result so far: a finished one, {step} while it runs, or NULL. */
-json_t *ui_result(const struct ui *ui, const char *file);
+/* Its `found` is absent until the doctor has finished. */
+const struct doctor_doc *ui_diagnosis(const struct ui *ui);
+/* An ICD's result. Absent until its test has ended. */
+const struct result_doc *ui_result(const struct ui *ui, const char *file);
+/* Whether it shows a report, not this machine. */
 bool ui_is_read_only(struct ui *ui);
 
 /* The staged request about `argument` whose action is one of `actions`, or NULL. */

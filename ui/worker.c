@@ -13,16 +13,16 @@
 
 enum { WORKER_FD = 3, CHUNK = 65536 };
 
-static void send_event(json_t *event, void *context)
+static void send_event(const struct event_doc *event, void *context)
 {
     (void)context;
-    doc_send(WORKER_FD, event);
+    doc_send(WORKER_FD, event_doc_write(event));
 }
 
 static bool ask_screen(json_t *plan)
 {
     char answer = 0;
-    progress_emit(&(struct progress){send_event, NULL}, "question", plan);
+    send_event(&(struct event_doc){.event = "question", .document = plan}, NULL);
     struct pollfd screen = {WORKER_FD, POLLIN, 0};
     while (!screen.revents && !interrupted())
         interruptible_poll(&screen, 1, 3600);
@@ -45,14 +45,17 @@ static _Noreturn void work(int socket, pid_t parent, struct session *session, op
     process_close_from(WORKER_FD + 1);
     session->progress.report = send_event;
     session->ask = ask_screen;
-    progress_emit(&session->progress, "done", session_run(session, operate, arguments));
+    send_event(&(struct event_doc){.event = "done", .document = session_run(session, operate, arguments)},
+               NULL);
     _exit(0);
 }
 
 static void end_with(struct worker *worker, const struct error *error)
 {
     if (!worker->document)
-        worker->document = json_pack("{s:O}", "error", doc_from_error(error));
+        worker->document = answer_with_error(error);
+    worker->answer = answer_doc_read(worker->document);
+    worker->diagnosis = doctor_doc_read(worker->document);
     if (worker->pid > 0)
         close(worker->socket);
     worker->pid = 0;
@@ -73,7 +76,6 @@ void worker_start(struct worker *worker, struct session session, operation *oper
     pool_free(worker->pool);
     *worker = (struct worker){pid, ends[0], .pool = pool_new()};
     struct pool *outer = pool_use(worker->pool);
-    worker->results = json_object();
     if (pid < 0) {
         fail_system(&error, "start", "a process");
         end_with(worker, &error);
@@ -83,24 +85,30 @@ void worker_start(struct worker *worker, struct session session, operation *oper
     pool_use(outer);
 }
 
-static void take_event(struct worker *worker, const json_t *event)
+const struct event_doc *worker_test_of(const struct worker *worker, const char *file)
 {
-    json_t *data = doc_get(event, "data");
-    if (doc_is(event, "event", "stage") || doc_is(event, "event", "waiting"))
-        list_add(&worker->activities, doc_text(event, "data"));
-    else if (doc_is(event, "event", "question"))
-        worker->question = data;
-    else if (doc_is(event, "event", "done"))
-        worker->document = data;
-    else if (doc_has(data, "file"))
-        doc_set(worker->results, doc_text(data, "file"), data);
+    return DOC_FIND(worker->tests, tested->file, file);
+}
+
+static void take_event(struct worker *worker, const struct event_doc *event)
+{
+    if (text_equal(event->event, "activity") || text_equal(event->event, "waiting")) {
+        list_add(&worker->activities, event->text);
+    } else if (text_equal(event->event, "question")) {
+        worker->question = event->document;
+    } else if (text_equal(event->event, "done")) {
+        worker->document = event->document;
+    } else if (*event->tested->file) {
+        worker->tests = list_without(worker->tests, worker_test_of(worker, event->tested->file));
+        list_add(&worker->tests, event);
+    }
 }
 
 static void take_lines(struct worker *worker)
 {
     char *start = worker->buffer, *limit = start + worker->size;
     for (char *end; (end = memchr(start, '\n', (size_t)(limit - start))); start = end + 1)
-        take_event(worker, json_loadb(start, (size_t)(end - start), 0, NULL));
+        take_event(worker, event_doc_read(json_loadb(start, (size_t)(end - start), 0, NULL)));
     worker->size = (size_t)(limit - start);
     memmove(worker->buffer, start, worker->size);
 }

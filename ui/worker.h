@@ -10,10 +10,12 @@ struct worker {
     struct pool *pool; /* owns all that follows */
     char *buffer;
     size_t size, room;
-    struct text_list activities; /* phrases, oldest first */
-    json_t *results;             /* by .icd file */
-    json_t *question;            /* the plan, once it waits for an answer */
-    json_t *document;            /* the operation's, once it has ended */
+    struct text_list activities;        /* phrases, oldest first */
+    struct event_doc_list tests;        /* the latest news of each ICD's test */
+    json_t *question;                   /* the plan, once it waits for an answer */
+    json_t *document;                   /* the operation's, once it has ended */
+    const struct answer_doc *answer;    /* the same, read as any command's */
+    const struct doctor_doc *diagnosis; /* and as the doctor's */
 };
 
 /* Abandons whatever it was doing before. */
@@ -21,6 +23,9 @@ void worker_start(struct worker *worker, struct session session, operation *oper
                   struct text_list arguments);
 /* When its socket is readable. */
 void worker_receive(struct worker *worker);
+/* The latest `testing` or `result` event for an .icd file, or NULL. */
+const struct event_doc *worker_test_of(const struct worker *worker, const char *file);
+/* Replies to its question. */
 void worker_answer(struct worker *worker, bool yes);
 /* Asks it to stop. Its document still follows. */
 void worker_cancel(const struct worker *worker);

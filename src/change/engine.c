@@ -9,7 +9,6 @@
 #include "util/mem.h"
 #include "util/process.h"
 
-#include <time.h>
 #include <unistd.h>
 
 struct run {
@@ -28,12 +27,12 @@ struct run {
     long long entry;
 };
 
-static json_t *steps_of(const struct run *run)
+static struct step_doc_list steps_of(const struct run *run)
 {
     return run->proposal.undoes ? run->proposal.undone_steps : steps_describe(run->steps);
 }
 
-static json_t *describe(const struct run *run)
+static struct change_doc *describe(const struct run *run)
 {
     struct text_list notes = list_copy(run->proposal.plan.notes);
     struct advice_list advice = list_copy(run->proposal.advice);
@@ -46,24 +45,15 @@ static json_t *describe(const struct run *run)
         list_add(&warnings, summary_of_test(run->after));
     if (run->machine)
         list_extend(&warnings, summary_of_overrides(run->machine, run->steps));
-    json_t *document = json_object();
-    doc_set_flag(document, "changed", run->entry || text_equal(run->result, "rollback-failed"));
-    doc_set_text(document, "result", run->result);
-    doc_set_text(document, "verdict", summary_of_result(run->result, run->proposal.undoes != 0));
-    doc_set_text(document, "rehearsal", run->rehearsal);
-    doc_set(document, "entry", run->entry ? json_integer(run->entry) : NULL);
-    doc_set(document, "names", run->proposal.plan.names);
-    doc_set(document, "steps", steps_of(run));
-    summary_add_libraries(document,
-                          run->predicted ? run->predicted->moved_libraries : (struct library_move_list){0});
-    doc_set(document, "view", run->change->prober ? view_describe(&run->view) : NULL);
-    doc_set(document, "test", run->after ? test_describe(run->after, &run->view) : NULL);
-    doc_set(document, "objections", doc_strings(run->objections));
-    doc_set(document, "notes", doc_strings(notes));
-    doc_set(document, "warnings", doc_strings(warnings));
-    doc_set(document, "advice", advice_describe(advice));
-    json_object_update(document, run->proposal.extra);
-    return document;
+    return MAKE(change_doc, .changed = run->entry || text_equal(run->result, "rollback-failed"),
+                .result = run->result, .verdict = summary_of_result(run->result, run->proposal.undoes != 0),
+                .rehearsal = run->rehearsal, .entry = run->entry, .names = run->proposal.plan.names,
+                .steps = steps_of(run),
+                .moved = summary_of_libraries(LIST_IF(run->predicted, run->predicted->moved_libraries)),
+                .view = run->change->prober ? view_describe(&run->view) : NULL,
+                .test = run->after ? test_describe(run->after, &run->view) : NULL,
+                .objections = run->objections, .notes = notes, .warnings = warnings,
+                .advice = advice_describe(advice), .fix = run->proposal.fix, .undoes = run->proposal.undoes);
 }
 
 static bool lock_and_recover(struct run *run)
@@ -177,17 +167,14 @@ static const char *kept_as(const struct run *run)
 
 static struct entry new_entry(const struct run *run)
 {
-    char *now = mem_alloc(32);
-    struct tm parts;
-    strftime(now, 32, "%FT%TZ", gmtime_r(&(time_t){time(NULL)}, &parts));
-    return (struct entry){.undoes = run->proposal.undoes,
-                          .time = now,
-                          .user = run->view.user,
-                          .command = run->change->command,
-                          .result = kept_as(run),
-                          .steps = steps_of(run),
-                          .edits = run->predicted->tree.edits,
-                          .rebuilds_cache = run->predicted->rebuilds_cache};
+    struct entry_head_doc head = {.time = time_text("%FT%TZ"),
+                                  .user = run->view.user,
+                                  .command = run->change->command,
+                                  .result = kept_as(run),
+                                  .undoes = run->proposal.undoes,
+                                  .steps = steps_of(run)};
+    return (struct entry){
+        .head = head, .edits = run->predicted->tree.edits, .rebuilds_cache = run->predicted->rebuilds_cache};
 }
 
 static bool check_not_interrupted(struct error *error)
@@ -256,12 +243,11 @@ static void unlock(struct run *run)
     run->lock = -1;
 }
 
-static bool is_same_plan(const json_t *a, const json_t *b)
+/* What the user says yes to. */
+static json_t *essence_of(const struct change_doc *plan)
 {
-    FOR_EACH (key, TEXTS("steps", "libraries", "undoes", "objections"))
-        if (doc_get(a, key) != doc_get(b, key) && !json_equal(doc_get(a, key), doc_get(b, key)))
-            return false;
-    return true;
+    return change_doc_write(MAKE(change_doc, .steps = plan->steps, .moved = plan->moved,
+                                 .objections = plan->objections, .undoes = plan->undoes));
 }
 
 /* A question may wait for hours, so it holds no lock, and afterwards nothing that was seen before it counts.
@@ -269,7 +255,7 @@ static bool is_same_plan(const json_t *a, const json_t *b)
 static bool get_approval(struct run *run)
 {
     const struct change *change = run->change;
-    json_t *approved = describe(run);
+    const struct change_doc *approved = describe(run);
     unlock(run);
     if (!change->approve(change->approve_context, approved, run->error) || !check_not_interrupted(run->error))
         return false;
@@ -280,7 +266,7 @@ static bool get_approval(struct run *run)
     }
     *run = (struct run){change, run->error, run->tree, run->view, .lock = -1, .result = "refused"};
     return prepare(run) &&
-           (is_same_plan(approved, describe(run)) ||
+           (json_equal(essence_of(approved), essence_of(describe(run))) ||
             fail(run->error, ERROR_CONFLICT,
                  "the machine has changed while the question waited, and so has the plan; try again"));
 }
@@ -295,7 +281,7 @@ static void go_through(struct run *run)
         write_and_confirm(run);
 }
 
-json_t *change_make(const struct change *change, const struct view *view, struct error *error)
+struct change_doc *change_make(const struct change *change, const struct view *view, struct error *error)
 {
     struct run run = {change, error, {.root = change->root}, *view, .lock = -1, .result = "refused"};
     run.view.fresh_login = true;

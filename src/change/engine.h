@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "document/change.h"
 #include "plan/predict.h"
 #include "probe/prober.h"
 #include "profile/advice.h"
@@ -9,11 +10,11 @@
 struct proposal {
     struct plan plan;
     struct advice_list advice;
-    json_t *extra; /* more keys for the document */
+    const struct fixed_doc *fix; /* only `fix` sets it */
     /* Only `undo` sets these: it has edits, and no steps to derive them from. */
     const struct machine *restored;
     long long undoes;
-    json_t *undone_steps;
+    struct step_doc_list undone_steps;
 };
 
 /* Runs under the lock, on the machine as a fresh login sees it. After a question it runs a second time. */
@@ -29,9 +30,9 @@ struct change {
     planner *plan;
     void *plan_context;
     /* Optional. Gets the document so far, just before the first write. */
-    bool (*approve)(void *context, json_t *document, struct error *error);
+    bool (*approve)(void *context, const struct change_doc *plan, struct error *error);
     void *approve_context;
 };
 
 /* Always returns a document. `error` is set unless the change was made, needless, or rehearsed well. */
-json_t *change_make(const struct change *change, const struct view *view, struct error *error);
+struct change_doc *change_make(const struct change *change, const struct view *view, struct error *error);

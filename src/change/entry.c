@@ -12,122 +12,123 @@ static const char *const kind_names[] = {[FILE_ABSENT] = "absent",
                                          [FILE_DIRECTORY] = "directory",
                                          [FILE_OPAQUE] = "other"};
 
-static void set_bytes(json_t *object, const char *key, const char *text)
+static const char *encode_bytes(const char *text)
 {
-    doc_set_text(object, key, text ? percent_encode(text, strlen(text)) : NULL);
+    return text ? percent_encode(text, strlen(text)) : NULL;
 }
 
-static const char *get_bytes(const json_t *object, const char *key)
+static const char *decode_bytes(const char *text)
 {
     size_t size;
-    return doc_has(object, key) ? percent_decode(doc_text(object, key), &size) : NULL;
+    return *text ? percent_decode(text, &size) : NULL;
 }
 
-static void encode_state(json_t *object, const struct file_state *state)
+static const struct file_state_doc *encode_state(const struct file_state *state)
 {
-    doc_set_text(object, "kind", kind_names[state->kind]);
-    if (state->kind == FILE_ABSENT)
-        return;
-    doc_set_number(object, "mode", state->mode);
-    doc_set_number(object, "uid", state->uid);
-    doc_set_number(object, "gid", state->gid);
-    doc_set_number(object, "size", (long long)state->size);
-    if (state->data)
-        doc_set_text(object, "data", percent_encode(state->data, state->size));
+    struct file_facts_doc facts = {state->kind == FILE_ABSENT,
+                                   state->mode,
+                                   state->uid,
+                                   state->gid,
+                                   (long long)state->size,
+                                   state->data ? percent_encode(state->data, state->size) : NULL};
+    return MAKE(file_state_doc, .kind = kind_names[state->kind], .facts = COPY(facts));
 }
 
-static bool decode_state(const json_t *object, struct file_state *state)
+static bool decode_state(const struct file_state_doc *stored, struct file_state *state)
 {
+    const struct file_facts_doc *facts = stored->facts;
     enum file_kind kind = 0;
-    while (kind < COUNT_OF(kind_names) && !doc_is(object, "kind", kind_names[kind]))
+    while (kind < COUNT_OF(kind_names) && !text_equal(stored->kind, kind_names[kind]))
         kind++;
     *state = (struct file_state){.kind = kind,
-                                 .size = (size_t)doc_number(object, "size"),
-                                 .mode = (mode_t)doc_number(object, "mode"),
-                                 .uid = (uid_t)doc_number(object, "uid"),
-                                 .gid = (gid_t)doc_number(object, "gid")};
+                                 .size = (size_t)facts->size,
+                                 .mode = (mode_t)facts->mode,
+                                 .uid = (uid_t)facts->uid,
+                                 .gid = (gid_t)facts->gid};
     if (kind != FILE_REGULAR && kind != FILE_LINK)
         return kind < COUNT_OF(kind_names);
     size_t size = 0;
-    state->data = percent_decode(doc_text(object, "data"), &size);
+    state->data = percent_decode(facts->data, &size);
     return state->data && size == state->size && state->mode;
 }
 
-static void encode_edit(json_t *object, const struct file_edit *edit)
+static const struct file_edit_doc *encode_edit(const struct file_edit *edit)
 {
-    set_bytes(object, "path", edit->path);
-    encode_state(doc_new_object(object, "before"), &edit->before);
-    encode_state(doc_new_object(object, "after"), &edit->after);
-    json_t *lines = doc_new_array(object, "lines");
-    FOR_EACH (swap, edit->swaps) {
-        json_t *line = doc_new_item(lines);
-        set_bytes(line, "before", swap->before);
-        set_bytes(line, "after", swap->after);
-    }
+    struct file_edit_doc stored = {.path = encode_bytes(edit->path),
+                                   .before = encode_state(&edit->before),
+                                   .after = encode_state(&edit->after)};
+    FOR_EACH (swap, edit->swaps)
+        list_add(&stored.lines, MAKE(line_swap_doc, .before = encode_bytes(swap->before),
+                                     .after = encode_bytes(swap->after)));
+    return COPY(stored);
 }
 
-static struct file_edit *decode_edit(const json_t *object)
+static struct file_edit *decode_edit(const struct file_edit_doc *stored)
 {
-    struct file_edit *edit = NEW(struct file_edit);
-    edit->path = get_bytes(object, "path");
-    DOC_EACH (line, object, "lines") {
-        struct line_swap swap = {get_bytes(line, "before"), get_bytes(line, "after")};
+    struct file_edit edit = {.path = decode_bytes(stored->path)};
+    FOR_EACH (line, stored->lines) {
+        struct line_swap swap = {decode_bytes(line->before), decode_bytes(line->after)};
         if (!swap.before && !swap.after)
             return NULL;
-        list_add(&edit->swaps, COPY(swap));
+        list_add(&edit.swaps, COPY(swap));
     }
-    bool whole = text_starts(edit->path, "/") && decode_state(doc_get(object, "before"), &edit->before) &&
-                 decode_state(doc_get(object, "after"), &edit->after);
-    return whole ? edit : NULL;
-}
-
-json_t *entry_summary(const struct entry *entry)
-{
-    json_t *object = json_object();
-    doc_set_number(object, "id", entry->id);
-    doc_set_text(object, "time", entry->time);
-    doc_set_text(object, "user", entry->user);
-    doc_set_text(object, "command", entry->command);
-    doc_set_text(object, "result", entry->result);
-    doc_set(object, "undoes", entry->undoes ? json_integer(entry->undoes) : NULL);
-    doc_set(object, "steps", json_deep_copy(entry->steps));
-    return object;
+    bool whole = text_starts(edit.path, "/") && decode_state(stored->before, &edit.before) &&
+                 decode_state(stored->after, &edit.after);
+    return whole ? COPY(edit) : NULL;
 }
 
 const char *entry_encode(const struct entry *entry)
 {
-    json_t *object = json_pack("{s:i}", "format", JOURNAL_FORMAT);
-    json_object_update(object, entry_summary(entry));
-    doc_set_flag(object, "ldconfig", entry->rebuilds_cache);
-    doc_set_flag(object, "cache_existed", entry->cache_existed);
-    json_t *files = doc_new_array(object, "files");
+    struct stored_entry_doc stored = {.format = JOURNAL_FORMAT,
+                                      .id = entry->id,
+                                      .head = &entry->head,
+                                      .ldconfig = entry->rebuilds_cache,
+                                      .cache_existed = entry->cache_existed};
     FOR_EACH (edit, entry->edits)
-        encode_edit(doc_new_item(files), edit);
-    return text_format("%s\n", json_dumps(object, JSON_INDENT(1) | JSON_ENSURE_ASCII));
+        list_add(&stored.files, encode_edit(edit));
+    return text_format("%s\n",
+                       json_dumps(stored_entry_doc_write(&stored), JSON_INDENT(1) | JSON_ENSURE_ASCII));
 }
 
 const char *entry_decode(const char *text, size_t size, struct entry *entry)
 {
     json_error_t problem;
-    json_t *object = json_loadb(text, size, 0, &problem), *files = doc_get(object, "files");
-    if (!object)
+    json_t *json = json_loadb(text, size, 0, &problem);
+    if (!json)
         return text_format("it is damaged (line %d: %s)", problem.line, problem.text);
-    if (doc_number(object, "format") > JOURNAL_FORMAT)
+    const struct stored_entry_doc *stored = stored_entry_doc_read(json);
+    if (stored->format > JOURNAL_FORMAT)
         return "a newer oclctl wrote it";
-    *entry = (struct entry){doc_number(object, "id"),
-                            doc_number(object, "undoes"),
-                            doc_text(object, "time"),
-                            doc_text(object, "user"),
-                            doc_text(object, "command"),
-                            doc_text(object, "result"),
-                            doc_get(object, "steps"),
-                            .rebuilds_cache = doc_flag(object, "ldconfig"),
-                            .cache_existed = doc_flag(object, "cache_existed")};
-    DOC_EACH (file, object, "files")
+    *entry = (struct entry){stored->id, *stored->head, .rebuilds_cache = stored->ldconfig,
+                            .cache_existed = stored->cache_existed};
+    FOR_EACH (file, stored->files)
         list_add(&entry->edits, decode_edit(file));
-    bool whole = doc_number(object, "format") == JOURNAL_FORMAT && entry->id > 0 && json_is_array(files) &&
-                 json_is_array(entry->steps) && entry->edits.count == json_array_size(files);
+    bool whole = stored->format == JOURNAL_FORMAT && entry->id > 0 &&
+                 !doc_missing(stored_entry_doc_type(), json) && entry->edits.count == stored->files.count;
     return whole ? NULL : "it is damaged (a part is missing)";
+}
+
+static const char *copy_or_null(const char *text)
+{
+    return *text ? text_copy(text) : NULL;
+}
+
+const struct entry_head_doc *entry_copy_head(const struct entry *entry)
+{
+    const struct entry_head_doc *head = &entry->head;
+    struct entry_head_doc copy = {.time = text_copy(head->time),
+                                  .user = text_copy(head->user),
+                                  .command = text_copy(head->command),
+                                  .result = text_copy(head->result),
+                                  .undoes = head->undoes};
+    FOR_EACH (step, head->steps) {
+        struct brought_doc brought = {step->brought->absent, text_copy(step->brought->for_),
+                                      copy_or_null(step->brought->previous)};
+        list_add(&copy.steps, MAKE(step_doc, .action = text_copy(step->action),
+                                   .subject = text_copy(step->subject), .value = copy_or_null(step->value),
+                                   .text = text_copy(step->text), .brought = COPY(brought)));
+    }
+    return COPY(copy);
 }
 
 static bool state_is_private(const struct file_state *state)

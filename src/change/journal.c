@@ -68,30 +68,31 @@ bool journal_next_id(const struct tree *tree, long long *id, struct error *error
            fail(error, ERROR_JOURNAL, "cannot list %s", JOURNAL_DIRECTORY);
 }
 
-static json_t *read_summary(const struct tree *tree, const char *name)
+/* The files of an entry may be large, so they are read in a pool of their own. */
+static struct entry_doc *read_summary(const struct tree *tree, const char *name)
 {
     struct pool *scratch = pool_new(), *outer = pool_use(scratch);
     struct entry entry;
     struct error error;
     bool readable = journal_read(tree, path_join(JOURNAL_DIRECTORY, name), &entry, &error);
     pool_use(outer);
-    json_t *summary = readable ? entry_summary(&entry) : json_object();
-    doc_set_number(summary, "id", id_of(name));
-    if (!readable)
-        doc_set_text(summary, "problem", error.message);
+    struct entry_doc *summary =
+        MAKE(entry_doc, .id = id_of(name),
+             .head = readable ? entry_copy_head(&entry) : MAKE(entry_head_doc, .absent = true),
+             .problem = readable ? NULL : text_copy(error.message));
     pool_free(scratch);
     return summary;
 }
 
-struct json_list journal_summaries(const struct tree *tree)
+struct entry_doc_list journal_summaries(const struct tree *tree)
 {
-    struct json_list summaries = {0};
-    json_t *undone = json_object();
+    struct entry_doc_list summaries = {0};
+    json_t *undone = json_object(); /* as a set of ids */
     FOR_EACH (name, entry_names(tree)) {
-        json_t *summary = read_summary(tree, name);
-        doc_set_flag(summary, "undone", doc_flag(undone, text_format("%lld", id_of(name))));
-        if (doc_number(summary, "undoes"))
-            doc_set_flag(undone, text_format("%lld", doc_number(summary, "undoes")), true);
+        struct entry_doc *summary = read_summary(tree, name);
+        summary->undone = json_object_get(undone, text_format("%lld", summary->id)) != NULL;
+        if (summary->head->undoes)
+            json_object_set(undone, text_format("%lld", summary->head->undoes), json_true());
         list_add(&summaries, summary);
     }
     return summaries;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "change/entry.h"
+#include "util/error.h"
 
 #define JOURNAL_DIRECTORY "/var/lib/oclctl"
 #define JOURNAL_PENDING JOURNAL_DIRECTORY "/pending.json"
@@ -11,7 +12,7 @@ bool journal_read(const struct tree *tree, const char *path, struct entry *entry
 /* 0 when there is none. */
 long long journal_last_id(const struct tree *tree);
 /* Every entry's summary, newest first, with `undone`. One that cannot be read has only `id` and `problem`. */
-struct json_list journal_summaries(const struct tree *tree);
+struct entry_doc_list journal_summaries(const struct tree *tree);
 
 /* These need the lock. */
 bool journal_next_id(const struct tree *tree, long long *id, struct error *error);

@@ -33,8 +33,10 @@ static bool wait_for_lock(int fd, const struct progress *progress, struct error 
             return fail(error, ERROR_LOCKED, "%s is still making a change, and holds %s", holder_of(fd),
                         LOCK_FILE);
         if (!told)
-            progress_emit(progress, "waiting",
-                          doc_string(text_format("Waiting for %s to finish its change", holder_of(fd))));
+            progress_emit(progress,
+                          (struct event_doc){
+                              .event = "waiting",
+                              .text = text_format("Waiting for %s to finish its change", holder_of(fd))});
         interruptible_poll(NULL, 0, 0.02);
     }
     return true;

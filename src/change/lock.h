@@ -1,7 +1,8 @@
 /* One change at a time. */
 #pragma once
 
-#include "util/progress.h"
+#include "document/progress.h"
+#include "util/error.h"
 #include "util/tree.h"
 
 /* Waits its turn. Returns a descriptor whose closing releases the lock, or -1. */

@@ -10,26 +10,25 @@
 
 enum { NAMES_SHOWN = 8 };
 
-void summary_add_libraries(json_t *document, struct library_move_list moves)
+const struct libraries_doc *summary_of_libraries(struct library_move_list moves)
 {
-    json_t *libraries = doc_new_array(document, "libraries");
-    struct text_list sentences = {0}, gained = {0}, lost = {0};
+    struct libraries_doc document = {0};
+    struct text_list gained = {0}, lost = {0};
     FOR_EACH (move, moves) {
-        json_t *item = doc_new_item(libraries);
-        doc_set_text(item, "name", move->name);
-        doc_set_text(item, "from", move->from);
-        doc_set_text(item, "to", move->to);
+        list_add(&document.libraries, MAKE(move_doc, .name = move->name, .from = move->from, .to = move->to));
         if (move->from && move->to)
-            list_add(&sentences, text_format("%s moves from %s to %s", move->name, path_parent(move->from),
-                                             path_parent(move->to)));
+            list_add(&document.library_summary, text_format("%s moves from %s to %s", move->name,
+                                                            path_parent(move->from), path_parent(move->to)));
         else
             list_add(move->to ? &gained : &lost, move->name);
     }
     if (gained.count)
-        list_add(&sentences, text_format("Programs gain %s", text_join_some(gained, NAMES_SHOWN)));
+        list_add(&document.library_summary,
+                 text_format("Programs gain %s", text_join_some(gained, NAMES_SHOWN)));
     if (lost.count)
-        list_add(&sentences, text_format("Programs lose %s", text_join_some(lost, NAMES_SHOWN)));
-    doc_set(document, "library_summary", doc_strings(sentences));
+        list_add(&document.library_summary,
+                 text_format("Programs lose %s", text_join_some(lost, NAMES_SHOWN)));
+    return COPY(document);
 }
 
 void summary_after_steps(const struct machine *before, struct step_list steps, struct text_list *notes,

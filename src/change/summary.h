@@ -1,12 +1,13 @@
 /* What a user should know about a change, beyond its verdict. */
 #pragma once
 
+#include "document/change.h"
 #include "plan/step.h"
 #include "probe/test.h"
 #include "profile/advice.h"
 
-/* Adds the libraries that would move, appear or vanish, one by one and as sentences. */
-void summary_add_libraries(json_t *document, struct library_move_list moves);
+/* The libraries that would move, appear or vanish, one by one and as sentences. */
+const struct libraries_doc *summary_of_libraries(struct library_move_list moves);
 void summary_after_steps(const struct machine *before, struct step_list steps, struct text_list *notes,
                          struct advice_list *advice);
 /* A warning for each variable of the steps that a login script sets otherwise. */

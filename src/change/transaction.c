@@ -50,8 +50,8 @@ bool transaction_write(struct transaction *transaction, struct error *error)
 
 bool transaction_commit(struct transaction *transaction, const char *result, struct error *error)
 {
-    bool as_expected = text_equal(transaction->entry.result, result);
-    transaction->entry.result = result;
+    bool as_expected = text_equal(transaction->entry.head.result, result);
+    transaction->entry.head.result = result;
     if ((!as_expected && !journal_write_pending(transaction->tree, &transaction->entry, error)) ||
         !journal_commit(transaction->tree, &transaction->entry, error))
         return false;
@@ -190,7 +190,8 @@ bool transaction_recover(const struct tree *tree, bool force, struct text_list *
     if (!restore(&cut_short, &spared, error) || !clear_away(&cut_short, error))
         return pass_over(tree, force, notes, error);
     *error = (struct error){0};
-    list_add(notes, text_format("An interrupted change was rolled back first: %s.", cut_short.entry.command));
+    list_add(notes,
+             text_format("An interrupted change was rolled back first: %s.", cut_short.entry.head.command));
     FOR_EACH (path, spared)
         list_add(notes,
                  text_format("%s has been changed by something else since, and was left as it is.", path));

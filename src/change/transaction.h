@@ -2,6 +2,7 @@
 #pragma once
 
 #include "change/entry.h"
+#include "util/error.h"
 
 struct transaction {
     const struct tree *tree; /* with no edits laid over it */

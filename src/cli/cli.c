@@ -3,6 +3,7 @@
 #include "cli/arguments.h"
 #include "cli/complete.h"
 #include "cli/help.h"
+#include "cli/output.h"
 #include "util/process.h"
 
 #include <signal.h>
@@ -16,57 +17,60 @@ static bool plan_shown;
 static bool ask(json_t *plan)
 {
     char answer[80];
-    show_plan(plan);
+    struct line_list lines = {0}, rehearsal = {0};
+    const struct change_doc *change = change_doc_read(plan);
+    present_plan(&lines, plan);
+    out_lines(lines);
     plan_shown = true;
-    FOR_EACH (warning, doc_texts(plan, "warnings"))
+    FOR_EACH (warning, change->warnings)
         out_complain("%s", warning);
-    out_line(0, "%s", doc_text(plan, "rehearsal"));
+    add_line(&rehearsal, 0, TONE_PLAIN, "%s", change->rehearsal);
+    out_lines(rehearsal);
     fflush(stdout);
     fputs("Go ahead? [y/N] ", stderr);
     return fgets(answer, sizeof(answer), stdin) &&
            list_has_text(TEXTS("y", "yes"), text_lower(text_trim(answer)));
 }
 
-static void show_progress(json_t *event, void *context)
+static void show_progress(const struct event_doc *event, void *context)
 {
-    const json_t *data = doc_get(event, "data");
-    const char **stage = context;
-    if (doc_is(event, "event", "stage"))
-        *stage = doc_text(event, "data");
-    if (doc_is(event, "event", "waiting"))
-        out_complain("%s.", doc_text(event, "data"));
-    else if (doc_is(event, "event", "launch"))
+    const char **activity = context;
+    if (text_equal(event->event, "activity")) {
+        *activity = event->text;
+        out_progress(text_format("%s...", *activity));
+    } else if (text_equal(event->event, "testing")) {
+        out_progress(
+            text_format("%s: %s, %s", *activity, text_or(event->tested->file, ""), text_or(event->text, "")));
+    } else if (text_equal(event->event, "waiting")) {
+        out_complain("%s.", event->text);
+    } else if (text_equal(event->event, "launch")) {
         out_progress(NULL);
-    else if (doc_is(event, "event", "testing"))
-        out_progress(text_format("%s: %s, %s", *stage, doc_text(data, "file"), doc_text(data, "step")));
-    else if (doc_is(event, "event", "stage"))
-        out_progress(text_format("%s...", *stage));
+    }
 }
 
-static void present(json_t *document, presenter *show, bool as_json)
+static void print_answer(json_t *document, presenter *show, bool as_json)
 {
-    const json_t *error = doc_get(document, "error");
+    const struct answer_doc *answer = answer_doc_read(document);
+    struct line_list lines = {0};
     /* After `run`, stdout is the program's alone. */
-    if (as_json && (show || error)) {
+    if (as_json && (show || !answer->error->absent)) {
         out_json(document);
         return;
     }
-    if (plan_shown)
-        doc_set_flag(document, "plan_shown", true);
-    show_origin(document);
-    if (show && (!error || doc_has(document, "result")))
-        show(document);
-    FOR_EACH (warning, doc_texts(document, "warnings"))
+    present_origin(&lines, answer->report);
+    if (show && (answer->error->absent || *change_doc_read(document)->result))
+        (plan_shown ? present_outcome : show)(&lines, document);
+    out_lines(lines);
+    FOR_EACH (warning, answer->started->warnings)
         out_complain("%s", warning);
-    if (error)
-        out_complain("%s", doc_text(error, "message"));
-    out_progress(NULL);
+    if (!answer->error->absent)
+        out_complain("%s", answer->error->message);
 }
 
 static int refuse(const struct error *error, bool as_json)
 {
     if (as_json)
-        out_json(json_pack("{s:i, s:O}", "schema", JSON_SCHEMA, "error", doc_from_error(error)));
+        out_json(answer_with_error(error));
     else
         out_complain("%s", error->message);
     return (int)error_status(error);
@@ -101,14 +105,14 @@ static int run_command(const struct invocation *invocation, struct text_list wor
             arguments = list_without(arguments, arguments.items[i]);
     if (!command || !arguments_check(command, invocation, arguments, &error))
         return refuse(&error, invocation->json);
-    const char *stage = "Testing";
+    const char *activity = "Testing";
     bool can_ask = !invocation->json && isatty(STDIN_FILENO) && isatty(STDERR_FILENO);
     struct session session = {
-        invocation->options, words, {show_progress, &stage}, .ask = can_ask ? ask : NULL};
+        invocation->options, words, {show_progress, &activity}, .ask = can_ask ? ask : NULL};
     json_t *document = session_run(&session, command->operate, arguments);
-    present(document, invocation->markdown ? show_markdown : command->show, invocation->json);
+    print_answer(document, invocation->markdown ? present_markdown : command->show, invocation->json);
     /* A change that was made stays made, whether or not anyone hears of it. */
-    if (!flush_output() && !doc_flag(document, "changed") && !session_status(&session))
+    if (!flush_output() && !change_doc_read(document)->changed && !session_status(&session))
         return EXIT_CANNOT_ACT;
     return session.program_status ? end_like_program(session.program_status) : (int)session_status(&session);
 }
@@ -127,7 +131,7 @@ int cli_main(int argc, char **argv, screen_opener *open_screen)
     bool is_help = text_equal(list_first(invocation.words), "help");
     if (invocation.version || invocation.help || is_help) {
         if (invocation.version)
-            out_line(0, "oclctl %s", OCLCTL_VERSION);
+            puts("oclctl " OCLCTL_VERSION);
         else if (!help_show(list_tail(invocation.words, is_help), &error))
             return refuse(&error, invocation.json);
         return flush_output() ? EXIT_DONE : EXIT_CANNOT_ACT;

@@ -1,8 +1,8 @@
 /* The command table. */
 #pragma once
 
-#include "cli/show.h"
 #include "ops/ops.h"
+#include "present/present.h"
 
 enum { MANY = 1 << 16 };
 

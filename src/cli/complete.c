@@ -32,11 +32,10 @@ static json_t *look(struct completion *completion, operation *operate)
 
 static void offer_icds(struct completion *completion)
 {
-    DOC_EACH (icd, look(completion, op_status), "icds") {
-        const struct record *stack =
-            catalog_find(completion->session.catalog, RECORD_STACK, doc_text(icd, "stack"));
-        offer(completion, doc_text(icd, "file"), doc_flag(icd, "enabled") ? "on" : "off");
-        offer(completion, doc_text(icd, "stack"), doc_text(icd, "stack_name"));
+    FOR_EACH (icd, status_doc_read(look(completion, op_status))->icds) {
+        const struct record *stack = catalog_find(completion->session.catalog, RECORD_STACK, icd->stack);
+        offer(completion, icd->file, icd->enabled ? "on" : "off");
+        offer(completion, icd->stack, icd->stack_name);
         FOR_EACH (alias, record_items(stack, "aliases"))
             offer(completion, alias, "alias");
     }
@@ -50,8 +49,8 @@ static void offer_findings(struct completion *completion)
 
 static void offer_libraries(struct completion *completion)
 {
-    DOC_EACH (driver, look(completion, op_status), "unregistered")
-        offer(completion, doc_text(driver, "library"), doc_text(driver, "stack_name"));
+    FOR_EACH (driver, status_doc_read(look(completion, op_status))->unregistered)
+        offer(completion, driver->library, driver->stack_name);
     if (strchr(completion->typed, '/') || !completion->lines.count)
         completion->kind = "files";
 }
@@ -63,22 +62,22 @@ static void offer_any_directory(struct completion *completion)
 
 static void offer_listed_directories(struct completion *completion)
 {
-    DOC_EACH (path, look(completion, op_path_list), "library_paths")
-        if (!doc_flag(path, "system"))
-            offer(completion, doc_text(path, "directory"), doc_flag(path, "enabled") ? "on" : "off");
+    FOR_EACH (path, paths_doc_read(look(completion, op_path_list))->library_paths)
+        if (!path->system)
+            offer(completion, path->directory, path->enabled ? "on" : "off");
 }
 
 static void offer_set_variables(struct completion *completion)
 {
-    DOC_EACH (variable, look(completion, op_env_list), "variables")
-        if (doc_is(variable, "source", "login"))
-            offer(completion, doc_text(variable, "name"), doc_text(variable, "value"));
+    FOR_EACH (variable, variables_doc_read(look(completion, op_env_list))->variables)
+        if (text_equal(variable->source, "login"))
+            offer(completion, variable->name, variable->value);
 }
 
 static void offer_profiles(struct completion *completion)
 {
-    DOC_EACH (profile, look(completion, op_profile_list), "profiles")
-        offer(completion, doc_text(profile, "id"), doc_text(profile, "title"));
+    FOR_EACH (profile, profiles_doc_read(look(completion, op_profile_list))->profiles)
+        offer(completion, profile->id, profile->title);
 }
 
 static void offer_profiles_or_files(struct completion *completion)

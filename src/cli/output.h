@@ -1,26 +1,13 @@
-/* Text for people. Whatever a line holds is made safe for the terminal. */
+/* Writes to the terminal or the pipe. Whatever a line holds is made safe for a terminal. */
 #pragma once
 
-#include "util/doc.h"
+#include "present/present.h"
 
-struct table_row {
-    struct text_list cells;
-};
-LIST_TYPE(table_row_list, const struct table_row);
-
-/* Wraps at the terminal's width, keeping the indent. Without a terminal or COLUMNS, lines stay whole. */
-PRINTF_LIKE(2) void out_line(int indent, const char *format, ...);
-/* Never wrapped, so that it can be copied. */
-void out_command(int indent, const char *command);
-/* A blank line, unless it would be the first line or follow another. */
-void out_gap(void);
-void out_heading(const char *text);
-/* Each row is a struct list of cells. The last column wraps. */
-void out_table(int indent, struct table_row_list rows);
-void out_add_row(struct table_row_list *rows, struct text_list cells);
+/* Wraps at the terminal's width. Without a terminal or COLUMNS, lines stay whole. */
+void out_lines(struct line_list lines);
+/* The answer to --json. */
 void out_json(const json_t *document);
-
-/* These go to stderr. */
+/* An error or a warning, on stderr. */
 PRINTF_LIKE(1) void out_complain(const char *format, ...);
-/* A line that the next output replaces. Shown only on a terminal. */
+/* A line on stderr that the next output replaces. Shown only on a terminal. NULL clears it. */
 void out_progress(const char *text);

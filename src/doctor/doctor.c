@@ -79,25 +79,22 @@ struct observations *doctor_examine(struct doctor *doctor, const struct view *vi
     return seen;
 }
 
-json_t *diagnosis_describe(const struct observations *seen)
+const struct doctor_doc *diagnosis_describe(const struct observations *seen)
 {
     struct advice_list advice = {0};
-    json_t *document = json_object();
-    doc_set_text(document, "summary", seen->verdict.headline);
-    doc_set(document, "view", seen->test ? view_describe(seen->view) : NULL);
-    json_t *findings = doc_new_array(document, "findings");
+    struct findings_doc found = {.summary = seen->verdict.headline};
     for (enum severity severity = 0; severity < SEVERITIES; severity++) {
         FOR_EACH (finding, seen->findings) {
             if (finding->severity != severity)
                 continue;
-            json_array_append(findings, finding_describe(finding));
+            list_add(&found.findings, finding_describe(finding));
             if (severity != SEVERITY_NOTE && !finding->fixable)
                 list_extend(&advice, finding->advice);
         }
     }
     if (advice.count)
         advise(&advice, ADVICE_FINISH, "Test again", "oclctl doctor");
-    doc_set(document, "advice", advice_describe(advice));
-    doc_set(document, "test", seen->test ? test_describe(seen->own_test, seen->view) : NULL);
-    return document;
+    const struct test_doc *test = seen->test ? test_describe(seen->own_test, seen->view) : NULL;
+    return MAKE(doctor_doc, .found = COPY(found), .view = test ? test->view : NULL,
+                .advice = advice_describe(advice), .test = test);
 }

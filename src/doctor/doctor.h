@@ -8,4 +8,4 @@ struct observations *doctor_examine(struct doctor *doctor, const struct view *vi
                                     const struct machine *machine);
 
 /* The findings, a summary sentence, one ordered list of advice, and the test that they rest on. */
-json_t *diagnosis_describe(const struct observations *seen);
+const struct doctor_doc *diagnosis_describe(const struct observations *seen);

@@ -94,30 +94,23 @@ void finding_add_evidence(struct finding *finding, const char *format, ...)
     va_end(arguments);
 }
 
-static const char *remedy_of(const struct finding *finding, const json_t *advice)
+static const char *remedy_of(const struct finding *finding, const struct advice_doc *first)
 {
-    const json_t *first = json_array_get(advice, 0);
     if (finding->remedy)
         return finding->remedy;
     if (finding->steps.count)
         return text_format("%s.", steps_text(finding->steps));
-    if (doc_has(first, "command"))
-        return text_format("%s: %s", doc_text(first, "text"), doc_text(first, "command"));
-    return first ? text_sentence(doc_text(first, "text")) : "No remedy is known.";
+    if (!first)
+        return "No remedy is known.";
+    return first->command ? text_format("%s: %s", first->text, first->command) : text_sentence(first->text);
 }
 
-json_t *finding_describe(const struct finding *finding)
+const struct finding_doc *finding_describe(const struct finding *finding)
 {
     static const char *const severities[SEVERITIES] = {"error", "warning", "note"};
-    json_t *object = json_object(), *advice = advice_describe(finding->advice);
-    doc_set_text(object, "id", names[finding->id]);
-    doc_set_text(object, "severity", severities[finding->severity]);
-    doc_set_text(object, "subject", finding->subject);
-    doc_set_text(object, "message", finding->message);
-    doc_set(object, "evidence", doc_strings(finding->evidence));
-    doc_set_text(object, "remedy", remedy_of(finding, advice));
-    doc_set_flag(object, "fixable", finding->fixable);
-    doc_set(object, "steps", steps_describe(finding->steps));
-    doc_set(object, "advice", advice);
-    return object;
+    struct advice_doc_list advice = advice_describe(finding->advice);
+    return MAKE(finding_doc, .id = names[finding->id], .severity = severities[finding->severity],
+                .subject = finding->subject, .message = finding->message, .evidence = finding->evidence,
+                .remedy = remedy_of(finding, list_first(advice)), .fixable = finding->fixable,
+                .steps = steps_describe(finding->steps), .advice = advice);
 }

@@ -1,10 +1,10 @@
 /* One cause, with its evidence and its remedy. docs/findings.md explains each id. */
 #pragma once
 
+#include "document/checks.h"
 #include "plan/step.h"
 #include "probe/result.h"
 #include "profile/advice.h"
-#include "util/doc.h"
 
 enum finding_id {
     LOADER_MISSING,
@@ -85,4 +85,4 @@ enum finding_id finding_named(const char *name);
 bool findings_include(struct finding_list findings, enum finding_id id);
 size_t findings_count(struct finding_list findings, enum severity severity);
 PRINTF_LIKE(2) void finding_add_evidence(struct finding *finding, const char *format, ...);
-json_t *finding_describe(const struct finding *finding);
+const struct finding_doc *finding_describe(const struct finding *finding);

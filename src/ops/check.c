@@ -62,11 +62,8 @@ json_t *op_test(struct session *session, struct text_list arguments)
         return NULL;
     warn_of_roots_view(session, machine);
     session->check_failed = !test_passes(test);
-    json_t *document = test_describe(test, &session->view);
-    doc_set(document, "names", names);
-    if (arguments.count)
-        doc_set(document, "notes", doc_strings(notes));
-    return document;
+    return test_answer_doc_write(
+        MAKE(test_answer_doc, .test = test_describe(test, &session->view), .names = names, .notes = notes));
 }
 
 static const struct observations *examine(struct session *session, const struct machine *machine)
@@ -86,7 +83,7 @@ json_t *op_doctor(struct session *session, struct text_list arguments)
 {
     (void)arguments;
     const struct observations *seen = examine(session, session_machine(session));
-    return seen ? diagnosis_describe(seen) : NULL;
+    return seen ? doctor_doc_write(diagnosis_describe(seen)) : NULL;
 }
 
 struct fixing {
@@ -163,11 +160,11 @@ static bool plan_fix(void *context, const struct machine *machine, struct propos
     } while (!session->prober.error.kind && !failures_repeat(fixing));
     session->doctor.will_act = false;
     proposal->plan.must_hold = true;
-    proposal->extra = json_object();
-    json_t *fixed = doc_new_array(proposal->extra, "fixed");
+    struct fixed_doc *fix = NEW(struct fixed_doc);
+    proposal->fix = fix;
     FOR_EACH (finding, fixing->fixed) {
         list_extend(&proposal->plan.steps, finding->steps);
-        json_array_append(fixed, finding_describe(finding));
+        list_add(&fix->fixed, finding_describe(finding));
     }
     return true;
 }
@@ -182,11 +179,11 @@ json_t *op_fix(struct session *session, struct text_list arguments)
         }
     }
     struct fixing fixing = {session, .wanted = arguments};
-    json_t *document = session_change(session, plan_fix, &fixing, true);
+    struct change_doc *change = session_change(session, plan_fix, &fixing, true);
     if (session->error.kind)
-        return document;
+        return change_doc_write(change);
     const struct observations *seen =
-        doc_flag(document, "changed") ? examine(session, machine_reread(fixing.machine)) : fixing.first;
+        change->changed ? examine(session, machine_reread(fixing.machine)) : fixing.first;
     if (!seen) {
         /* The change stands, so the exit status must not say that it does not. */
         list_add(&session->warnings, text_format("The last look was cut short: %s.", session->error.message));
@@ -194,13 +191,10 @@ json_t *op_fix(struct session *session, struct text_list arguments)
         seen = fixing.last;
     }
     session->check_failed = seen->verdict.failed;
-    json_t *diagnosis = diagnosis_describe(seen);
+    const struct doctor_doc *left = diagnosis_describe(seen);
     /* A dry run still has every fault. The advice is for those that the plan would leave. */
-    doc_set(document, "advice",
-            doc_get(session->options.dry_run ? diagnosis_describe(fixing.last) : diagnosis, "advice"));
-    doc_set(document, "summary", doc_get(diagnosis, "summary"));
-    doc_set(document, "findings", doc_get(diagnosis, "findings"));
-    if (!doc_get(document, "test"))
-        doc_set(document, "test", doc_get(diagnosis, "test"));
-    return document;
+    change->advice = (session->options.dry_run ? diagnosis_describe(fixing.last) : left)->advice;
+    change->left = left->found;
+    change->test = change->test ? change->test : left->test;
+    return change_doc_write(change);
 }

@@ -134,14 +134,14 @@ static struct text_list rivals_of(struct choice *choice, struct session *session
     return rivals;
 }
 
-static struct step *taking_back(const struct machine *machine, const json_t *step)
+static struct step *taking_back(const struct machine *machine, const struct step_doc *step)
 {
-    const char *subject = doc_text(step, "subject"), *previous = text_or(doc_text(step, "previous"), NULL);
-    if (step_kind_named(doc_text(step, "action")) == STEP_PATH_ADD)
-        return step_new(previous ? STEP_PATH_DISABLE : STEP_PATH_REMOVE, subject, NULL);
-    if (!text_equal(assignment_get(machine->login, subject), doc_text(step, "value")))
+    const char *previous = step->brought->previous;
+    if (step_kind_named(step->action) == STEP_PATH_ADD)
+        return step_new(previous ? STEP_PATH_DISABLE : STEP_PATH_REMOVE, step->subject, NULL);
+    if (!text_equal(assignment_get(machine->login, step->subject), step->value))
         return NULL;
-    return step_new(previous ? STEP_SET : STEP_UNSET, subject, previous);
+    return step_new(previous ? STEP_SET : STEP_UNSET, step->subject, previous);
 }
 
 /* What `use` once brought along for the rivals, unless a later change has touched it. */
@@ -149,15 +149,14 @@ static struct step_list leftovers_of(const struct choice *choice, const struct m
                                      struct text_list rivals)
 {
     struct step_list steps = {0};
-    json_t *touched = json_object();
+    struct text_list touched = {0};
     FOR_EACH (step, choice->steps)
-        doc_set_flag(touched, step->subject, true);
+        list_add(&touched, step->subject);
     FOR_EACH (entry, LIST_IF(rivals.count, journal_summaries(&before->tree))) {
-        FOR_EACH (step, LIST_IF(!(doc_flag(entry, "undone") || doc_number(entry, "undoes")),
-                                list_reversed(doc_list(entry, "steps")))) {
-            if (!doc_flag(touched, doc_text(step, "subject")) && list_has_text(rivals, doc_text(step, "for")))
+        FOR_EACH (step, LIST_IF(!entry->undone && !entry->head->undoes, list_reversed(entry->head->steps))) {
+            if (!list_has_text(touched, step->subject) && list_has_text(rivals, step->brought->for_))
                 list_add(&steps, taking_back(before, step));
-            doc_set_flag(touched, doc_text(step, "subject"), true);
+            list_add_new_text(&touched, step->subject);
         }
     }
     return steps;
@@ -217,5 +216,6 @@ static bool plan_use(void *context, const struct machine *machine, struct propos
 
 json_t *op_use(struct session *session, struct text_list arguments)
 {
-    return session_change(session, plan_use, &(struct use_request){session, arguments}, false);
+    return change_doc_write(
+        session_change(session, plan_use, &(struct use_request){session, arguments}, false));
 }

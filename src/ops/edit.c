@@ -166,14 +166,12 @@ static bool plan_edits(void *context, const struct machine *machine, struct prop
 
 json_t *op_apply(struct session *session, struct text_list arguments)
 {
-    json_t *document =
+    struct change_doc *change =
         session_change(session, plan_edits, &(struct editing){session, .requests = arguments}, false);
-    if (doc_count(document, "objections") && session->error.kind &&
-        doc_find(document, "steps", "action", "enable"))
-        json_array_append(
-            doc_get(document, "notes"),
-            doc_string("Unlike turning it on, 'use' also brings the paths and variables that an ICD needs."));
-    return document;
+    if (change->objections.count && session->error.kind && DOC_FIND(change->steps, action, "enable"))
+        list_add(&change->notes,
+                 "Unlike turning it on, 'use' also brings the paths and variables that an ICD needs.");
+    return change_doc_write(change);
 }
 
 json_t *op_preview(struct session *session, struct text_list arguments)
@@ -184,9 +182,7 @@ json_t *op_preview(struct session *session, struct text_list arguments)
         !plan_edits(&(struct editing){session, .requests = arguments}, machine, &proposal, &session->error))
         return NULL;
     const struct machine *predicted = predict(machine, proposal.plan.steps, NULL, &session->error);
-    json_t *document = json_object();
-    summary_add_libraries(document, predicted ? predicted->moved_libraries : (struct library_move_list){0});
-    return document;
+    return libraries_doc_write(summary_of_libraries(LIST_IF(predicted, predicted->moved_libraries)));
 }
 
 static json_t *apply_to_each(struct session *session, const char *action, struct text_list arguments)

@@ -147,5 +147,6 @@ json_t *op_profile_apply(struct session *session, struct text_list arguments)
     for (size_t i = 1; i < session->words.count && !profile->builtin && !session->options.root; i++)
         if (session->words.items[i] == name)
             session->words.items[i] = text_copy(profile->file);
-    return session_change(session, plan_profile, &(struct applying){session, .profile = profile}, true);
+    return change_doc_write(
+        session_change(session, plan_profile, &(struct applying){session, .profile = profile}, true));
 }

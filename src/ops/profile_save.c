@@ -7,10 +7,10 @@
 #include "profile/validate.h"
 #include "util/files.h"
 #include "util/mem.h"
+#include "util/process.h"
 #include "util/store.h"
 
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 struct draft {
@@ -69,9 +69,6 @@ static const char *draft_profile(const struct test *test, const char *id)
                           TEXTS(text_format("format = %d\n\n[profile %s]\n", PROFILE_FORMAT, id))};
     const struct icd *lead = (list_first(draft.working))->icd;
     const struct distro *distro = &test->machine->os.distro;
-    char today[sizeof("2026-12-31")];
-    struct tm parts;
-    strftime(today, sizeof(today), "%F", gmtime_r(&(time_t){time(NULL)}, &parts));
     put(&draft, "title",
         text_format("%s on %s, as saved", lead->stack ? stack_name(lead->stack) : lead->file,
                     distro_text(distro->id, distro->version)));
@@ -82,7 +79,7 @@ static const char *draft_profile(const struct test *test, const char *id)
     put(&draft, "evidence", "local");
     put(&draft, "shown", "ran");
     put(&draft, "source", "the test kernel of oclctl " OCLCTL_VERSION);
-    put(&draft, "date", today);
+    put(&draft, "date", time_text("%F"));
     if (!lead->stack)
         list_add(&draft.lines,
                  text_format("\n[stack %s-driver]\nname = %s\nlibraries = %s\nsource = oclctl profile save\n",
@@ -142,11 +139,6 @@ json_t *op_profile_save(struct session *session, struct text_list arguments)
     if (!session->options.dry_run && !(store_directories(&host, directory, &session->error) &&
                                        store_text(path, text, 0644, &session->error)))
         return NULL;
-    json_t *document = json_object();
-    doc_set_text(document, "id", id);
-    doc_set_text(document, "file", path);
-    doc_set_flag(document, "changed", !session->options.dry_run);
-    doc_set(document, "view", view_describe(&session->view));
-    doc_set_text(document, "text", text);
-    return document;
+    return saved_doc_write(MAKE(saved_doc, .id = id, .file = path, .changed = !session->options.dry_run,
+                                .view = view_describe(&session->view), .text = text));
 }

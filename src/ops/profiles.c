@@ -21,31 +21,25 @@ const struct record *profile_named(struct session *session, const char *id)
     return profile;
 }
 
-static json_t *describe_profile(const struct catalog *catalog, const struct record *profile)
+static const struct profile_doc *describe_profile(const struct catalog *catalog, const struct record *profile)
 {
-    static const char *const plain[] = {"title", "verdict", "stack",   "evidence", "shown",
-                                        "date",  "source",  "symptom", "way_out"};
-    json_t *object = json_object();
-    doc_set_text(object, "id", profile->id);
-    FOR_EACH_ROW (key, plain)
-        doc_set_text(object, *key, record_get(profile, *key));
-    doc_set_flag(object, "inferred", record_flag(profile, "inferred"));
-    doc_set_text(object, "status",
-                 profile_status(profile, catalog_find(catalog, RECORD_STACK, record_get(profile, "stack"))));
-    doc_set(object, "sources", doc_strings(record_values(profile, "source")));
-    doc_set(object, "gpus", doc_strings(record_items(profile, "gpus")));
-    doc_set(object, "distros", doc_strings(record_items(profile, "distro")));
-    doc_set_text(object, "file", profile->builtin ? NULL : profile->file);
-    return object;
+#define SAME(key) .key = record_get(profile, #key)
+    return MAKE(
+        profile_doc, .id = profile->id, SAME(title), SAME(verdict), SAME(stack), SAME(evidence), SAME(shown),
+        SAME(date), SAME(source), SAME(symptom), SAME(way_out), .inferred = record_flag(profile, "inferred"),
+        .status = profile_status(profile, catalog_find(catalog, RECORD_STACK, record_get(profile, "stack"))),
+        .sources = record_values(profile, "source"), .gpus = record_items(profile, "gpus"),
+        .distros = record_items(profile, "distro"), .file = profile->builtin ? NULL : profile->file);
+#undef SAME
 }
 
 json_t *op_profile_list(struct session *session, struct text_list arguments)
 {
     (void)arguments;
-    json_t *document = json_object(), *profiles = doc_new_array(document, "profiles");
+    struct profiles_doc document = {0};
     FOR_EACH (profile, session->catalog->records[RECORD_PROFILE])
-        json_array_append(profiles, describe_profile(session->catalog, profile));
-    return document;
+        list_add(&document.profiles, describe_profile(session->catalog, profile));
+    return profiles_doc_write(&document);
 }
 
 json_t *op_profile_show(struct session *session, struct text_list arguments)
@@ -53,77 +47,61 @@ json_t *op_profile_show(struct session *session, struct text_list arguments)
     const struct record *profile = profile_named(session, list_first(arguments));
     if (!profile)
         return NULL;
-    json_t *document = describe_profile(session->catalog, profile),
-           *entries = doc_new_array(document, "entries");
-    FOR_EACH (entry, profile->entries) {
-        json_t *item = doc_new_item(entries);
-        doc_set_text(item, "key", entry->key);
-        doc_set_text(item, "value", entry->value);
-        doc_set_text(item, "condition", entry->condition);
-    }
-    return document;
+    struct profile_in_full_doc document = {.profile = describe_profile(session->catalog, profile)};
+    FOR_EACH (entry, profile->entries)
+        list_add(&document.entries, MAKE(profile_line_doc, .key = entry->key, .value = entry->value,
+                                         .condition = entry->condition));
+    return profile_in_full_doc_write(&document);
 }
 
-static json_t *describe_match(const struct catalog *catalog, const struct match *match)
+static const struct match_doc *describe_match(const struct catalog *catalog, const struct match *match)
 {
-    json_t *object = describe_profile(catalog, match->profile), *lines = doc_new_array(object, "comparison");
-    doc_set_flag(object, "fits", match->fits);
-    doc_set(object, "needs", doc_strings(match->needs));
-    doc_set_text(object, "note", match->note);
-    doc_set(object, "limits", doc_strings(record_values_if(&match->facts, match->profile, "limit")));
-    doc_set(object, "variables", doc_strings(record_words_if(&match->facts, match->profile, "variable")));
-    doc_set(object, "steps", advice_describe(match->steps));
-    FOR_EACH (line, match->lines) {
-        json_t *item = doc_new_item(lines);
-        doc_set_text(item, "aspect", line->aspect);
-        doc_set_text(item, "machine", line->machine);
-        doc_set_text(item, "profile", line->profile);
-        doc_set_flag(item, "differs", line->need != NULL);
-    }
-    return object;
+    struct comparison_doc_list comparison = {0};
+    FOR_EACH (line, match->lines)
+        list_add(&comparison, MAKE(comparison_doc, .aspect = line->aspect, .machine = line->machine,
+                                   .profile = line->profile, .differs = line->need != NULL));
+    return MAKE(match_doc, .profile = describe_profile(catalog, match->profile), .comparison = comparison,
+                .fits = match->fits, .needs = match->needs, .note = match->note,
+                .limits = record_values_if(&match->facts, match->profile, "limit"),
+                .variables = record_words_if(&match->facts, match->profile, "variable"),
+                .steps = advice_describe(match->steps));
 }
 
 struct description {
-    const struct match **ranking;
-    json_t *profiles;
+    struct match_list ranking;
+    struct match_doc_list profiles;
 };
 LIST_TYPE(description_list, const struct description);
 
 /* GPUs that share a ranking share its description. */
-static json_t *describe_ranking(const struct catalog *catalog, struct match_list ranked,
-                                struct description_list *described)
+static struct match_doc_list describe_ranking(const struct catalog *catalog, struct match_list ranked,
+                                              struct description_list *described)
 {
     FOR_EACH (known, *described)
-        if (known->ranking == ranked.items)
+        if (known->ranking.items == ranked.items)
             return known->profiles;
-    struct description description = {ranked.items, json_array()};
+    struct description description = {.ranking = ranked};
     FOR_EACH (match, ranked)
-        json_array_append(description.profiles, describe_match(catalog, match));
+        list_add(&description.profiles, describe_match(catalog, match));
     list_add(described, COPY(description));
     return description.profiles;
 }
 
-static json_t *describe_target(const struct match_host *host, const struct gpu *gpu,
-                               struct description_list *described)
+static const struct target_doc *describe_target(const struct match_host *host, const struct gpu *gpu,
+                                                struct description_list *described)
 {
     const struct gpu_model *model = gpu ? &gpu->model : &cpu_model;
     struct match_list ranked = installed_matches(host, gpu);
-    json_t *object = json_object();
-    doc_set_text(object, "address", gpu ? gpu->address : NULL);
-    doc_set_text(object, "pci_id", model->pci_id);
-    doc_set_text(object, "name", gpu ? gpu->name : "CPU");
-    doc_set_text(object, "family", model->family ? model->family->id : NULL);
-    doc_set_text(object, "family_name", record_get(model->family, "name"));
-    doc_set_flag(object, "family_inferred", model->inferred);
-    doc_set(object, "profiles", describe_ranking(host->catalog, ranked, described));
-    json_t *likely = doc_new_array(object, "likely_stacks");
-    FOR_EACH (stack, LIST_IF(!match_best_good(ranked), host->catalog->records[RECORD_STACK])) {
-        struct condition_facts facts = {&host->distro, host->kernel, model, NULL, NULL};
+    struct condition_facts facts = {&host->distro, host->kernel, model, NULL, NULL};
+    struct text_list likely = {0};
+    FOR_EACH (stack, LIST_IF(!match_best_good(ranked), host->catalog->records[RECORD_STACK]))
         if (stack_covers_vendor(stack, model) && !record_get(stack, "status") &&
             !stack_has_dropped(&facts, stack))
-            json_array_append(likely, doc_string(stack->id));
-    }
-    return object;
+            list_add(&likely, stack->id);
+    return MAKE(target_doc, .address = gpu ? gpu->address : NULL, .pci_id = model->pci_id,
+                .name = gpu ? gpu->name : "CPU", .family = record_id(model->family),
+                .family_name = record_get(model->family, "name"), .family_inferred = model->inferred,
+                .profiles = describe_ranking(host->catalog, ranked, described), .likely_stacks = likely);
 }
 
 static struct gpu *imagined_gpu(struct session *session, const char *id)
@@ -188,15 +166,13 @@ json_t *op_profile_match(struct session *session, struct text_list arguments)
                                : machine->gpus;
     if (session->error.kind)
         return NULL;
-    json_t *document = json_object();
-    doc_set_text(document, "distro", distro_text(host->distro.id, host->distro.version));
-    doc_set_text(document, "kernel", host->kernel);
-    doc_set_flag(document, "imaginary", host->imaginary);
-    json_t *targets = doc_new_array(document, "gpus");
+    struct matches_doc document = {.distro = distro_text(host->distro.id, host->distro.version),
+                                   .kernel = host->kernel,
+                                   .imaginary = host->imaginary};
     struct description_list described = {0};
     FOR_EACH (gpu, gpus)
         if (options->gpu || gpu_wants_opencl(gpu))
-            json_array_append(targets, describe_target(host, gpu, &described));
-    doc_set(document, "cpu", options->gpu ? NULL : describe_target(host, NULL, &described));
-    return document;
+            list_add(&document.gpus, describe_target(host, gpu, &described));
+    document.cpu = options->gpu ? NULL : describe_target(host, NULL, &described);
+    return matches_doc_write(&document);
 }

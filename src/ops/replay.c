@@ -14,7 +14,7 @@ static bool holds_a_report(const char *data)
 {
     const char *brace = data;
     for (int tries = 0; tries < BRACES_TRIED && (brace = strchr(brace, '{')); tries++)
-        if (doc_is(json_loads(brace++, JSON_DISABLE_EOF_CHECK, NULL), "kind", REPORT_KIND))
+        if (text_equal(report_doc_read(json_loads(brace++, JSON_DISABLE_EOF_CHECK, NULL))->kind, REPORT_KIND))
             return true;
     return false;
 }
@@ -39,6 +39,11 @@ static json_t *parse_file(const char *file, struct error *error)
              "%s has a code fence or other text around the report. Keep only the part from its first { to "
              "its last }",
              file);
+    else if (!report && *data != '{' && strstr(data, "\"" REPORT_KIND "\""))
+        fail(error, ERROR_USAGE,
+             "%s has quote marks or other text around the report's lines. Keep only what 'oclctl report' "
+             "printed",
+             file);
     else if (!report && strstr(data, "**oclctl "))
         fail(error, ERROR_USAGE,
              "%s is the pasted short form of a report. --from needs what 'oclctl report' prints without "
@@ -50,72 +55,69 @@ static json_t *parse_file(const char *file, struct error *error)
     return report;
 }
 
-static bool check_report(const json_t *report, const char *file, struct error *error)
+static bool check_report(json_t *json, const struct report_doc *report, const char *file, struct error *error)
 {
-    static const struct {
-        const char *part, *array;
-    } needed[] = {{"status", "gpus"},      {"status", "icds"},     {"status", "library_paths"},
-                  {"status", "variables"}, {"doctor", "findings"}, {"profile_match", "gpus"}};
-    long long format = doc_number(report, "format");
-    if (!doc_is(report, "kind", REPORT_KIND) || format < 1)
+    if (!text_equal(report->kind, REPORT_KIND) || report->format < 1)
         return fail(error, ERROR_USAGE, "%s is not a report; 'oclctl report' makes one", file);
-    if (format > REPORT_FORMAT)
+    if (report->format > REPORT_FORMAT)
         return fail(error, ERROR_USAGE,
                     "%s has report format %lld, and this oclctl reads up to %d: get a newer one", file,
-                    format, REPORT_FORMAT);
-    FOR_EACH_ROW (row, needed) {
-        const json_t *array = doc_get(doc_get(report, row->part), row->array);
-        if (!json_is_array(array))
-            return fail(error, ERROR_USAGE, "the report %s is damaged: it lacks %s.%s", file, row->part,
-                        row->array);
-    }
-    return true;
+                    report->format, REPORT_FORMAT);
+    const char *missing = doc_missing(report_doc_type(), json);
+    return !missing || fail(error, ERROR_USAGE, "the report %s is damaged: it lacks %s", file, missing);
 }
 
-static json_t *stored_status(struct session *session, const json_t *report)
+/* The parts go out as they were stored, with any keys that a later oclctl has added. */
+
+static json_t *stored_status(struct session *session, json_t *report)
 {
     (void)session;
-    return doc_get(report, "status");
+    return json_object_get(report, DOC_KEY(report_doc, status));
 }
 
-static json_t *stored_paths(struct session *session, const json_t *report)
+static json_t *part_of_status(struct session *session, json_t *report, const char *key)
 {
-    return json_pack("{s:O}", "library_paths", doc_get(stored_status(session, report), "library_paths"));
+    return json_pack("{s:O}", key, json_object_get(stored_status(session, report), key));
 }
 
-static json_t *stored_variables(struct session *session, const json_t *report)
+static json_t *stored_paths(struct session *session, json_t *report)
 {
-    return json_pack("{s:O}", "variables", doc_get(stored_status(session, report), "variables"));
+    return part_of_status(session, report, DOC_KEY(paths_doc, library_paths));
 }
 
-static json_t *stored_doctor(struct session *session, const json_t *report)
+static json_t *stored_variables(struct session *session, json_t *report)
 {
-    json_t *doctor = doc_get(report, "doctor");
-    session->check_failed = doc_find(doctor, "findings", "severity", "error") != NULL;
+    return part_of_status(session, report, DOC_KEY(variables_doc, variables));
+}
+
+static json_t *stored_doctor(struct session *session, json_t *report)
+{
+    json_t *doctor = json_object_get(report, DOC_KEY(report_doc, doctor));
+    session->check_failed = DOC_FIND(findings_doc_read(doctor)->findings, severity, "error") != NULL;
     return doctor;
 }
 
-static json_t *stored_test(struct session *session, const json_t *report)
+static json_t *stored_test(struct session *session, json_t *report)
 {
-    json_t *test = doc_get(doc_get(report, "doctor"), "test");
+    json_t *test = json_object_get(stored_doctor(session, report), DOC_KEY(doctor_doc, test));
     if (!json_is_object(test)) {
         fail(&session->error, ERROR_USAGE, "the report holds no test: no driver was loaded when it was made");
         return NULL;
     }
-    session->check_failed = !doc_flag(test, "passed");
-    doc_set(test, "names", NULL);
+    session->check_failed = !test_doc_read(test)->passed;
+    json_object_update(test, test_answer_doc_write(NEW(struct test_answer_doc)));
     return test;
 }
 
-static json_t *stored_matches(struct session *session, const json_t *report)
+static json_t *stored_matches(struct session *session, json_t *report)
 {
     (void)session;
-    return doc_get(report, "profile_match");
+    return json_object_get(report, DOC_KEY(report_doc, profile_match));
 }
 
 static const struct answer {
     operation *operate;
-    json_t *(*stored)(struct session *, const json_t *); /* NULL: the operation looks at no machine */
+    json_t *(*stored)(struct session *, json_t *); /* NULL: the operation looks at no machine */
 } answers[] = {
     {op_status, stored_status}, {op_path_list, stored_paths}, {op_env_list, stored_variables},
     {op_doctor, stored_doctor}, {op_test, stored_test},       {op_profile_match, stored_matches},
@@ -144,21 +146,6 @@ static bool check_request(const struct options *options, const struct answer *an
                 "with --from, 'test' shows the stored result of every ICD, and takes no names");
 }
 
-/* The keys that tell of this run are not the file's to set. */
-static void label(json_t *document, const json_t *report, const char *file)
-{
-    struct text_list warnings = doc_texts(document, "warnings");
-    list_extend(&warnings, doc_texts(report, "warnings"));
-    doc_set(document, "warnings", doc_strings(warnings));
-    FOR_EACH (key, TEXTS("schema", "error", "changed"))
-        json_object_del(document, key);
-    json_t *origin = doc_new_object(document, "report");
-    doc_set_text(origin, "file", file);
-    doc_set_text(origin, "time", doc_text(report, "time"));
-    doc_set_text(origin, "version", doc_text(report, "version"));
-    doc_set_flag(origin, "sample", doc_flag(report, "sample"));
-}
-
 json_t *report_replay(struct session *session, operation *operate, struct text_list arguments)
 {
     const char *file = session->options.from;
@@ -167,11 +154,18 @@ json_t *report_replay(struct session *session, operation *operate, struct text_l
         answer = row->operate == operate ? row : answer;
     if (!check_request(&session->options, answer, arguments, &session->error) || !answer)
         return NULL;
-    const json_t *report = parse_file(file, &session->error);
-    if (!report || !check_report(report, file, &session->error))
+    json_t *json = parse_file(file, &session->error);
+    const struct report_doc *report = report_doc_read(json);
+    if (!json || !check_report(json, report, file, &session->error))
         return NULL;
-    json_t *document = answer->stored ? answer->stored(session, report) : operate(session, arguments);
-    if (document)
-        label(document, report, file);
+    json_t *document = answer->stored ? answer->stored(session, json) : operate(session, arguments);
+    if (!document)
+        return NULL;
+    /* The keys that tell of this run are not the file's to set. */
+    json_object_del(document, DOC_KEY(answer_doc, error));
+    json_object_del(document, DOC_KEY(change_doc, changed));
+    session->warnings = warnings_doc_read(json)->warnings;
+    session->origin = MAKE(origin_doc, .file = file, .time = report->time, .version = report->version,
+                           .sample = report->sample);
     return document;
 }

@@ -95,15 +95,12 @@ static json_t *run_with(struct session *session, struct text_list names, struct 
         list_add(&icds, icd_by_file(choice.machine->icds, file));
     if (!check_loadable(session, choice.machine, icds))
         return NULL;
-    json_t *document = json_object();
-    doc_set(document, "names", choice.names);
-    doc_set(document, "icds", doc_strings(choice.files));
     struct request request = request_for(choice.machine, choice.machine->loader, DRIVERS_LISTED, icds);
     struct text_list environment = request_prepare(&request, &session->prober.scratch, &session->error);
-    progress_emit(&session->progress, "launch", document);
+    progress_emit(&session->progress, (struct event_doc){.event = "launch"});
     if (!session->error.kind && !session->options.dry_run)
         launch(session, argv, environment);
-    return document;
+    return run_doc_write(MAKE(run_doc, .names = choice.names, .icds = choice.files));
 }
 
 json_t *op_run(struct session *session, struct text_list arguments)

@@ -1,6 +1,7 @@
 #include "ops/scrub.h"
 
 #include "doctor/finding.h"
+#include "document/answer.h"
 #include "ops/scrub_paths.h"
 #include "util/files.h"
 #include "util/mem.h"
@@ -13,6 +14,8 @@
 #include <unistd.h>
 
 enum { HARMLESS_DIGITS_MAX = 3, SECRET_VALUE_LEAST = 4 };
+
+LIST_TYPE(json_list, json_t);
 
 struct secret {
     const char *text, *stand_in;
@@ -34,10 +37,10 @@ static const char own_words[] =
     "lib64 opt etc var tmp dev sys home cache render video sudo oclctl login shell cpu gpu accelerator load "
     "platform devices context queue build run verify passed failed crashed timed-out no-devices load-failed "
     "error warning note good bad active suspended on off may will can khronos ocl-icd unknown "
-    /* The accounts that distros bring, and the names of folders that tell nothing. */
+    /* The accounts that distros bring, and their homes. */
     "daemon bin sbin sync games man lp mail news uucp proxy backup list irc nobody nonexistent run spool "
     "operator "
-    "shutdown halt adm ftp mnt media srv data users share config profiles vendors layers opencl x86_64 sdk";
+    "shutdown halt adm ftp";
 
 /* Group 1 stays, and the rest of the match goes. */
 static const struct {
@@ -48,6 +51,10 @@ static const struct {
     {"()\\b[0-9a-f]{32}\\b", "UUID"},
     {"((serial[ _-]?(number|no\\.?)?|\\bs/n|unique[ _]id) *[:=#] *)[[:alnum:]_-]+", "SERIAL"},
     {"(\\bserial (number )?)[[:alpha:]-]*[0-9][[:alnum:]-]*", "SERIAL"},
+    /* Homes in what is no absolute path. */
+    {"([/\\\\](home|users)[/\\\\])[^/\\\\ ,:'\"]*[^/\\\\ ,:.'\"]", SCRUBBED_USER},
+    {"(~)[[:alnum:]_.-]+/", SCRUBBED_USER "/"},
+    {"(held by |, )[^,]{1,15} \\(process [0-9]+\\)", "a program"},
 };
 
 static bool is_word_byte(char byte)
@@ -103,7 +110,7 @@ static void add_account(struct scrubber *scrubber, const char *name, const char 
     home = path_tidy(text_or(home, "/"));
     /* A home such as / or /opt holds the system's files, not a person's. */
     if (text_equal(home, "/root"))
-        add_secret(scrubber, home, "~root");
+        add_secret(scrubber, home, "/home/" SCRUBBED_USER);
     else if (*home == '/' && *path_name(home) && !is_known_word(scrubber, path_name(home)))
         add_secret(scrubber, home, "/home/" SCRUBBED_USER);
 }
@@ -200,30 +207,52 @@ static bool stack_names_variable(const struct catalog *catalog, const char *name
     return false;
 }
 
-/* A glob such as GPU_* also takes in variables that no driver reads, and their values may be anything. */
-static void hide_variables(struct scrubber *scrubber, json_t *status)
+static bool hide_value(struct scrubber *scrubber, const char *name, const char *value)
 {
-    DOC_EACH (variable, status, "variables") {
-        const char *name = doc_text(variable, "name"), *value = text_copy(doc_text(variable, "value"));
-        if (is_harmless_variable(scrubber->catalog, name, value) ||
-            stack_names_variable(scrubber->catalog, name))
-            continue;
-        add_secret(scrubber, text_format("%s=%s", name, value), text_format("%s=HIDDEN", name));
-        add_secret(scrubber, strlen(value) >= SECRET_VALUE_LEAST ? value : NULL, "HIDDEN");
-        doc_set_text(variable, "value", "HIDDEN");
-    }
+    if (is_harmless_variable(scrubber->catalog, name, value) || stack_names_variable(scrubber->catalog, name))
+        return false;
+    add_secret(scrubber, text_format("%s=%s", name, value), text_format("%s=HIDDEN", name));
+    add_secret(scrubber, strlen(value) >= SECRET_VALUE_LEAST ? value : NULL, "HIDDEN");
+    return true;
 }
 
-static bool is_harmless_folder(const char *name, const void *scrubber)
+/* A glob such as GPU_* also takes in variables that no driver reads, and their values may be anything.
+ * Findings may quote values that `status` does not list. */
+static void hide_variables(struct scrubber *scrubber, json_t *report, struct json_list strings)
 {
-    return is_known_word(scrubber, name + (*name == '.'));
+    json_t *variables = json_object_get(json_object_get(report, DOC_KEY(report_doc, status)),
+                                        DOC_KEY(variables_doc, variables));
+    for (size_t i = 0; i < json_array_size(variables); i++) {
+        const struct variable_doc *variable = variable_doc_read(json_array_get(variables, i));
+        if (hide_value(scrubber, variable->name, variable->value))
+            json_object_set(json_array_get(variables, i), DOC_KEY(variable_doc, value),
+                            json_string("HIDDEN"));
+    }
+    FOR_EACH (string, strings)
+        FOR_EACH (word, LIST_IF(strchr(json_string_value(string), '='),
+                                text_split(json_string_value(string), " ;'\n")))
+            if (strchr(word, '=') && catalog_knows_variable(scrubber->catalog, text_before(word, "=")) &&
+                !is_known_word(scrubber, text_before(word, ".,)")))
+                hide_value(scrubber, text_before(word, "="),
+                           text_after(text_ends(word, ".") ? mem_copy(word, strlen(word) - 1) : word, "="));
+}
+
+/* Where vendors install, their own names and version numbers are harmless too. */
+static bool is_harmless_folder(const char *name, bool among_vendors, const void *context)
+{
+    const struct scrubber *scrubber = context;
+    const struct record *system = catalog_system(scrubber->catalog);
+    name = text_lower(name);
+    return text_matches_any(name, record_items(system, "public_folders")) ||
+           (among_vendors && (text_made_of(name, "0123456789.-") || is_known_word(scrubber, name) ||
+                              text_matches_any(name, record_items(system, "search_first"))));
 }
 
 void scrub(struct scrubber *scrubber, json_t *report)
 {
-    hide_variables(scrubber, doc_get(report, "status"));
-    secret_list_sort(scrubber->secrets, longest_first);
     struct json_list strings = strings_in(report);
+    hide_variables(scrubber, report, strings);
+    secret_list_sort(scrubber->secrets, longest_first);
     FOR_EACH (secret, scrubber->secrets)
         FOR_EACH (string, strings)
             if (strcasestr(json_string_value(string), secret->text))

@@ -1,9 +1,9 @@
 /* Takes out of a document what would tell who or where its machine is. */
 #pragma once
 
+#include "document/checks.h"
 #include "machine/view.h"
 #include "ops/scrub_paths.h"
-#include "util/doc.h"
 
 struct scrubber;
 

@@ -26,18 +26,18 @@ static bool open_session(struct session *session)
     return true;
 }
 
-static void add_standing_warnings(const struct session *session, json_t *warnings)
+static struct text_list standing_warnings(const struct session *session)
 {
+    struct text_list warnings = {0};
     FOR_EACH (problem, session->catalog->problems)
-        json_array_append(
-            warnings,
-            doc_string(text_format("Skipped %s%s: %s", problem->file,
-                                   problem->line ? text_format(":%d", problem->line) : "", problem->cause)));
+        list_add(&warnings,
+                 text_format("Skipped %s%s: %s", problem->file,
+                             problem->line ? text_format(":%d", problem->line) : "", problem->cause));
     if (!session->error.kind && !session->options.from &&
         tree_exists(&(struct tree){.root = session->options.root}, JOURNAL_PENDING))
-        json_array_append(
-            warnings, doc_string("A change is under way, or was interrupted. If it was interrupted, the next "
-                                 "changing command rolls it back; 'sudo oclctl fix' is one."));
+        list_add(&warnings, "A change is under way, or was interrupted. If it was interrupted, the next "
+                            "changing command rolls it back; 'sudo oclctl fix' is one.");
+    return warnings;
 }
 
 static json_t *answer(struct session *session, operation *operate, struct text_list arguments)
@@ -48,19 +48,27 @@ static json_t *answer(struct session *session, operation *operate, struct text_l
     return report_replay(session, operate, arguments);
 }
 
+static const struct error_doc *describe_error(const struct error *error)
+{
+    return error->kind ? MAKE(error_doc, .code = error_code(error), .message = error->message) : NULL;
+}
+
+json_t *answer_with_error(const struct error *error)
+{
+    return answer_doc_write(MAKE(answer_doc, .schema = JSON_SCHEMA, .error = describe_error(error)));
+}
+
 json_t *session_run(struct session *session, operation *operate, struct text_list arguments)
 {
     json_t *result = answer(session, operate, arguments);
-    json_t *document = json_pack("{s:i}", "schema", JSON_SCHEMA);
     scratch_remove(&session->prober.scratch);
-    json_object_update(document, result);
-    json_t *warnings = json_is_array(doc_get(document, "warnings")) ? doc_get(document, "warnings")
-                                                                    : doc_new_array(document, "warnings");
-    json_array_extend(warnings, doc_strings(session->warnings));
-    if (session->catalog)
-        add_standing_warnings(session, warnings);
-    if (session->error.kind)
-        doc_set(document, "error", doc_from_error(&session->error));
+    struct warnings_doc *started = warnings_doc_read(result);
+    list_extend(&started->warnings, session->warnings);
+    list_extend(&started->warnings, LIST_IF(session->catalog, standing_warnings(session)));
+    json_t *document = answer_doc_write(
+        MAKE(answer_doc, .schema = JSON_SCHEMA, .started = MAKE(warnings_doc, .warnings = started->warnings),
+             .error = describe_error(&session->error), .report = session->origin));
+    json_object_update_missing(document, result);
     if (session->scrubber)
         scrub(session->scrubber, document);
     return document;
@@ -94,17 +102,17 @@ bool session_may_probe(struct session *session, const char *what)
                                           "no driver is loaded under --root, so %s is not possible", what);
 }
 
-static bool approve(void *context, json_t *plan, struct error *error)
+static bool approve(void *context, const struct change_doc *plan, struct error *error)
 {
     struct session *session = context;
     if (!session->ask)
         return fail(error, ERROR_USAGE, "there is no terminal to ask on: add --yes to go ahead");
-    bool agreed = session->ask(plan);
+    bool agreed = session->ask(change_doc_write(plan));
     session->doctor.search = (struct search){0}; /* the disk may have changed meanwhile */
     return agreed || fail(error, ERROR_INTERRUPTED, "cancelled");
 }
 
-json_t *session_change(struct session *session, planner *plan, void *context, bool asks)
+struct change_doc *session_change(struct session *session, planner *plan, void *context, bool asks)
 {
     const struct options *options = &session->options;
     struct text_list command = TEXTS("oclctl");
@@ -121,11 +129,10 @@ json_t *session_change(struct session *session, planner *plan, void *context, bo
                             context,
                             (asks && !options->yes) || session->always_asks ? approve : NULL,
                             session};
-    json_t *document = change_make(&change, &session->view, &session->error);
+    struct change_doc *document = change_make(&change, &session->view, &session->error);
     if (session->error.kind == ERROR_PERMISSION && geteuid() != 0) {
-        const char *sudo = text_format("sudo %s", escape_command(session->words));
-        doc_set_text(document, "sudo", sudo);
-        fail(&session->error, ERROR_PERMISSION, "%s. Run: %s", session->error.message, sudo);
+        document->sudo = text_format("sudo %s", escape_command(session->words));
+        fail(&session->error, ERROR_PERMISSION, "%s. Run: %s", session->error.message, document->sudo);
     }
     return document;
 }
@@ -142,7 +149,7 @@ struct icd_list session_icds(struct session *session, const struct machine *mach
             list_add(&icds, list_has(icds, icd) ? NULL : icd);
         if (names) {
             *names = *names ? *names : json_object();
-            doc_set(*names, escape_invalid(name), doc_strings(icd_files(named)));
+            json_object_set(*names, escape_invalid(name), doc_write_texts(icd_files(named)));
         }
     }
     return icds;

@@ -3,6 +3,7 @@
 
 #include "change/engine.h"
 #include "doctor/repair.h"
+#include "document/answer.h"
 
 enum { JSON_SCHEMA = 1 };
 
@@ -18,7 +19,7 @@ struct session {
     struct options options;
     struct text_list words; /* the command line that asks for this, the program's name first */
     struct progress progress;
-    bool (*ask)(json_t *plan); /* NULL when nobody is there to answer */
+    bool (*ask)(json_t *plan); /* gets a change_doc; NULL when nobody is there to answer */
     bool always_asks;          /* also before the changes that would otherwise just act */
 
     /* session_run sets the rest. */
@@ -29,8 +30,9 @@ struct session {
     struct error error;
     bool check_failed;
     struct text_list warnings;
-    struct scrubber *scrubber; /* set by an operation whose document is meant for strangers */
-    int program_status;        /* for `run`: as waitpid gave it */
+    const struct origin_doc *origin; /* the report that --from has read */
+    struct scrubber *scrubber;       /* set by an operation whose document is meant for strangers */
+    int program_status;              /* for `run`: as waitpid gave it */
 };
 
 /* May return NULL after setting the session's error. */
@@ -39,6 +41,8 @@ typedef json_t *operation(struct session *session, struct text_list arguments);
 /* The document always has `schema` and `warnings`, and `error` if there was one. With --from, one that
  * has no error has `report`: {file, time, version, sample}. */
 json_t *session_run(struct session *session, operation *operate, struct text_list arguments);
+/* The whole answer for an error that came before any operation. */
+json_t *answer_with_error(const struct error *error);
 enum exit_status session_status(const struct session *session);
 
 /* As the view sees it. NULL after an error. */
@@ -46,7 +50,7 @@ const struct machine *session_machine(struct session *session);
 /* Fails under --root. `what` names the thing that cannot be done without drivers. */
 bool session_may_probe(struct session *session, const char *what);
 /* Hands a planner to the engine. With `asks`, it needs --yes or the user's word. */
-json_t *session_change(struct session *session, planner *plan, void *context, bool asks);
+struct change_doc *session_change(struct session *session, planner *plan, void *context, bool asks);
 /* The ICDs that the names mean. `names`, if given, gets the files for each. Empty after an error. */
 struct icd_list session_icds(struct session *session, const struct machine *machine,
                              struct text_list arguments, json_t **names);

@@ -4,178 +4,130 @@
 #include "ops/ops.h"
 #include "profile/rank.h"
 #include "profile/stack.h"
-#include "util/mem.h"
 
-static json_t *profile_brief(const struct match *match)
+static const struct profile_brief_doc *in_brief(const struct match *match)
 {
-    if (!match)
-        return NULL;
-    json_t *brief = json_object();
-    doc_set_text(brief, "id", match->profile->id);
-    doc_set_text(brief, "title", record_get(match->profile, "title"));
-    doc_set_flag(brief, "fits", match->fits);
-    return brief;
+    return match ? MAKE(profile_brief_doc, .id = match->profile->id,
+                        .title = record_get(match->profile, "title"), .fits = match->fits)
+                 : NULL;
 }
 
-static void describe_gpu(json_t *item, const struct match_host *host, const struct gpu *gpu)
+static const struct gpu_doc *describe_gpu(const struct match_host *host, const struct gpu *gpu)
 {
-    doc_set_text(item, "address", gpu->address);
-    doc_set_text(item, "pci_id", gpu->model.pci_id);
-    doc_set_text(item, "name", gpu->name);
-    doc_set_text(item, "kernel_driver", gpu->driver);
-    doc_set_text(item, "family", gpu->model.family ? gpu->model.family->id : NULL);
-    doc_set_text(item, "family_name", record_get(gpu->model.family, "name"));
-    doc_set_text(item, "power", gpu->powered_off ? "off" : gpu->power);
-    doc_set_flag(item, "asleep", gpu->asleep);
-    doc_set_flag(item, "wants_opencl", gpu_wants_opencl(gpu));
-    doc_set(item, "nodes", doc_strings(gpu->nodes));
     struct match_list ranked = installed_matches(host, gpu);
     const struct match *first = list_first(ranked);
-    doc_set(item, "best_profile", profile_brief(match_best_good(ranked)));
-    doc_set(item, "known_bad", profile_brief(first && first->tier == TIER_BAD_HERE ? first : NULL));
+    return MAKE(gpu_doc, .address = gpu->address, .pci_id = gpu->model.pci_id, .name = gpu->name,
+                .kernel_driver = gpu->driver, .family = record_id(gpu->model.family),
+                .family_name = record_get(gpu->model.family, "name"),
+                .power = gpu->powered_off ? "off" : gpu->power, .asleep = gpu->asleep,
+                .wants_opencl = gpu_wants_opencl(gpu), .nodes = gpu->nodes,
+                .best_profile = in_brief(match_best_good(ranked)),
+                .known_bad = in_brief(first && first->tier == TIER_BAD_HERE ? first : NULL));
 }
 
-static void describe_icd(json_t *item, const struct machine *machine, const struct match_host *host,
-                         const struct icd *icd)
+static const char *version_of(const struct machine *machine, const struct match_host *host,
+                              const struct icd *icd)
 {
     const struct installed_stack *installed = icd->real ? host_installed(host, icd->stack) : NULL;
-    bool is_by_path = record_get(icd->stack, "version_after") != NULL;
-    doc_set_text(item, "file", icd->file);
-    doc_set_flag(item, "enabled", icd->enabled);
-    doc_set_text(item, "path", icd->path);
-    doc_set_text(item, "library", icd->library);
-    doc_set_text(item, "resolved", icd->resolved);
-    doc_set_text(item, "stack", icd->stack ? icd->stack->id : NULL);
-    doc_set_text(item, "stack_name", record_get(icd->stack, "name"));
-    doc_set_text(item, "version",
-                 is_by_path  ? installed_version(machine, icd->stack, icd->real)
-                 : installed ? installed->version
-                             : NULL);
-    doc_set_text(item, "problem",
-                 icd->flaw       ? icd->flaw
-                 : icd->resolved ? NULL
-                                 : "names a library that is not found");
-    doc_set_flag(item, "cpu", stack_serves_no_gpu(icd->stack));
-    json_t *gpus = doc_new_array(item, "meant_for");
+    /* Several versions of such a stack can be installed side by side. */
+    if (record_get(icd->stack, "version_after"))
+        return installed_version(machine, icd->stack, icd->real);
+    return installed ? installed->version : NULL;
+}
+
+static const struct icd_doc *describe_icd(const struct machine *machine, const struct match_host *host,
+                                          const struct icd *icd)
+{
+    struct text_list gpus = {0};
     FOR_EACH (gpu, machine->gpus)
         if (icd_is_meant_for(icd, gpu) && stack_accepts_driver(icd->stack, gpu->driver))
-            json_array_append(gpus, doc_string(gpu->address));
+            list_add(&gpus, gpu->address);
+    return MAKE(icd_doc, .file = icd->file, .enabled = icd->enabled, .path = icd->path,
+                .library = icd->library, .resolved = icd->resolved, .stack = record_id(icd->stack),
+                .stack_name = record_get(icd->stack, "name"), .version = version_of(machine, host, icd),
+                .problem = text_or(icd->flaw, icd->resolved ? NULL : "names a library that is not found"),
+                .cpu = stack_serves_no_gpu(icd->stack), .meant_for = gpus);
 }
 
-static void add_unregistered(json_t *document, const struct machine *machine, struct found_driver_list found)
+static const struct paths_doc *describe_paths(const struct machine *machine)
 {
-    json_t *drivers = doc_new_array(document, "unregistered");
-    FOR_EACH (driver, found) {
-        if (driver_is_registered(machine, driver))
-            continue;
-        json_t *item = doc_new_item(drivers);
-        doc_set_text(item, "library", driver->library);
-        doc_set_text(item, "resolved", driver->path);
-        doc_set_text(item, "stack", driver->stack ? driver->stack->id : NULL);
-        doc_set_text(item, "stack_name", record_get(driver->stack, "name"));
-    }
+    struct paths_doc document = {0};
+    FOR_EACH (path, machine->ldconf.paths)
+        list_add(&document.library_paths,
+                 MAKE(path_doc, .directory = path->directory, .enabled = path->enabled, .file = path->file,
+                      .system = !text_equal(path->file, LDCONF_OURS) &&
+                                ldconf_is_system(&machine->tree, path->directory),
+                      .exists = tree_is_directory(&machine->tree, path->directory)));
+    return COPY(document);
 }
 
-static void add_paths(json_t *document, const struct machine *machine)
-{
-    json_t *paths = doc_new_array(document, "library_paths");
-    FOR_EACH (path, machine->ldconf.paths) {
-        json_t *item = doc_new_item(paths);
-        doc_set_text(item, "directory", path->directory);
-        doc_set_flag(item, "enabled", path->enabled);
-        doc_set_text(item, "file", path->file);
-        doc_set_flag(item, "system",
-                     !text_equal(path->file, LDCONF_OURS) &&
-                         ldconf_is_system(&machine->tree, path->directory));
-        doc_set_flag(item, "exists", tree_is_directory(&machine->tree, path->directory));
-    }
-}
-
-static void add_variables_of(json_t *variables, const struct machine *machine, struct text_list assignments,
-                             const char *source)
+static void add_variables(struct variables_doc *document, const struct machine *machine,
+                          struct text_list assignments, const char *source)
 {
     FOR_EACH (assignment, assignments) {
         const char *name = text_before(assignment, "="), *value = text_after(assignment, "=");
         bool inherited =
             text_equal(source, "shell") && text_equal(assignment_get(machine->login, name), value);
-        if (inherited || !catalog_variable_matters(machine->catalog, name))
-            continue;
-        json_t *item = doc_new_item(variables);
-        doc_set_text(item, "name", name);
-        doc_set_text(item, "value", value);
-        doc_set_text(item, "source", source);
+        if (!inherited && catalog_variable_matters(machine->catalog, name))
+            list_add(&document->variables,
+                     MAKE(variable_doc, .name = name, .value = value, .source = source));
     }
 }
 
-static void add_variables(json_t *document, const struct machine *machine)
+static const struct variables_doc *describe_variables(const struct machine *machine)
 {
-    json_t *variables = doc_new_array(document, "variables");
-    add_variables_of(variables, machine, machine->login, "login");
-    add_variables_of(variables, machine, machine->shell, "shell");
+    struct variables_doc document = {0};
+    add_variables(&document, machine, machine->login, "login");
+    add_variables(&document, machine, machine->shell, "shell");
+    return COPY(document);
 }
 
-static void add_system(json_t *document, const struct machine *machine)
+static const struct status_doc *describe_machine(const struct machine *machine)
 {
-    json_t *os = doc_new_object(document, "os"), *loader = doc_new_object(document, "loader");
-    doc_set_text(os, "name", machine->os.name);
-    doc_set_text(os, "distro", machine->os.distro.id);
-    doc_set_text(os, "version", machine->os.distro.version);
-    doc_set_text(os, "kernel", machine->os.kernel);
-    doc_set_text(loader, "path", machine->loader.path);
-    doc_set_text(loader, "kind", loader_kind_name(&machine->loader));
-    doc_set_text(loader, "vendors", machine->loader.vendors);
-}
-
-static void add_layers(json_t *document, const struct machine *machine)
-{
-    json_t *layers = doc_new_array(document, "layers");
-    FOR_EACH (layer, layers_read(machine, &machine->loader)) {
-        json_t *item = doc_new_item(layers);
-        doc_set_text(item, "file", layer->file);
-        doc_set_text(item, "library", layer->library);
-        doc_set_text(item, "resolved", layer->resolved);
-    }
-}
-
-static void add_everything(json_t *document, const struct machine *machine)
-{
+    const struct os *os = &machine->os;
+    const struct loader *loader = &machine->loader;
+    struct status_doc status = {
+        .os = MAKE(os_doc, .name = os->name, .distro = os->distro.id, .version = os->distro.version,
+                   .kernel = os->kernel),
+        .loader = MAKE(loader_doc, .path = loader->path, .kind = loader_kind_name(loader),
+                       .vendors = loader->vendors),
+        .paths = describe_paths(machine),
+        .env = describe_variables(machine),
+    };
     struct found_driver_list drivers = search_usual_drivers(machine);
+    FOR_EACH (driver, drivers)
+        if (!driver_is_registered(machine, driver))
+            list_add(&status.unregistered, MAKE(driver_doc, .library = driver->library,
+                                                .resolved = driver->path, .stack = record_id(driver->stack),
+                                                .stack_name = record_get(driver->stack, "name")));
+    FOR_EACH (layer, layers_read(machine, loader))
+        list_add(&status.layers, MAKE(layer_doc, .file = layer->file, .library = layer->library,
+                                      .resolved = layer->resolved));
     const struct match_host *host = installed_host_given(machine, drivers);
-    add_system(document, machine);
-    json_t *gpus = doc_new_array(document, "gpus"), *icds = doc_new_array(document, "icds");
     FOR_EACH (gpu, machine->gpus)
-        describe_gpu(doc_new_item(gpus), host, gpu);
+        list_add(&status.gpus, describe_gpu(host, gpu));
     FOR_EACH (icd, machine->icds)
-        describe_icd(doc_new_item(icds), machine, host, icd);
-    add_unregistered(document, machine, drivers);
-    add_layers(document, machine);
-    add_paths(document, machine);
-    add_variables(document, machine);
-}
-
-static json_t *describe(struct session *session, void (*add)(json_t *, const struct machine *))
-{
-    const struct machine *machine = session_machine(session);
-    json_t *document = machine ? json_object() : NULL;
-    if (machine)
-        add(document, machine);
-    return document;
+        list_add(&status.icds, describe_icd(machine, host, icd));
+    return COPY(status);
 }
 
 json_t *op_status(struct session *session, struct text_list arguments)
 {
     (void)arguments;
-    return describe(session, add_everything);
+    const struct machine *machine = session_machine(session);
+    return machine ? status_doc_write(describe_machine(machine)) : NULL;
 }
 
 json_t *op_path_list(struct session *session, struct text_list arguments)
 {
     (void)arguments;
-    return describe(session, add_paths);
+    const struct machine *machine = session_machine(session);
+    return machine ? paths_doc_write(describe_paths(machine)) : NULL;
 }
 
 json_t *op_env_list(struct session *session, struct text_list arguments)
 {
     (void)arguments;
-    return describe(session, add_variables);
+    const struct machine *machine = session_machine(session);
+    return machine ? variables_doc_write(describe_variables(machine)) : NULL;
 }

@@ -6,10 +6,8 @@
 json_t *op_history(struct session *session, struct text_list arguments)
 {
     (void)arguments;
-    json_t *document = json_object(), *entries = doc_new_array(document, "entries");
-    FOR_EACH (summary, journal_summaries(&(struct tree){.root = session->options.root}))
-        json_array_append(entries, summary);
-    return document;
+    return history_doc_write(
+        MAKE(history_doc, .entries = journal_summaries(&(struct tree){.root = session->options.root})));
 }
 
 /* False after an error. `entry` keeps its id of 0 when there is nothing to undo. */
@@ -17,11 +15,11 @@ static bool find_last_change(const struct tree *tree, bool force, struct entry *
                              struct error *error)
 {
     FOR_EACH (summary, journal_summaries(tree)) {
-        const char *path = journal_path(doc_number(summary, "id"));
-        if (doc_flag(summary, "undone") || doc_number(summary, "undoes"))
+        const char *path = journal_path(summary->id);
+        if (summary->undone || summary->head->undoes)
             continue;
         if (journal_read(tree, path, entry, error)) {
-            entry->id = doc_number(summary, "id");
+            entry->id = summary->id;
             return true;
         }
         if (error->kind == ERROR_PERMISSION)
@@ -57,17 +55,12 @@ static bool reverse(struct tree *tree, const struct file_edit *edit, bool force,
     return true;
 }
 
-static json_t *undoing(const struct entry *entry)
+static struct step_doc_list undoing(const struct entry *entry)
 {
-    json_t *steps = json_array();
-    for (size_t i = json_array_size(entry->steps); i-- > 0;) {
-        const json_t *step = json_array_get(entry->steps, i);
-        json_t *item = doc_new_item(steps);
-        doc_set_text(item, "action", "undo");
-        doc_set_text(item, "subject", doc_text(step, "subject"));
-        doc_set_text(item, "value", NULL);
-        doc_set_text(item, "text", text_format("Take back: %s", doc_text(step, "text")));
-    }
+    struct step_doc_list steps = {0};
+    FOR_EACH (step, list_reversed(entry->head.steps))
+        list_add(&steps, MAKE(step_doc, .action = "undo", .subject = step->subject,
+                              .text = text_format("Take back: %s", step->text)));
     return steps;
 }
 
@@ -85,12 +78,11 @@ static bool plan_undo(void *context, const struct machine *machine, struct propo
     proposal->restored = restored;
     proposal->undoes = entry.id;
     proposal->undone_steps = undoing(&entry);
-    proposal->extra = json_pack("{s:I}", "undoes", (json_int_t)entry.id);
     return predict_finish(restored, entry.rebuilds_cache, error);
 }
 
 json_t *op_undo(struct session *session, struct text_list arguments)
 {
     (void)arguments;
-    return session_change(session, plan_undo, session, false);
+    return change_doc_write(session_change(session, plan_undo, session, false));
 }

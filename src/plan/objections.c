@@ -75,7 +75,7 @@ static void prove_chosen_on_gpus(struct trial *trial)
         struct text_list unserved = {0};
         bool serves_one = false;
         FOR_EACH (device, result_working(alone->result))
-            serves_one |= !doc_is(device->facts, "type", "cpu");
+            serves_one |= !device_is_cpu(device);
         FOR_EACH (gpu, trial->after->machine->gpus)
             if (icd_is_meant_for(alone->icd, gpu) && stack_accepts_driver(alone->icd->stack, gpu->driver))
                 list_add(&unserved, gpu_label(gpu));

@@ -63,21 +63,16 @@ enum step_kind step_kind_named(const char *action)
     return kind;
 }
 
-json_t *steps_describe(struct step_list steps)
+struct step_doc_list steps_describe(struct step_list steps)
 {
-    json_t *array = json_array();
-    FOR_EACH (step, steps) {
-        json_t *item = doc_new_item(array);
-        doc_set_text(item, "action", kinds[step->kind].action);
-        doc_set_text(item, "subject", step->subject);
-        doc_set_text(item, "value", step->value);
-        doc_set_text(item, "text", step_text(step));
-        if (step->for_icd) {
-            doc_set_text(item, "for", step->for_icd);
-            doc_set_text(item, "previous", step->previous);
-        }
-    }
-    return array;
+    struct step_doc_list documents = {0};
+    FOR_EACH (step, steps)
+        list_add(&documents, MAKE(step_doc, .action = kinds[step->kind].action, .subject = step->subject,
+                                  .value = step->value, .text = step_text(step),
+                                  .brought = step->for_icd ? MAKE(brought_doc, .for_ = step->for_icd,
+                                                                  .previous = step->previous)
+                                                           : NULL));
+    return documents;
 }
 
 const char *steps_text(struct step_list steps)

@@ -31,6 +31,6 @@ bool step_changes_paths(const struct step *step);
 bool step_edit(const struct step *step, struct tree *tree, struct error *error);
 /* STEP_KINDS for an unknown name. */
 enum step_kind step_kind_named(const char *action);
-json_t *steps_describe(struct step_list steps);
+struct step_doc_list steps_describe(struct step_list steps);
 /* "Turn off a.icd; set A=b" */
 const char *steps_text(struct step_list steps);

@@ -11,7 +11,7 @@
 
 enum { PLATFORMS_MAX = 1024, PLATFORM_NOT_FOUND = -1001 };
 
-/* What each job does with a device. It returns the "tested" message. */
+/* What each job does with a device. */
 static device_job *const jobs[PROBE_JOBS] = {[JOB_TEST_KERNEL] = kernel_test};
 
 /* The loader passes over a driver that does not load, in silence. Loading it first gets the reason. */
@@ -34,9 +34,9 @@ static bool load(int argc, char **argv, struct opencl *cl)
         problem = load_driver(argv[3], text_equal(argv[4], "lazy"));
     if (!problem)
         return true;
-    json_t *message = message_outcome("failure", "load-failed", CL_SUCCESS, problem);
-    doc_set_flag(message, "loader", loader_problem != NULL);
-    message_send(message);
+    message_send((struct message_doc){.probe = "failure",
+                                      .state = outcome_new("load-failed", CL_SUCCESS, problem),
+                                      .loader = loader_problem != NULL});
     return false;
 }
 
@@ -45,14 +45,16 @@ static void test_platform(const struct opencl *cl, cl_platform_id platform, devi
     cl_device_id devices[PROBE_DEVICES_MAX];
     cl_uint count = 0;
     message_step("devices");
-    message_send(message_new("platform", platform_name(cl, platform)));
+    message_send((struct message_doc){.probe = "platform", .name = platform_name(cl, platform)});
     cl_int error = cl->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, PROBE_DEVICES_MAX, devices, &count);
     if (error && error != CL_DEVICE_NOT_FOUND)
-        message_send(message_outcome("failure", "no-devices", error, NULL));
+        message_send(
+            (struct message_doc){.probe = "failure", .state = outcome_new("no-devices", error, NULL)});
     for (cl_uint i = 0; !error && i < count && i < PROBE_DEVICES_MAX; i++) {
         message_step("devices");
-        message_send(device_describe(cl, platform, devices[i]));
-        message_send(job(cl, platform, devices[i]));
+        message_send(
+            (struct message_doc){.probe = "device", .device = device_describe(cl, platform, devices[i])});
+        message_send((struct message_doc){.probe = "tested", .state = job(cl, platform, devices[i])});
     }
 }
 
@@ -63,8 +65,9 @@ static void test_platforms(const struct opencl *cl, device_job *job)
     message_step("platform");
     cl_int error = cl->clGetPlatformIDs(PLATFORMS_MAX, platforms, &count);
     if (error)
-        message_send(
-            message_outcome("failure", error == PLATFORM_NOT_FOUND ? "no-devices" : "failed", error, NULL));
+        message_send((struct message_doc){
+            .probe = "failure",
+            .state = outcome_new(error == PLATFORM_NOT_FOUND ? "no-devices" : "failed", error, NULL)});
     for (cl_uint i = 0; !error && i < count && i < PLATFORMS_MAX; i++)
         test_platform(cl, platforms[i], job);
 }
@@ -78,6 +81,6 @@ int probe_child_main(int argc, char **argv)
         return EXIT_USAGE;
     if (load(argc, argv, &cl))
         test_platforms(&cl, jobs[job]);
-    message_send(message_new("done", NULL));
+    message_send((struct message_doc){.probe = "done"});
     return EXIT_DONE;
 }

@@ -25,7 +25,7 @@ const char *platform_name(const struct opencl *cl, cl_platform_id platform)
     return name;
 }
 
-static void describe_place(const struct opencl *cl, cl_device_id device, json_t *message)
+static void describe_place(const struct opencl *cl, cl_device_id device, struct device_report_doc *report)
 {
     const char *extensions = device_text(cl, device, CL_DEVICE_EXTENSIONS, EXTENSIONS_SIZE);
     cl_uint pci[4], bus;
@@ -35,15 +35,15 @@ static void describe_place(const struct opencl *cl, cl_device_id device, json_t 
     } amd;
     if (strstr(extensions, "cl_khr_pci_bus_info") &&
         !cl->clGetDeviceInfo(device, QUERY_PCI_KHR, sizeof(pci), pci, NULL))
-        doc_set_text(message, "address", text_format("%04x:%02x:%02x.%x", pci[0], pci[1], pci[2], pci[3]));
+        report->address = text_format("%04x:%02x:%02x.%x", pci[0], pci[1], pci[2], pci[3]);
     else if (strstr(extensions, "cl_amd_device_attribute_query") &&
              !cl->clGetDeviceInfo(device, QUERY_TOPOLOGY_AMD, sizeof(amd), &amd, NULL) &&
              amd.type == TOPOLOGY_PCIE)
-        doc_set_text(message, "bus", text_format("%02x", amd.bus));
+        report->bus = text_format("%02x", amd.bus);
     /* NVIDIA's slot query is read in two ways, so only the bus is taken. */
     else if (strstr(extensions, "cl_nv_device_attribute_query") &&
              !cl->clGetDeviceInfo(device, QUERY_BUS_NV, sizeof(bus), &bus, NULL))
-        doc_set_text(message, "bus", text_format("%02x", bus));
+        report->bus = text_format("%02x", bus);
 }
 
 /* Every ICD object starts with its driver's dispatch table, whose second entry is clGetPlatformInfo. */
@@ -55,7 +55,8 @@ static const char *driver_library(cl_platform_id platform)
     return dladdr(table[1], &found) && realpath(found.dli_fname, real) ? text_copy(real) : NULL;
 }
 
-json_t *device_describe(const struct opencl *cl, cl_platform_id platform, cl_device_id device)
+const struct device_report_doc *device_describe(const struct opencl *cl, cl_platform_id platform,
+                                                cl_device_id device)
 {
     cl_device_type type = 0;
     cl_uint vendor = 0;
@@ -63,17 +64,18 @@ json_t *device_describe(const struct opencl *cl, cl_platform_id platform, cl_dev
     cl->clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof(type), &type, NULL);
     cl->clGetDeviceInfo(device, CL_DEVICE_VENDOR_ID, sizeof(vendor), &vendor, NULL);
     cl->clGetDeviceInfo(device, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(memory), &memory, NULL);
-    json_t *message = message_new("device", device_text(cl, device, CL_DEVICE_NAME, NAME_SIZE));
-    doc_set_text(message, "platform", platform_name(cl, platform));
-    doc_set_text(message, "library", driver_library(platform));
-    doc_set_text(message, "type",
-                 type & CL_DEVICE_TYPE_CPU   ? "cpu"
-                 : type & CL_DEVICE_TYPE_GPU ? "gpu"
-                                             : "other");
-    doc_set_text(message, "version", device_text(cl, device, CL_DEVICE_VERSION, NAME_SIZE));
-    doc_set_text(message, "driver_version", device_text(cl, device, CL_DRIVER_VERSION, NAME_SIZE));
-    doc_set_number(message, "vendor_id", vendor);
-    doc_set_number(message, "memory", (long long)memory);
-    describe_place(cl, device, message);
-    return message;
+    struct device_facts_doc facts = {
+        .name = device_text(cl, device, CL_DEVICE_NAME, NAME_SIZE),
+        .platform = platform_name(cl, platform),
+        .type = type & CL_DEVICE_TYPE_CPU   ? "cpu"
+                : type & CL_DEVICE_TYPE_GPU ? "gpu"
+                                            : "other",
+        .version = device_text(cl, device, CL_DEVICE_VERSION, NAME_SIZE),
+        .driver_version = device_text(cl, device, CL_DRIVER_VERSION, NAME_SIZE),
+        .memory = (long long)memory,
+        .library = driver_library(platform),
+    };
+    struct device_report_doc report = {.facts = COPY(facts), .vendor_id = vendor};
+    describe_place(cl, device, &report);
+    return COPY(report);
 }

@@ -91,7 +91,7 @@ static cl_int run(struct trial *trial)
     return error;
 }
 
-static json_t *verify(const struct trial *trial)
+static const struct outcome_doc *verify(const struct trial *trial)
 {
     cl_uint wrong = 0, first = 0;
     message_step("verify");
@@ -101,10 +101,9 @@ static json_t *verify(const struct trial *trial)
             first = i;
     }
     if (!wrong)
-        return message_outcome("tested", "passed", CL_SUCCESS, NULL);
-    return message_outcome(
-        "tested", "wrong-result", CL_SUCCESS,
-        text_format("%u of %d elements wrong, the first at index %u", wrong, ITEMS, first));
+        return outcome_new("passed", CL_SUCCESS, NULL);
+    return outcome_new("wrong-result", CL_SUCCESS,
+                       text_format("%u of %d elements wrong, the first at index %u", wrong, ITEMS, first));
 }
 
 /* A GPU in exclusive mode admits no second context while this one lives. */
@@ -122,7 +121,7 @@ static void release(const struct trial *trial)
         trial->cl->clReleaseContext(trial->context);
 }
 
-json_t *kernel_test(const struct opencl *cl, cl_platform_id platform, cl_device_id device)
+const struct outcome_doc *kernel_test(const struct opencl *cl, cl_platform_id platform, cl_device_id device)
 {
     static const struct {
         const char *name;
@@ -131,12 +130,12 @@ json_t *kernel_test(const struct opencl *cl, cl_platform_id platform, cl_device_
     struct trial *trial = NEW(struct trial);
     *trial =
         (struct trial){.cl = cl, .platform = platform, .device = device, .seed = (cl_uint)(uintptr_t)trial};
-    json_t *outcome = NULL;
+    const struct outcome_doc *outcome = NULL;
     FOR_EACH_ROW (step, steps) {
         message_step(step->name);
         cl_int error = step->take(trial);
         if (error) {
-            outcome = message_outcome("tested", "failed", error, trial->log);
+            outcome = outcome_new("failed", error, trial->log);
             break;
         }
     }

@@ -75,29 +75,18 @@ static const char *opencl_error_name(cl_int error)
     return text_format("CL error %d", error);
 }
 
-json_t *message_new(const char *kind, const char *name)
+const struct outcome_doc *outcome_new(const char *outcome, cl_int error, const char *detail)
 {
-    json_t *message = json_object();
-    doc_set_text(message, "probe", kind);
-    doc_set_text(message, "name", name);
-    return message;
+    return MAKE(outcome_doc, .outcome = outcome, .error = error ? opencl_error_name(error) : NULL,
+                .detail = detail);
 }
 
-json_t *message_outcome(const char *kind, const char *outcome, cl_int error, const char *detail)
+void message_send(struct message_doc message)
 {
-    json_t *message = message_new(kind, NULL);
-    doc_set_text(message, "outcome", outcome);
-    doc_set_text(message, "error", error ? opencl_error_name(error) : NULL);
-    doc_set_text(message, "detail", detail);
-    return message;
-}
-
-void message_send(const json_t *message)
-{
-    doc_send(PROBE_MESSAGE_FD, message);
+    doc_send(PROBE_MESSAGE_FD, message_doc_write(&message));
 }
 
 void message_step(const char *step)
 {
-    message_send(message_new("step", step));
+    message_send((struct message_doc){.probe = "step", .name = step});
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 120
-#include "util/doc.h"
+#include "document/message.h"
 
 #include <CL/cl.h>
 
@@ -23,15 +23,20 @@ struct opencl {
 /* Returns dlerror's text, or NULL when it went well. */
 const char *opencl_open(const char *loader, struct opencl *cl);
 
-json_t *message_new(const char *kind, const char *name);
-json_t *message_outcome(const char *kind, const char *outcome, cl_int error, const char *detail);
-void message_send(const json_t *message);
+/* An outcome for a message. `error` is CL_SUCCESS where no call failed. */
+const struct outcome_doc *outcome_new(const char *outcome, cl_int error, const char *detail);
+/* Sends one line to oclctl. */
+void message_send(struct message_doc message);
+/* Tells which step comes next, so that oclctl knows where a crash or a hang was. */
 void message_step(const char *step);
 
-/* The "device" message. */
-json_t *device_describe(const struct opencl *cl, cl_platform_id platform, cl_device_id device);
+/* Asks a device what it is, and where. */
+const struct device_report_doc *device_describe(const struct opencl *cl, cl_platform_id platform,
+                                                cl_device_id device);
+/* Its CL_PLATFORM_NAME. */
 const char *platform_name(const struct opencl *cl, cl_platform_id platform);
-/* Does one job with one device, and returns the "tested" message. */
-typedef json_t *device_job(const struct opencl *cl, cl_platform_id platform, cl_device_id device);
+/* Does one job with one device. */
+typedef const struct outcome_doc *device_job(const struct opencl *cl, cl_platform_id platform,
+                                             cl_device_id device);
 /* Builds and runs the test kernel, and checks its result. */
 device_job kernel_test;

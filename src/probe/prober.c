@@ -2,20 +2,23 @@
 
 #include "util/mem.h"
 
-static void report(const struct prober *prober, const struct probe *probe, const char *event, json_t *data)
+static void report(const struct prober *prober, const struct probe *probe, const char *event,
+                   const struct result_doc *result)
 {
     /* An experiment's results are not this machine's. */
     const struct view *who = &probe->request.who;
     if (probe->machine->real || !probe->file || probe->results.count || who->home_emptied ||
         who->limits_lifted || prober->error.kind)
         return;
-    doc_set_text(data, "file", probe->file);
-    progress_emit(prober->progress, event, data);
+    progress_emit(prober->progress,
+                  (struct event_doc){.event = event,
+                                     .text = probe->result->state.step,
+                                     .tested = MAKE(icd_result_doc, .file = probe->file, .result = result)});
 }
 
 void prober_note_step(const struct prober *prober, const struct probe *probe)
 {
-    report(prober, probe, "testing", json_pack("{s:s?}", "step", probe->result->state.step));
+    report(prober, probe, "testing", NULL);
 }
 
 void prober_note_result(const struct prober *prober, struct probe *probe)

@@ -1,9 +1,9 @@
 /* Answers requests: it has them run, and remembers every result. All experiments go through here. */
 #pragma once
 
+#include "document/progress.h"
 #include "probe/request.h"
 #include "probe/result.h"
-#include "util/progress.h"
 
 enum { DEFAULT_TIMEOUT_SECONDS = 20, CHILDREN_MAX = 8 };
 

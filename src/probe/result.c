@@ -9,58 +9,53 @@
 static const char *const outcome_names[OUTCOMES] = {"passed",       "no-devices", "load-failed", "failed",
                                                     "wrong-result", "crashed",    "timed-out"};
 
-static const char *outcome_name(enum outcome outcome)
+static struct failure failure_in(const struct message_doc *message, const char *step)
 {
-    return outcome_names[outcome];
-}
-
-static struct failure failure_in(const json_t *message, const char *step)
-{
-    struct failure failure = {OUTCOME_FAILED, text_or(step, "load"),
-                              text_or(doc_text(message, "error"), NULL),
-                              text_or(doc_text(message, "detail"), NULL)};
+    struct failure failure = {OUTCOME_FAILED, text_or(step, "load"), text_or(message->state->error, NULL),
+                              text_or(message->state->detail, NULL)};
     for (enum outcome outcome = 0; outcome < OUTCOMES; outcome++)
-        if (doc_is(message, "outcome", outcome_names[outcome]))
+        if (text_equal(message->state->outcome, outcome_names[outcome]))
             failure.outcome = outcome;
     return failure.outcome == OUTCOME_PASSED ? (struct failure){0} : failure;
 }
 
-static void take_step(struct probe_result *result, json_t *message)
+static void take_step(struct probe_result *result, const struct message_doc *message)
 {
     struct device *device = list_last(result->devices);
-    result->state.step = doc_text(message, "name");
+    result->state.step = message->name;
     if (device && device->state.step && device->state.outcome == OUTCOME_CRASHED)
         device->state.step = result->state.step;
 }
 
-static void take_platform(struct probe_result *result, json_t *message)
+static void take_platform(struct probe_result *result, const struct message_doc *message)
 {
-    list_add(&result->platforms, doc_text(message, "name"));
+    list_add(&result->platforms, message->name);
 }
 
 /* Until the child says otherwise, a device is one that took it down. */
-static void take_device(struct probe_result *result, json_t *message)
+static void take_device(struct probe_result *result, const struct message_doc *message)
 {
-    struct device device = {doc_text(message, "name"), doc_text(message, "library"), .facts = message,
+    struct device device = {message->device->facts->name, message->device->facts->library,
+                            .report = message->device,
                             .state = {.outcome = OUTCOME_CRASHED, .step = "devices"}};
     if (result->devices.count < PROBE_DEVICES_MAX)
         list_add(&result->devices, COPY(device));
 }
 
-static void take_tested(struct probe_result *result, json_t *message)
+static void take_tested(struct probe_result *result, const struct message_doc *message)
 {
     struct device *device = list_last(result->devices);
     if (device)
         device->state = failure_in(message, result->state.step);
 }
 
-static void take_failure(struct probe_result *result, json_t *message)
+static void take_failure(struct probe_result *result, const struct message_doc *message)
 {
     result->state = failure_in(message, result->state.step);
-    result->loader_failed = doc_flag(message, "loader");
+    result->loader_failed = message->loader;
 }
 
-static void take_done(struct probe_result *result, json_t *message)
+static void take_done(struct probe_result *result, const struct message_doc *message)
 {
     (void)message;
     result->finished = true;
@@ -70,12 +65,12 @@ void result_take_message(struct probe_result *result, const char *line, size_t l
 {
     static const struct {
         const char *kind;
-        void (*take)(struct probe_result *, json_t *);
+        void (*take)(struct probe_result *, const struct message_doc *);
     } kinds[] = {{"step", take_step},     {"platform", take_platform}, {"device", take_device},
                  {"tested", take_tested}, {"failure", take_failure},   {"done", take_done}};
-    json_t *message = json_loadb(line, length, 0, NULL);
+    const struct message_doc *message = message_doc_read(json_loadb(line, length, 0, NULL));
     FOR_EACH_ROW (row, kinds)
-        if (doc_is(message, "probe", row->kind) && !result->finished)
+        if (text_equal(message->probe, row->kind) && !result->finished)
             row->take(result, message);
 }
 
@@ -121,12 +116,12 @@ void result_conclude(struct probe_result *result, int exit_code, bool timed_out)
             result->state = device->state;
 }
 
-static const struct gpu *gpu_of(const json_t *facts, struct gpu_list gpus)
+static const struct gpu *gpu_of(const struct device_report_doc *report, struct gpu_list gpus)
 {
-    const char *vendor = text_format("%04llx", doc_number(facts, "vendor_id")), *bus = doc_text(facts, "bus");
+    const char *vendor = text_format("%04llx", report->vendor_id), *bus = report->bus;
     struct gpu_list same_vendor = {0}, same_bus = {0};
     FOR_EACH (gpu, gpus) {
-        if (doc_is(facts, "address", gpu->address))
+        if (text_equal(report->address, gpu->address))
             return gpu;
         if (!text_equal(gpu->model.vendor_id, vendor) || !gpu_wants_opencl(gpu))
             continue;
@@ -139,12 +134,17 @@ static const struct gpu *gpu_of(const json_t *facts, struct gpu_list gpus)
                                     : NULL;
 }
 
+bool device_is_cpu(const struct device *device)
+{
+    return text_equal(device->report->facts->type, "cpu");
+}
+
 void result_tie_devices(struct probe_result *result, struct gpu_list gpus, const struct catalog *catalog)
 {
     FOR_EACH (device, result->devices)
-        if (!doc_is(device->facts, "type", "cpu") &&
+        if (!device_is_cpu(device) &&
             !stack_serves_no_gpu(stack_identify(catalog, NULL, device->library, NULL)))
-            device->gpu = gpu_of(device->facts, gpus);
+            device->gpu = gpu_of(device->report, gpus);
 }
 
 bool failure_uses_device(const struct failure *failure)
@@ -195,11 +195,10 @@ bool devices_have_gpu(struct device_list devices)
 
 bool device_may_be(const struct device *device, const struct gpu *gpu)
 {
-    bool same_vendor =
-        text_equal(text_format("%04llx", doc_number(device->facts, "vendor_id")), gpu->model.vendor_id);
+    bool same_vendor = text_equal(text_format("%04llx", device->report->vendor_id), gpu->model.vendor_id);
     return device->gpu
                ? device->gpu == gpu
-               : same_vendor && doc_is(device->facts, "type", "gpu") && !doc_has(device->facts, "address");
+               : same_vendor && text_equal(device->report->facts->type, "gpu") && !*device->report->address;
 }
 
 bool devices_serve(struct device_list devices, const struct gpu *gpu)
@@ -233,32 +232,27 @@ const char *result_summary(const struct probe_result *result)
                        text_or(cause, ""));
 }
 
-static void describe_state(json_t *object, const struct failure *state)
+static const struct outcome_doc *describe_state(const struct failure *state)
 {
-    doc_set_text(object, "outcome", outcome_name(state->outcome));
-    doc_set_text(object, "step", state->step);
-    doc_set_text(object, "error", state->error);
-    doc_set_text(object, "detail", state->detail);
+    return MAKE(outcome_doc, .outcome = outcome_names[state->outcome], .step = state->step,
+                .error = state->error, .detail = state->detail);
 }
 
-json_t *result_describe(const struct probe_result *result)
+const struct result_doc *result_describe(const struct probe_result *result)
 {
-    static const char *const facts[] = {"name",           "platform", "type",   "version",
-                                        "driver_version", "memory",   "library"};
-    json_t *object = json_object();
-    describe_state(object, &result->state);
-    doc_set_text(object, "summary", result_summary(result));
-    doc_set_number(object, "milliseconds", (long long)(result->seconds * 1000));
-    doc_set_text(object, "output",
-                 result->state.outcome == OUTCOME_PASSED ? NULL : text_or(result->output, NULL));
-    doc_set(object, "platforms", doc_strings(result->platforms));
-    json_t *devices = doc_new_array(object, "devices");
+    struct result_doc document = {
+        .state = describe_state(&result->state),
+        .summary = result_summary(result),
+        .milliseconds = (long long)(result->seconds * 1000),
+        .output = result->state.outcome == OUTCOME_PASSED ? NULL : text_or(result->output, NULL),
+        .platforms = result->platforms,
+    };
     FOR_EACH (device, result->devices) {
-        json_t *item = doc_new_item(devices);
-        FOR_EACH_ROW (key, facts)
-            doc_set(item, *key, doc_get(device->facts, *key));
-        doc_set_text(item, "gpu", device->gpu ? device->gpu->address : NULL);
-        describe_state(item, &device->state);
+        struct device_facts_doc facts = *device->report->facts;
+        facts.library = text_or(facts.library, NULL);
+        list_add(&document.devices,
+                 MAKE(device_doc, .facts = COPY(facts), .gpu = device->gpu ? device->gpu->address : NULL,
+                      .state = describe_state(&device->state)));
     }
-    return object;
+    return COPY(document);
 }

@@ -1,6 +1,7 @@
 /* What one probe child found, put together from its messages. */
 #pragma once
 
+#include "document/message.h"
 #include "machine/gpu.h"
 
 /* From best to worst. */
@@ -26,8 +27,8 @@ struct failure {
 
 struct device {
     const char *name, *library;
-    const struct gpu *gpu; /* NULL for a CPU or a simulator */
-    json_t *facts;         /* as the child sent them */
+    const struct gpu *gpu;                  /* NULL for a CPU or a simulator */
+    const struct device_report_doc *report; /* as the probe process sent it */
     struct failure state;
 };
 LIST_TYPE(device_list, struct device);
@@ -71,4 +72,5 @@ bool devices_serve(struct device_list devices, const struct gpu *gpu);
 /* "failed at queue: CL_OUT_OF_HOST_MEMORY" */
 const char *result_summary(const struct probe_result *result);
 const char *device_names(struct device_list devices);
-json_t *result_describe(const struct probe_result *result);
+bool device_is_cpu(const struct device *device);
+const struct result_doc *result_describe(const struct probe_result *result);

@@ -309,29 +309,20 @@ bool test_passes(const struct test *test)
     return test->together->state.outcome == OUTCOME_PASSED && !lost_together(test).count;
 }
 
-json_t *view_describe(const struct view *view)
+const struct view_doc *view_describe(const struct view *view)
 {
-    json_t *object = json_object();
-    doc_set_text(object, "user", view->user);
-    doc_set_flag(object, "fresh_login", view->fresh_login);
-    doc_set_flag(object, "root", view->uid == 0);
-    return object;
+    return MAKE(view_doc, .user = view->user, .fresh_login = view->fresh_login, .root = view->uid == 0);
 }
 
-json_t *test_describe(const struct test *test, const struct view *view)
+const struct test_doc *test_describe(const struct test *test, const struct view *view)
 {
-    json_t *object = json_object(), *together = result_describe(test->together);
-    doc_set_flag(object, "passed", test_passes(test));
-    doc_set(object, "view", view_describe(view));
-    json_t *icds = doc_new_array(object, "icds");
-    FOR_EACH (alone, test->alone) {
-        json_t *item = doc_new_item(icds);
-        doc_set_text(item, "file", alone->icd->file);
-        json_object_update(item, result_describe(alone->result));
-    }
-    json_t *lost = doc_new_array(together, "missing");
+    struct together_doc together = {.result = result_describe(test->together)};
     FOR_EACH (device, lost_together(test))
-        json_array_append(lost, doc_string(device->name));
-    doc_set(object, "together", together);
-    return object;
+        list_add(&together.missing, device->name);
+    struct test_doc document = {
+        .passed = test_passes(test), .view = view_describe(view), .together = COPY(together)};
+    FOR_EACH (alone, test->alone)
+        list_add(&document.icds,
+                 MAKE(icd_result_doc, .file = alone->icd->file, .result = result_describe(alone->result)));
+    return COPY(document);
 }

@@ -38,5 +38,5 @@ const struct probe_result *test_result_of(const struct test *test, const char *f
 /* The devices that work with their ICD alone. */
 struct device_list test_working(const struct test *test);
 bool test_passes(const struct test *test);
-json_t *test_describe(const struct test *test, const struct view *view);
-json_t *view_describe(const struct view *view);
+const struct test_doc *test_describe(const struct test *test, const struct view *view);
+const struct view_doc *view_describe(const struct view *view);

@@ -91,9 +91,9 @@ void advise_group(struct advice_list *advice, const char *user, struct text_list
     advise(advice, ADVICE_LOGIN, "Log out and in again", NULL);
 }
 
-json_t *advice_describe(struct advice_list advice)
+struct advice_doc_list advice_describe(struct advice_list advice)
 {
-    json_t *array = json_array();
+    struct advice_doc_list ordered = {0};
     struct text_list seen = {0};
     bool reboots = false;
     FOR_EACH (item, advice)
@@ -104,10 +104,8 @@ json_t *advice_describe(struct advice_list advice)
             if (item->kind != kind || (kind == ADVICE_LOGIN && reboots) || list_has_text(seen, identity))
                 continue;
             list_add(&seen, identity);
-            json_t *step = doc_new_item(array);
-            doc_set_text(step, "text", item->text);
-            doc_set_text(step, "command", item->command);
+            list_add(&ordered, MAKE(advice_doc, .text = item->text, .command = item->command));
         }
     }
-    return array;
+    return ordered;
 }

@@ -1,8 +1,8 @@
 /* What oclctl may not do itself, as steps for a person. */
 #pragma once
 
+#include "document/checks.h"
 #include "profile/condition.h"
-#include "util/doc.h"
 
 /* In the order that they are to be done. */
 enum advice_kind {
@@ -35,4 +35,4 @@ void advise_parameters(struct advice_list *advice, const struct distro *distro, 
 void advise_requirement(struct advice_list *advice, const char *requirement);
 void advise_group(struct advice_list *advice, const char *user, struct text_list groups);
 /* In order, and without repeats. */
-json_t *advice_describe(struct advice_list advice);
+struct advice_doc_list advice_describe(struct advice_list advice);

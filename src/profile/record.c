@@ -16,6 +16,11 @@ struct record_entry_list record_entries(const struct record *record, const char 
     return entries;
 }
 
+const char *record_id(const struct record *record)
+{
+    return record ? record->id : NULL;
+}
+
 const char *record_get(const struct record *record, const char *key)
 {
     FOR_EACH (entry, entries_of(record))

@@ -39,6 +39,7 @@ LIST_TYPE(record_list, const struct record);
 
 /* A NULL record has no entries. */
 struct record_entry_list record_entries(const struct record *record, const char *key);
+const char *record_id(const struct record *record);
 const char *record_get(const struct record *record, const char *key);
 bool record_flag(const struct record *record, const char *key);
 /* Every value of a repeated key, whatever its condition. */

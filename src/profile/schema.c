@@ -115,6 +115,8 @@ static const struct key_rule system_keys[] = {
     {"variables", VALUE_TEXT, KEY_REPEATS, NULL},
     {"search", VALUE_PATHS, KEY_REPEATS, NULL},
     {"search_first", VALUE_TEXT, KEY_REPEATS, NULL},
+    {"public_folders", VALUE_TEXT, KEY_REPEATS, NULL},
+    {"display_servers", VALUE_TEXT, KEY_REPEATS, NULL},
     {"public_variables", VALUE_TEXT, KEY_REPEATS, NULL},
     {"stray_vendors", VALUE_PATHS, KEY_REPEATS, NULL},
     {"package", VALUE_PACKAGES, KEY_CONDITIONAL, NULL},

@@ -153,6 +153,13 @@ double seconds_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
+const char *time_text(const char *format)
+{
+    char text[64];
+    struct tm parts;
+    return mem_copy(text, strftime(text, sizeof(text), format, gmtime_r(&(time_t){time(NULL)}, &parts)));
+}
+
 void process_close_from(int lowest)
 {
     FOR_EACH (name, directory_names("/proc/self/fd")) {

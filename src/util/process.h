@@ -38,3 +38,5 @@ int interrupted(void);
 /* poll(2) that cannot miss an interruption that comes just before it. */
 void interruptible_poll(struct pollfd *fds, size_t count, double seconds);
 double seconds_now(void);
+/* The present time in UTC, in a format of strftime. */
+const char *time_text(const char *format);

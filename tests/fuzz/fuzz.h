@@ -4,6 +4,7 @@
 #include "machine/machine.h"
 #include "util/mem.h"
 
+#include <jansson.h>
 #include <string.h>
 
 #define HOLDS(condition) ((condition) ? (void)0 : fuzz_broken(#condition, __FILE__, __LINE__))

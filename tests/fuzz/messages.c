@@ -18,7 +18,7 @@ static void check_ending(const char *data, int exit_code, bool timed_out)
         HOLDS(working && working == result.devices.count);
     else
         HOLDS(result.state.step);
-    fuzz_check_json(result_describe(&result));
+    fuzz_check_json(result_doc_write(result_describe(&result)));
 }
 
 void fuzz_one(const char *data, size_t size)

@@ -69,7 +69,7 @@ static const struct match *against(const struct scene *scene, const char *profil
 
 static const char *steps_text(struct advice_list steps)
 {
-    return json_dumps(advice_describe(steps), 0);
+    return json_dumps(finding_doc_write(MAKE(finding_doc, .advice = advice_describe(steps))), 0);
 }
 
 static const char *stack_advice(const char *pci_id, const char *release, const char *stack)
@@ -271,10 +271,8 @@ TEST(advice_comes_in_order_and_once)
     advise_parameters(&advice, distro, TEXTS("a=1", "b=2"));
     advise_install(&advice, distro, "it", TEXTS("ocl-icd"));
     advise_install(&advice, distro, "it again", TEXTS("ocl-icd"));
-    json_t *doc = json_object();
-    doc_set(doc, "steps", advice_describe(advice));
-    DOC_EACH (step, doc, "steps")
-        list_add(&commands, doc_text(step, "command"));
+    FOR_EACH (step, advice_describe(advice))
+        list_add(&commands, text_or(step->command, ""));
     assert_joined(commands, "sudo dnf install ocl-icd|sudo grubby --update-kernel=ALL --args='a=1 b=2'|"
                             "sudo usermod -aG render 'a b'|sudo reboot");
 }

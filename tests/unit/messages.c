@@ -20,8 +20,8 @@ TEST(a_failure_before_any_step_still_has_one)
 
 TEST(a_pass_without_the_last_message_is_a_crash)
 {
-    struct probe_result result =
-        after(TEXTS("{\"probe\":\"device\"}", "{\"probe\":\"tested\",\"outcome\":\"passed\"}", "done"));
+    struct probe_result result = after(TEXTS("{\"probe\":\"device\",\"device\":{}}",
+                                             "{\"probe\":\"tested\",\"outcome\":\"passed\"}", "done"));
     assert_int_equal(result.state.outcome, OUTCOME_CRASHED);
     assert_int_equal(result_working(&result).count, 0);
 }
@@ -29,7 +29,7 @@ TEST(a_pass_without_the_last_message_is_a_crash)
 TEST(nothing_works_after_a_load_failure)
 {
     struct probe_result result =
-        after(TEXTS("{\"probe\":\"device\"}", "{\"probe\":\"tested\",\"outcome\":\"passed\"}",
+        after(TEXTS("{\"probe\":\"device\",\"device\":{}}", "{\"probe\":\"tested\",\"outcome\":\"passed\"}",
                     "{\"probe\":\"failure\",\"outcome\":\"load-failed\"}"));
     assert_int_equal(result_working(&result).count, 0);
 }

@@ -55,8 +55,9 @@ static void claim_ids(json_t *owners, const char *vendor, const struct record *c
         assert_that(low <= high, "%s: %s is backwards", chip->id, range);
         for (unsigned long id = low; id <= high; id++) {
             const char *name = text_format("%s:%04lx", vendor, id);
-            assert_that(!doc_has(owners, name), "%s is in %s and %s", name, doc_text(owners, name), chip->id);
-            doc_set_text(owners, name, chip->id);
+            const char *owner = json_string_value(json_object_get(owners, name));
+            assert_that(!owner, "%s is in %s and %s", name, owner, chip->id);
+            json_object_set(owners, name, json_string(chip->id));
         }
     }
 }

@@ -1,7 +1,8 @@
 /* Strings, lists, escaping and JSON documents. */
 #include "unit.h"
 
-#include "util/doc.h"
+#include "document/checks.h"
+#include "util/error.h"
 #include "util/escape.h"
 
 #include <errno.h>
@@ -97,15 +98,18 @@ TEST(percent_encoding_gives_every_byte_back)
 
 TEST(documents_forgive_missing_and_mistyped_keys)
 {
-    json_t *doc = json_loads("{\"text\": 1, \"list\": [\"a\", 2, {\"id\": \"b\"}], \"null\": null}", 0, NULL);
-    assert_string_equal(doc_text(doc, "text"), "");
-    assert_null(doc_get(doc, "null"));
-    assert_int_equal(doc_count(doc, "text"), 0);
-    assert_false(doc_flag(NULL, "flag"));
-    assert_joined(doc_texts(doc, "list"), "a");
-    assert_non_null(doc_find(doc, "list", "id", "b"));
-    doc_set_text(doc, "text", "\xff");
-    assert_string_equal(doc_text(doc, "text"), "\\xff");
+    json_t *json = json_loads(
+        "{\"id\": 1, \"evidence\": [\"a\", 2], \"steps\": [3, {\"for\": \"b\"}], \"advice\": null}", 0, NULL);
+    struct finding_doc *finding = finding_doc_read(json);
+    assert_string_equal(finding->id, "");
+    assert_int_equal(finding->advice.count, 0);
+    assert_joined(finding->evidence, "a");
+    assert_true(list_first(finding->steps)->absent);
+    assert_ptr_equal(DOC_FIND(finding->steps, brought->for_, "b"), list_last(finding->steps));
+    assert_true(doctor_doc_read(NULL)->test->together->absent);
+    assert_string_equal(doc_missing(doctor_doc_type(), json), "findings");
+    finding->id = "\xff";
+    assert_string_equal(finding_doc_read(finding_doc_write(finding))->id, "\\xff");
 }
 
 TEST(a_denied_call_is_a_permission_error)

@@ -174,7 +174,7 @@ void rule_wsl(struct observations *seen)
     if (!seen->machine->os.wsl || !seen->test)
         return;
     FOR_EACH (device, seen->working)
-        if (doc_is(device->facts, "type", "gpu"))
+        if (text_equal(device->report->facts->type, "gpu"))
             return;
     struct finding *finding = exam_report(seen, WSL_NO_NATIVE_RUNTIME,
                                           seen->working.count ? SEVERITY_WARNING : SEVERITY_ERROR, "WSL",

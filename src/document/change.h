@@ -1,0 +1,60 @@
+/* What the commands that change a machine give, and `history`. */
+#pragma once
+
+#include "document/checks.h"
+
+// clang-format off
+
+#define MOVE_FIELDS(F) \
+    F(TEXT, name) F(TEXT, from) F(TEXT, to)
+DOCUMENT(move_doc, "moved library", MOVE_FIELDS);
+
+/* What a path change does to libraries. */
+#define LIBRARIES_FIELDS(F) \
+    F(OBJECTS(move_doc), libraries) \
+    F(TEXT_LIST, library_summary, .help = "the same in sentences")
+DOCUMENT(libraries_doc, "moved libraries", LIBRARIES_FIELDS);
+
+#define FIXED_FIELDS(F) \
+    F(OBJECTS(finding_doc), fixed, .help = "only for `fix`, which also has `summary` and `findings[]` for what is left")
+DOCUMENT(fixed_doc, "what `fix` repairs", FIXED_FIELDS);
+
+#define CHANGE_FIELDS(F) \
+    F(FLAG, changed, .help = "whether the machine differs now; false in a dry run") \
+    F(TEXT, result, .help = "`unchanged`, `confirmed`, `unconfirmed` (kept, and no device passes), `forced`, `untested`, `dry-run`, `refused`, `rolled-back` or `rollback-failed`") \
+    F(TEXT, verdict, .help = "the result as a sentence") \
+    F(TEXT, rehearsal, .help = "how that went, as a sentence") \
+    F(NUMBER, entry, .zero_is_null = true, .help = "its number in the journal") \
+    F(ANY, names, .help = "as for `test`") \
+    F(OBJECTS(step_doc), steps) F(INLINE(libraries_doc), moved) F(OBJECT(view_doc), view) \
+    F(OBJECT(test_doc), test) \
+    F(TEXT_LIST, objections, .help = "why the kernel does not confirm it; with `unchanged`, why the chosen ICDs do not work") \
+    F(TEXT_LIST, notes) F(TEXT_LIST, warnings) F(OBJECTS(advice_doc), advice) F(INLINE(fixed_doc), fix) \
+    F(INLINE(findings_doc), left) \
+    F(NUMBER, undoes, .zero_is_null = true, .optional = true, .help = "only for `undo`") \
+    F(TEXT, sudo, .optional = true, .help = "after a `permission` error, the command to run")
+DOCUMENT(change_doc, "a change", CHANGE_FIELDS);
+
+/* What `history` shows of a journal entry. */
+#define ENTRY_HEAD_FIELDS(F) \
+    F(TEXT, time) F(TEXT, user) F(TEXT, command) F(TEXT, result) \
+    F(NUMBER, undoes, .zero_is_null = true) \
+    F(OBJECTS(step_doc), steps, .required = true)
+DOCUMENT(entry_head_doc, "readable entry", ENTRY_HEAD_FIELDS);
+
+#define ENTRY_FIELDS(F) \
+    F(NUMBER, id) F(INLINE(entry_head_doc), head) \
+    F(TEXT, problem, .optional = true, .help = "why it cannot be read; it then has only `id` and `undone` besides") \
+    F(FLAG, undone)
+DOCUMENT(entry_doc, "history entry", ENTRY_FIELDS);
+
+#define HISTORY_FIELDS(F) \
+    F(OBJECTS(entry_doc), entries, .help = "newest first")
+DOCUMENT(history_doc, "history", HISTORY_FIELDS);
+
+/* Never printed: stdout is the program's. */
+#define RUN_FIELDS(F) \
+    F(ANY, names) F(TEXT_LIST, icds)
+DOCUMENT(run_doc, "run", RUN_FIELDS);
+
+// clang-format on

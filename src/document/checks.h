@@ -1,0 +1,92 @@
+/* What `test` and `doctor` give. */
+#pragma once
+
+#include "document/schema.h"
+
+// clang-format off
+
+/* Whose test it was. */
+#define VIEW_FIELDS(F) \
+    F(TEXT, user) F(FLAG, fresh_login) F(FLAG, root)
+DOCUMENT(view_doc, "view", VIEW_FIELDS);
+
+#define OUTCOME_FIELDS(F) \
+    F(TEXT, outcome, .help = "`passed`, `no-devices`, `load-failed`, `failed`, `wrong-result`, `crashed` or `timed-out`") \
+    F(TEXT, step, .help = "`load`, `platform`, `devices`, `context`, `queue`, `build`, `run`, `verify` or `exit`") \
+    F(TEXT, error, .help = "the CL error's name") \
+    F(TEXT, detail, .help = "`dlerror` text or build log")
+DOCUMENT(outcome_doc, "outcome", OUTCOME_FIELDS);
+
+/* What a device says of itself. */
+#define DEVICE_FACTS_FIELDS(F) \
+    F(TEXT, name) F(TEXT, platform) F(TEXT, type) F(TEXT, version) F(TEXT, driver_version) \
+    F(NUMBER, memory, .help = "bytes") \
+    F(TEXT, library)
+DOCUMENT(device_facts_doc, "device facts", DEVICE_FACTS_FIELDS);
+
+#define DEVICE_FIELDS(F) \
+    F(INLINE(device_facts_doc), facts) \
+    F(TEXT, gpu, .help = "a PCI address") \
+    F(INLINE(outcome_doc), state)
+DOCUMENT(device_doc, "device", DEVICE_FIELDS);
+
+/* What one probe process found. */
+#define RESULT_FIELDS(F) \
+    F(INLINE(outcome_doc), state) F(TEXT, summary) F(NUMBER, milliseconds) F(TEXT, output) \
+    F(TEXT_LIST, platforms) F(OBJECTS(device_doc), devices)
+DOCUMENT(result_doc, "result", RESULT_FIELDS);
+
+#define ICD_RESULT_FIELDS(F) \
+    F(TEXT, file) F(INLINE(result_doc), result)
+DOCUMENT(icd_result_doc, "ICD alone", ICD_RESULT_FIELDS);
+
+#define TOGETHER_FIELDS(F) \
+    F(INLINE(result_doc), result) \
+    F(TEXT_LIST, missing, .help = "devices that pass alone and that programs do not get")
+DOCUMENT(together_doc, "all together", TOGETHER_FIELDS);
+
+#define TEST_FIELDS(F) \
+    F(FLAG, passed, .help = "whether `test` exits 0") \
+    F(OBJECT(view_doc), view) F(OBJECTS(icd_result_doc), icds) F(OBJECT(together_doc), together)
+DOCUMENT(test_doc, "test run", TEST_FIELDS);
+
+#define TEST_ANSWER_FIELDS(F) \
+    F(INLINE(test_doc), test) \
+    F(ANY, names, .help = "for each name given, the files that it meant") \
+    F(TEXT_LIST, notes, .help = "what was assumed for ICDs that are off")
+DOCUMENT(test_answer_doc, "test", TEST_ANSWER_FIELDS);
+
+/* One thing to do by hand. */
+#define ADVICE_FIELDS(F) \
+    F(TEXT, text) F(TEXT, command)
+DOCUMENT(advice_doc, "advice", ADVICE_FIELDS);
+
+/* Only on such a step. */
+#define BROUGHT_FIELDS(F) \
+    F(TEXT, for_, .help = "the ICD") \
+    F(TEXT, previous)
+DOCUMENT(brought_doc, "what `use` brought along", BROUGHT_FIELDS);
+
+#define STEP_FIELDS(F) \
+    F(TEXT, action) F(TEXT, subject) F(TEXT, value) F(TEXT, text) F(INLINE(brought_doc), brought)
+DOCUMENT(step_doc, "step", STEP_FIELDS);
+
+#define FINDING_FIELDS(F) \
+    F(TEXT, id) \
+    F(TEXT, severity, .help = "`error`, `warning` or `note`") \
+    F(TEXT, subject) F(TEXT, message) F(TEXT_LIST, evidence) F(TEXT, remedy) F(FLAG, fixable) \
+    F(OBJECTS(step_doc), steps) F(OBJECTS(advice_doc), advice)
+DOCUMENT(finding_doc, "finding", FINDING_FIELDS);
+
+#define FINDINGS_FIELDS(F) \
+    F(TEXT, summary, .help = "one sentence") \
+    F(OBJECTS(finding_doc), findings, .required = true)
+DOCUMENT(findings_doc, "findings", FINDINGS_FIELDS);
+
+#define DOCTOR_FIELDS(F) \
+    F(INLINE(findings_doc), found) F(OBJECT(view_doc), view) \
+    F(OBJECTS(advice_doc), advice, .help = "what to do by hand, in order") \
+    F(OBJECT(test_doc), test, .help = "without the driver and loader variables of the caller's shell")
+DOCUMENT(doctor_doc, "doctor", DOCTOR_FIELDS);
+
+// clang-format on

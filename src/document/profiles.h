@@ -1,0 +1,56 @@
+/* What the `profile` commands give. */
+#pragma once
+
+#include "document/checks.h"
+
+// clang-format off
+
+#define PROFILE_FIELDS(F) \
+    F(TEXT, id) F(TEXT, title) \
+    F(TEXT, verdict, .help = "`good` or `bad`") \
+    F(TEXT, stack) F(TEXT, evidence) F(TEXT, shown) F(TEXT, date) F(TEXT, source) F(TEXT, symptom) \
+    F(TEXT, way_out) F(FLAG, inferred) F(TEXT, status) F(TEXT_LIST, sources) F(TEXT_LIST, gpus) \
+    F(TEXT_LIST, distros) F(TEXT, file)
+DOCUMENT(profile_doc, "profile", PROFILE_FIELDS);
+
+#define PROFILES_FIELDS(F) \
+    F(OBJECTS(profile_doc), profiles)
+DOCUMENT(profiles_doc, "profile list", PROFILES_FIELDS);
+
+#define PROFILE_LINE_FIELDS(F) \
+    F(TEXT, key) F(TEXT, value) F(TEXT, condition)
+DOCUMENT(profile_line_doc, "line of a profile", PROFILE_LINE_FIELDS);
+
+#define PROFILE_IN_FULL_FIELDS(F) \
+    F(INLINE(profile_doc), profile) F(OBJECTS(profile_line_doc), entries)
+DOCUMENT(profile_in_full_doc, "profile show", PROFILE_IN_FULL_FIELDS);
+
+#define COMPARISON_FIELDS(F) \
+    F(TEXT, aspect) F(TEXT, machine) F(TEXT, profile) F(FLAG, differs)
+DOCUMENT(comparison_doc, "comparison", COMPARISON_FIELDS);
+
+#define MATCH_FIELDS(F) \
+    F(INLINE(profile_doc), profile) F(OBJECTS(comparison_doc), comparison) F(FLAG, fits) \
+    F(TEXT_LIST, needs) F(TEXT, note) F(TEXT_LIST, limits) F(TEXT_LIST, variables) \
+    F(OBJECTS(advice_doc), steps)
+DOCUMENT(match_doc, "matched profile", MATCH_FIELDS);
+
+/* A GPU or the CPU, with its profiles. */
+#define TARGET_FIELDS(F) \
+    F(TEXT, address) F(TEXT, pci_id) F(TEXT, name) F(TEXT, family) F(TEXT, family_name) \
+    F(FLAG, family_inferred) \
+    F(OBJECTS(match_doc), profiles, .shared = true, .help = "best first") \
+    F(TEXT_LIST, likely_stacks)
+DOCUMENT(target_doc, "target", TARGET_FIELDS);
+
+#define MATCHES_FIELDS(F) \
+    F(TEXT, distro) F(TEXT, kernel) F(FLAG, imaginary) \
+    F(OBJECTS(target_doc), gpus, .required = true) \
+    F(OBJECT(target_doc), cpu)
+DOCUMENT(matches_doc, "profile match", MATCHES_FIELDS);
+
+#define SAVED_FIELDS(F) \
+    F(TEXT, id) F(TEXT, file) F(FLAG, changed) F(OBJECT(view_doc), view) F(TEXT, text)
+DOCUMENT(saved_doc, "profile save", SAVED_FIELDS);
+
+// clang-format on

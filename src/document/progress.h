@@ -1,0 +1,26 @@
+/* The one callback through which blocking work reports. The app's worker passes the events on through a pipe.
+ */
+#pragma once
+
+#include "document/checks.h"
+
+// clang-format off
+
+#define EVENT_FIELDS(F) \
+    F(TEXT, event, .help = "`activity`, `waiting`, `testing`, `result`, `launch`, `question` or `done`") \
+    F(TEXT, text, .optional = true, .help = "what is being done or waited for, or the step that a test has reached") \
+    F(OBJECT(icd_result_doc), tested, .optional = true, .help = "for `testing` and `result`") \
+    F(ANY, document, .optional = true, .help = "the plan of a `question`, or the answer when `done`")
+DOCUMENT(event_doc, "event", EVENT_FIELDS);
+
+// clang-format on
+
+struct progress {
+    void (*report)(const struct event_doc *event, void *context);
+    void *context;
+};
+
+/* Does nothing where nobody listens. */
+void progress_emit(const struct progress *progress, struct event_doc event);
+/* Tells what is being done now, as a phrase. */
+void progress_activity(const struct progress *progress, const char *text);

@@ -1,0 +1,70 @@
+/* What `status`, `path list` and `env list` give. */
+#pragma once
+
+#include "document/schema.h"
+
+// clang-format off
+
+#define OS_FIELDS(F) \
+    F(TEXT, name) F(TEXT, distro) F(TEXT, version) F(TEXT, kernel)
+DOCUMENT(os_doc, "os", OS_FIELDS);
+
+#define LOADER_FIELDS(F) \
+    F(TEXT, path) \
+    F(TEXT, kind, .help = "`ocl-icd`, `khronos` or `other`") \
+    F(TEXT, vendors, .help = "where it looks")
+DOCUMENT(loader_doc, "loader", LOADER_FIELDS);
+
+#define PROFILE_BRIEF_FIELDS(F) \
+    F(TEXT, id) F(TEXT, title) F(FLAG, fits)
+DOCUMENT(profile_brief_doc, "profile in brief", PROFILE_BRIEF_FIELDS);
+
+#define GPU_FIELDS(F) \
+    F(TEXT, address) F(TEXT, pci_id) F(TEXT, name) F(TEXT, kernel_driver) F(TEXT, family) \
+    F(TEXT, family_name) F(TEXT, power) F(FLAG, asleep) F(FLAG, wants_opencl) F(TEXT_LIST, nodes) \
+    F(OBJECT(profile_brief_doc), best_profile) F(OBJECT(profile_brief_doc), known_bad)
+DOCUMENT(gpu_doc, "GPU", GPU_FIELDS);
+
+#define ICD_FIELDS(F) \
+    F(TEXT, file, .help = "`x.icd`, also when off") \
+    F(FLAG, enabled) F(TEXT, path) \
+    F(TEXT, library, .help = "as written") \
+    F(TEXT, resolved) F(TEXT, stack) F(TEXT, stack_name) F(TEXT, version) F(TEXT, problem) F(FLAG, cpu) \
+    F(TEXT_LIST, meant_for, .help = "GPU addresses")
+DOCUMENT(icd_doc, "ICD", ICD_FIELDS);
+
+#define DRIVER_FIELDS(F) \
+    F(TEXT, library) F(TEXT, resolved) F(TEXT, stack) F(TEXT, stack_name)
+DOCUMENT(driver_doc, "unregistered driver", DRIVER_FIELDS);
+
+#define LAYER_FIELDS(F) \
+    F(TEXT, file, .help = "`null` for one that `OPENCL_LAYERS` names") \
+    F(TEXT, library) F(TEXT, resolved)
+DOCUMENT(layer_doc, "layer", LAYER_FIELDS);
+
+#define PATH_FIELDS(F) \
+    F(TEXT, directory) F(FLAG, enabled) F(TEXT, file) F(FLAG, system) F(FLAG, exists)
+DOCUMENT(path_doc, "library directory", PATH_FIELDS);
+
+#define VARIABLE_FIELDS(F) \
+    F(TEXT, name) F(TEXT, value) \
+    F(TEXT, source, .help = "`login` or `shell`")
+DOCUMENT(variable_doc, "variable", VARIABLE_FIELDS);
+
+#define PATHS_FIELDS(F) \
+    F(OBJECTS(path_doc), library_paths, .required = true)
+DOCUMENT(paths_doc, "path list", PATHS_FIELDS);
+
+#define VARIABLES_FIELDS(F) \
+    F(OBJECTS(variable_doc), variables, .required = true)
+DOCUMENT(variables_doc, "env list", VARIABLES_FIELDS);
+
+#define STATUS_FIELDS(F) \
+    F(OBJECT(os_doc), os) F(OBJECT(loader_doc), loader) \
+    F(OBJECTS(gpu_doc), gpus, .required = true) \
+    F(OBJECTS(icd_doc), icds, .required = true) \
+    F(OBJECTS(driver_doc), unregistered) F(OBJECTS(layer_doc), layers) F(INLINE(paths_doc), paths) \
+    F(INLINE(variables_doc), env)
+DOCUMENT(status_doc, "status", STATUS_FIELDS);
+
+// clang-format on

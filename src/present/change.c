@@ -1,0 +1,74 @@
+#include "present/change.h"
+
+#include "present/checks.h"
+#include "present/present.h"
+
+void present_steps(struct line_list *lines, const char *heading, const struct change_doc *change)
+{
+    present_names(lines, change->names);
+    FOR_EACH (finding, change->fix->fixed)
+        add_line(lines, 0, TONE_PLAIN, "%s: %s", finding->id, finding->message);
+    if (change->steps.count)
+        add_heading(lines, heading);
+    FOR_EACH (step, change->steps)
+        add_line(lines, 2, TONE_PLAIN, "%s", step->text);
+    add_lines(lines, 2, TONE_PLAIN, change->moved->library_summary);
+    add_lines(lines, 0, TONE_PLAIN, change->notes);
+}
+
+void present_plan(struct line_list *lines, json_t *document)
+{
+    present_steps(lines, "Plan:", change_doc_read(document));
+}
+
+static void present_verdict(struct line_list *lines, const struct change_doc *change)
+{
+    if (!change->test->absent && change->steps.count) {
+        add_gap(lines);
+        present_results(lines, "The test kernel", change->test);
+    }
+    add_heading(lines, change->verdict);
+    if (text_equal(change->result, "dry-run") && !change->test->absent)
+        add_line(lines, 0, TONE_PLAIN, "%s", change->rehearsal);
+    if (text_equal(change->result, "forced"))
+        add_lines(lines, 2, TONE_PLAIN, change->objections);
+}
+
+void present_outcome(struct line_list *lines, json_t *document)
+{
+    const struct change_doc *change = change_doc_read(document);
+    if (change->steps.count || answer_doc_read(document)->error->absent)
+        present_verdict(lines, change);
+    if (*change->left->summary && !text_equal(change->result, "dry-run")) {
+        add_line(lines, 0, TONE_PLAIN, "%s", change->left->summary);
+        present_findings(lines, change->left->findings, false);
+    }
+    present_advice(lines, "To do by hand:", 2, change->advice);
+}
+
+void present_change(struct line_list *lines, json_t *document)
+{
+    present_plan(lines, document);
+    present_outcome(lines, document);
+}
+
+void present_entry(struct line_list *lines, const struct entry_doc *entry)
+{
+    const struct entry_head_doc *head = entry->head;
+    if (*entry->problem)
+        add_line(lines, 0, TONE_BAD, "%lld  %s", entry->id, entry->problem);
+    else
+        add_line(lines, 0, TONE_HEADING, "%lld  %s  %s  %s%s: %s", entry->id, head->time, head->user,
+                 head->result, entry->undone ? ", undone" : "", head->command);
+    FOR_EACH (step, head->steps)
+        add_line(lines, 4, TONE_PLAIN, "%s", step->text);
+}
+
+void present_history(struct line_list *lines, json_t *document)
+{
+    const struct history_doc *history = history_doc_read(document);
+    if (!history->entries.count)
+        add_line(lines, 0, TONE_PLAIN, NO_HISTORY);
+    FOR_EACH (entry, history->entries)
+        present_entry(lines, entry);
+}

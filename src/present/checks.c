@@ -1,0 +1,154 @@
+#include "present/checks.h"
+
+#include "present/present.h"
+
+enum { LOG_LINES_SHOWN = 12, OUTPUT_LINES_SHOWN = 5 };
+
+enum tone outcome_tone(const struct outcome_doc *state)
+{
+    return text_equal(state->outcome, "passed")       ? TONE_GOOD
+           : text_equal(state->outcome, "no-devices") ? TONE_PLAIN
+                                                      : TONE_BAD;
+}
+
+enum tone finding_tone(const struct finding_doc *finding)
+{
+    return text_equal(finding->severity, "error")     ? TONE_BAD
+           : text_equal(finding->severity, "warning") ? TONE_NOTICE
+                                                      : TONE_PLAIN;
+}
+
+void present_names(struct line_list *lines, json_t *names)
+{
+    const char *name;
+    json_t *files;
+    json_object_foreach (names, name, files) {
+        const char *meant = text_join(doc_read_texts(files), ", ");
+        if (!text_equal(meant, name))
+            add_line(lines, 0, TONE_PLAIN, "%s means %s.", name, meant);
+    }
+}
+
+const char *result_text(const struct result_doc *result)
+{
+    struct text_list devices = {0};
+    if (outcome_tone(result->state) != TONE_GOOD)
+        return result->summary;
+    FOR_EACH (device, result->devices)
+        list_add(&devices, *device->gpu ? text_format("%s at %s", device->facts->name, device->gpu)
+                                        : device->facts->name);
+    return text_format("passed on %s (%.1f s)", text_join(devices, ", "),
+                       (double)result->milliseconds / 1000);
+}
+
+const char *together_text(const struct together_doc *together)
+{
+    size_t count = together->result->devices.count;
+    if (outcome_tone(together->result->state) == TONE_BAD)
+        return together->result->summary;
+    if (together->missing.count)
+        return text_format("programs do not get %s", text_join(together->missing, ", "));
+    return count ? text_format("passed on %zu device%s", count, text_plural(count)) : "no devices";
+}
+
+void present_results(struct line_list *lines, const char *what, const struct test_doc *test)
+{
+    const struct together_doc *together = test->together;
+    add_line(lines, 0, TONE_HEADING, "%s, as %s:", what, test->view->user);
+    FOR_EACH (icd, test->icds)
+        add_cells(lines, 2, outcome_tone(icd->result->state), TEXTS(icd->file, result_text(icd->result)));
+    add_cells(lines, 2, together->missing.count ? TONE_BAD : outcome_tone(together->result->state),
+              TEXTS("all together", together_text(together)));
+}
+
+static void add_excerpt(struct line_list *lines, const char *heading, struct text_list text, size_t first,
+                        size_t most)
+{
+    if (text.count)
+        add_heading(lines, heading);
+    for (size_t i = first; i < text.count && i < first + most; i++)
+        add_line(lines, 2, TONE_PLAIN, "%.400s", text.items[i]);
+}
+
+void present_logs(struct line_list *lines, const char *who, const struct result_doc *result)
+{
+    struct text_list log = text_split(result->state->detail, "\n"), output = text_split(result->output, "\n");
+    if (log.count > 1 || *result->state->error)
+        add_excerpt(lines, text_format("The log of %s", who), log, 0, LOG_LINES_SHOWN);
+    add_excerpt(lines, text_format("The last output of %s", who), output,
+                output.count > OUTPUT_LINES_SHOWN ? output.count - OUTPUT_LINES_SHOWN : 0,
+                OUTPUT_LINES_SHOWN);
+}
+
+static void present_failure(struct line_list *lines, const char *who, const struct result_doc *result)
+{
+    if (!text_equal(result->state->outcome, "no-devices"))
+        present_logs(lines, who, result);
+}
+
+void present_test(struct line_list *lines, json_t *document)
+{
+    const struct test_answer_doc *answer = test_answer_doc_read(document);
+    bool all_work_alone = true;
+    present_names(lines, answer->names);
+    add_lines(lines, 0, TONE_PLAIN, answer->notes);
+    present_results(lines, "The test kernel", answer->test);
+    FOR_EACH (icd, answer->test->icds) {
+        present_failure(lines, icd->file, icd->result);
+        all_work_alone &= outcome_tone(icd->result->state) != TONE_BAD;
+    }
+    if (all_work_alone)
+        present_failure(lines, "all together", answer->test->together->result);
+    if (!answer->test->passed)
+        add_heading(lines, "The test failed. 'oclctl doctor' looks for the cause.");
+}
+
+void present_advice(struct line_list *lines, const char *heading, int indent, struct advice_doc_list advice)
+{
+    int number = 0;
+    if (heading && advice.count)
+        add_heading(lines, heading);
+    FOR_EACH (step, advice) {
+        struct text_list cells =
+            TEXTS(text_format("%d.", ++number), text_format("%s%s", step->text, *step->command ? ":" : ""));
+        list_add(lines, MAKE(line, LINE_ITEM, indent, TONE_PLAIN, cells));
+        if (*step->command)
+            add_command(lines, indent + 6, step->command);
+    }
+}
+
+void present_finding(struct line_list *lines, int indent, const struct finding_doc *finding)
+{
+    add_line(lines, indent, finding_tone(finding), "%s", finding->message);
+    add_lines(lines, indent + 2, TONE_PLAIN, finding->evidence);
+    add_line(lines, indent, TONE_PLAIN, "%s: %s", finding->fixable ? "Fixable" : "Remedy", finding->remedy);
+}
+
+void present_findings(struct line_list *lines, struct finding_doc_list findings, bool with_notes)
+{
+    FOR_EACH (finding, findings) {
+        if (!with_notes && text_equal(finding->severity, "note"))
+            continue;
+        add_heading(lines, text_format("%s: %s", finding->severity, finding->id));
+        present_finding(lines, 2, finding);
+        /* A plain `fix` is for errors. */
+        if (finding->fixable && !text_equal(finding->severity, "error"))
+            add_line(lines, 2, TONE_PLAIN, "To do that: sudo oclctl fix %s", finding->id);
+    }
+}
+
+void present_doctor(struct line_list *lines, json_t *document)
+{
+    const struct doctor_doc *doctor = doctor_doc_read(document);
+    size_t fixable = 0;
+    add_line(lines, 0, TONE_PLAIN, "%s%s", doctor->found->summary,
+             doctor->view->absent ? "" : text_format(" (Tested as %s.)", doctor->view->user));
+    present_findings(lines, doctor->found->findings, true);
+    FOR_EACH (finding, doctor->found->findings)
+        fixable += finding->fixable && text_equal(finding->severity, "error");
+    if (fixable)
+        add_heading(lines, text_format("'sudo oclctl fix' repairs %s.",
+                                       fixable == 1 ? "the fixable error"
+                                                    : text_format("the %zu fixable errors", fixable)));
+    present_advice(lines, "To do by hand, in this order:", 2, doctor->advice);
+}

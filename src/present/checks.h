@@ -1,0 +1,24 @@
+/* The words for test results, findings and advice. */
+#pragma once
+
+#include "document/checks.h"
+#include "present/lines.h"
+
+/* What one ICD did alone, and what all did together. */
+const char *result_text(const struct result_doc *result);
+const char *together_text(const struct together_doc *together);
+/* The tone that goes with an outcome, and with a finding's severity. */
+enum tone outcome_tone(const struct outcome_doc *state);
+enum tone finding_tone(const struct finding_doc *finding);
+/* "pro means amdocl64.icd.", for each name that is not the file's own. */
+void present_names(struct line_list *lines, json_t *names);
+/* "WHAT, as USER:" and a row for each ICD and for all together. */
+void present_results(struct line_list *lines, const char *what, const struct test_doc *test);
+/* The build log and the last output of `who`, where there are any. */
+void present_logs(struct line_list *lines, const char *who, const struct result_doc *result);
+/* Its message, evidence and remedy. */
+void present_finding(struct line_list *lines, int indent, const struct finding_doc *finding);
+/* Each under a heading of its severity and id. */
+void present_findings(struct line_list *lines, struct finding_doc_list findings, bool with_notes);
+/* Numbered steps, under `heading` unless that is NULL. Nothing if there are none. */
+void present_advice(struct line_list *lines, const char *heading, int indent, struct advice_doc_list advice);

@@ -1,0 +1,159 @@
+#include "present/profiles.h"
+
+#include "present/checks.h"
+#include "present/present.h"
+#include "present/status.h"
+
+enum { PROFILES_IN_FULL = 3 };
+
+static bool is_bad(const struct match_doc *match)
+{
+    return text_equal(match->profile->verdict, "bad");
+}
+
+static const char *evidence_text(const struct profile_doc *profile)
+{
+    return text_format("%s, %s%s", profile->evidence, profile->shown, profile->inferred ? ", inferred" : "");
+}
+
+const char *standing_text(const struct match_doc *match)
+{
+    if (is_bad(match))
+        return match->fits ? "KNOWN BAD" : "avoid";
+    return match->fits ? "fits" : "differs";
+}
+
+enum tone standing_tone(const struct match_doc *match)
+{
+    return !match->fits ? TONE_PLAIN : is_bad(match) ? TONE_BAD : TONE_GOOD;
+}
+
+const char *no_profile_text(const struct target_doc *target)
+{
+    if (DOC_FIND(target->profiles, profile->verdict, "good"))
+        return NULL;
+    if (!target->likely_stacks.count)
+        return "No profile known.";
+    return text_format(
+        "No profile known. Its vendor's GPUs are usually served by: %s. That is no evidence about this one.",
+        text_join(target->likely_stacks, ", "));
+}
+
+void present_profiles(struct line_list *lines, json_t *document)
+{
+    FOR_EACH (profile, profiles_doc_read(document)->profiles)
+        add_cells(lines, 0, TONE_PLAIN,
+                  TEXTS(profile->verdict, profile->id,
+                        text_format("%s (%s)", profile->title, evidence_text(profile))));
+}
+
+void present_profile(struct line_list *lines, json_t *document)
+{
+    const struct profile_in_full_doc *whole = profile_in_full_doc_read(document);
+    add_cells(lines, 0, TONE_PLAIN, TEXTS("id", whole->profile->id));
+    FOR_EACH (entry, whole->entries)
+        add_cells(lines, 0, TONE_PLAIN,
+                  TEXTS(entry->key, text_format("%s%s%s", entry->value, *entry->condition ? " if " : "",
+                                                entry->condition)));
+    if (*whole->profile->file)
+        add_cells(lines, 0, TONE_PLAIN, TEXTS("file", whole->profile->file));
+}
+
+void present_match(struct line_list *lines, int indent, const struct match_doc *match)
+{
+    const struct profile_doc *profile = match->profile;
+    const struct {
+        const char *label;
+        struct text_list texts;
+    } facts[] = {
+        {"symptom", TEXTS(profile->symptom)},
+        {"way out", TEXTS(profile->way_out)},
+        {"differs", match->needs},
+        {"sets", TEXTS(text_join(match->variables, " "))},
+        {"limit", match->limits},
+        {"note", TEXTS(match->note)},
+        {"evidence", TEXTS(text_format("%s, %s", evidence_text(profile), profile->date))},
+        {"source", profile->sources},
+    };
+    add_line(lines, indent, TONE_PLAIN, "%s%s", profile->title,
+             text_equal(profile->status, "maintained") ? "" : text_format(" (%s)", profile->status));
+    FOR_EACH_ROW (fact, facts)
+        FOR_EACH (text, fact->texts)
+            if (*text)
+                add_cells(lines, indent, TONE_PLAIN, TEXTS(fact->label, text));
+    present_advice(lines, NULL, indent, match->steps);
+}
+
+void present_comparison(struct line_list *lines, const struct match_doc *match)
+{
+    if (match->comparison.count)
+        add_cells(lines, 0, TONE_HEADING, TEXTS(" ", "This machine", "Profile"));
+    FOR_EACH (row, match->comparison)
+        add_cells(
+            lines, 0, row->differs ? TONE_NOTICE : TONE_PLAIN,
+            TEXTS(text_format("%c %s", row->differs ? '!' : ' ', row->aspect), row->machine, row->profile));
+}
+
+static void add_name(struct line_list *lines, const struct target_doc *target)
+{
+    add_heading(lines,
+                text_format("%s%s",
+                            gpu_text(target->address, " ", target->name, target->pci_id, target->family_name),
+                            target->family_inferred ? " (inferred from its code name)" : ""));
+}
+
+static void present_target(struct line_list *lines, const struct target_doc *target)
+{
+    struct line_list rest = {0};
+    size_t shown = 0;
+    add_name(lines, target);
+    add_lines(lines, 2, TONE_PLAIN, TEXTS(no_profile_text(target)));
+    FOR_EACH (match, target->profiles) {
+        if (is_bad(match) ? match->fits : shown++ < PROFILES_IN_FULL) {
+            add_gap(lines);
+            add_line(lines, 2, standing_tone(match), "%s: %s", standing_text(match), match->profile->id);
+            present_match(lines, 4, match);
+        } else {
+            add_cells(&rest, 2, TONE_PLAIN,
+                      TEXTS(standing_text(match), match->profile->id,
+                            is_bad(match) ? match->profile->title : text_or(list_first(match->needs), "")));
+        }
+    }
+    if (rest.count)
+        add_gap(lines);
+    list_extend(lines, rest);
+}
+
+static bool match_alike(const struct target_doc *a, const struct target_doc *b)
+{
+    return a->profiles.items == b->profiles.items ||
+           json_equal(target_doc_write(MAKE(target_doc, .profiles = a->profiles)),
+                      target_doc_write(MAKE(target_doc, .profiles = b->profiles)));
+}
+
+void present_matches(struct line_list *lines, json_t *document)
+{
+    const struct matches_doc *matches = matches_doc_read(document);
+    add_line(lines, 0, TONE_PLAIN, "Profiles for %s%s%s, best first", matches->distro,
+             *matches->kernel ? ", Linux " : "", matches->kernel);
+    FOR_EACH (gpu, matches->gpus) {
+        const struct target_doc *first = DOC_FIND(matches->gpus, pci_id, gpu->pci_id);
+        if (first && first != gpu && match_alike(first, gpu)) {
+            add_name(lines, gpu);
+            add_line(lines, 2, TONE_PLAIN, "The same as for %s.", first->address);
+        } else {
+            present_target(lines, gpu);
+        }
+    }
+    if (!matches->gpus.count)
+        present_target(lines, matches->cpu);
+}
+
+void present_saved(struct line_list *lines, json_t *document)
+{
+    const struct saved_doc *saved = saved_doc_read(document);
+    FOR_EACH (line, text_split(saved->text, "\n"))
+        add_command(lines, 2, line);
+    add_heading(lines, text_format("%s %s. On a twin machine: sudo oclctl profile apply FILE",
+                                   saved->changed ? "Saved as" : "Would be saved as", saved->file));
+}

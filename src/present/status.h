@@ -1,0 +1,27 @@
+/* The words for GPUs, ICDs, layers and variables. */
+#pragma once
+
+#include "document/status.h"
+#include "present/lines.h"
+
+#define LAYERS_HEADING "Layers, which the loader puts between programs and drivers"
+
+/* "Debian 12, Linux 6.1.0" */
+const char *system_text(const struct os_doc *os);
+/* "0000:03:00.0  Name [1002:67df], Family", with `gap` after the address. */
+const char *gpu_text(const char *address, const char *gap, const char *name, const char *pci_id,
+                     const char *family);
+/* The ICD's stack and its version. */
+const char *stack_text(const struct icd_doc *icd);
+/* The ICD's library, and what is wrong with its file. */
+const char *library_text(const struct icd_doc *icd);
+/* What names the layer, and its library. */
+const char *layer_text(const struct layer_doc *layer);
+/* "NAME=value" */
+const char *variable_text(const struct variable_doc *variable);
+/* Where it is set. */
+const char *variable_source_text(const struct variable_doc *variable);
+/* False for one of the system's own directories that does not exist. */
+bool is_worth_listing(const struct path_doc *path);
+/* Its name, driver, nodes and best profile. */
+void present_gpu(struct line_list *lines, int indent, const struct gpu_doc *gpu);

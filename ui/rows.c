@@ -1,0 +1,24 @@
+#include "ui/rows.h"
+
+struct row *add_row(struct row_list *rows, struct row row)
+{
+    list_add(rows, COPY(row));
+    return list_last(*rows);
+}
+
+void add_heading_row(struct row_list *rows, const char *text)
+{
+    if (rows->count)
+        add_remark(rows, "");
+    add_row(rows, (struct row){.cells = TEXTS(text), .tone = TONE_HEADING});
+}
+
+void add_remark(struct row_list *rows, const char *text)
+{
+    add_row(rows, (struct row){.cells = TEXTS(text), .indent = 2, .wraps = true});
+}
+
+const char *checkbox(bool is_on, bool is_staged)
+{
+    return text_format("[%c]%c", is_on != is_staged ? 'x' : ' ', is_staged ? '*' : ' ');
+}

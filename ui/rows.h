@@ -1,0 +1,61 @@
+/* The rows of a screen's list. */
+#pragma once
+
+#include "present/lines.h"
+#include "ui/ui.h"
+
+/* Which keys apply to a row follows from its kind. */
+enum row_kind {
+    ROW_TEXT,
+    ROW_GPU,
+    ROW_ICD,
+    ROW_DRIVER,
+    ROW_PATH,
+    ROW_VARIABLE,
+    ROW_STAGED,
+    ROW_PROFILE,
+    ROW_FINDING,
+    ROW_ADVICE,
+    ROW_ENTRY
+};
+
+enum { ROW_MARGIN = 2 }; /* room for the cursor's mark */
+
+struct row;
+/* Adds what the pane beside or below the list says of the selected row. */
+typedef void row_details(struct ui *ui, const struct row *row, struct line_list *lines);
+
+struct row {
+    enum row_kind kind; /* ROW_TEXT cannot be selected */
+    const char *key;    /* tells it from the others, also after a reload */
+    struct text_list
+        cells; /* one spans the list; three line up, and the middle one goes first when room is short */
+    row_details *details;
+    union { /* by kind */
+        const struct gpu_doc *gpu;
+        const struct icd_doc *icd;
+        const struct driver_doc *driver;
+        const struct path_doc *path;
+        const struct variable_doc *variable;
+        const struct match_doc *match;
+        const struct finding_doc *finding;
+        const struct advice_doc *advice;
+        const struct entry_doc *entry;
+    };
+    const char *subject, *toggle,
+        *remove;          /* with a subject, Space stages "TOGGLE=SUBJECT" and d "REMOVE=SUBJECT" */
+    const char *keywords; /* what a search finds besides the cells and the key */
+    enum tone tone;       /* of the last cell */
+    int indent;
+    bool wraps; /* its one cell goes on in the rows below */
+};
+LIST_TYPE(row_list, struct row);
+
+/* Appends a copy, and returns it. */
+struct row *add_row(struct row_list *rows, struct row row);
+/* After a blank row, unless it is the first. */
+void add_heading_row(struct row_list *rows, const char *text);
+/* An indented row that cannot be selected. */
+void add_remark(struct row_list *rows, const char *text);
+/* "[x] ", with a star once a change to it is staged. */
+const char *checkbox(bool is_on, bool is_staged);

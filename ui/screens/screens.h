@@ -1,0 +1,30 @@
+/* A screen turns documents into rows. It draws nothing and handles no key. */
+#pragma once
+
+#include "ui/rows.h"
+
+#define ADVICE_HEADING "To do by hand (printed again when you quit)"
+
+struct screen {
+    const char *title;
+    const char *(*headline)(struct ui *ui);
+    struct row_list (*rows)(struct ui *ui);
+};
+
+extern const struct screen overview_screen, icds_screen, paths_screen, profiles_screen, doctor_screen,
+    history_screen;
+
+/* An ICD with its result on the GPU at the address `gpu`, or on any device if that is NULL. */
+struct row *add_icd_row(struct row_list *rows, struct ui *ui, const struct icd_doc *icd, const char *gpu);
+/* A finding's severity and message. */
+void add_finding_row(struct row_list *rows, const struct finding_doc *finding);
+/* The doctor's advice, under ADVICE_HEADING. */
+void add_advice_rows(struct row_list *rows, struct ui *ui);
+/* The findings that name an ICD, a GPU or a variable. */
+void add_findings_about(struct ui *ui, const char *subject, struct line_list *lines);
+/* The doctor's summary, and what to do next. */
+const char *diagnosis_headline(struct ui *ui);
+/* Their names, as `fix` takes them. */
+struct text_list fixable_findings(const struct ui *ui, const char *severity);
+/* The fixable errors, or once there are none, the fixable warnings. */
+size_t fixable_problems(const struct ui *ui);
