@@ -1,11 +1,12 @@
 # `make check` builds and runs the tests; ONLY= takes the patterns of tests/run. tests/README.md has the rest.
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
+JSON_MANUAL := $(BUILD)/tests/support/json_manual
 FAKE_DRIVER := $(BUILD)/tests/fake_driver.o $(BUILD)/tests/fake_settings.o
 # Without CFLAGS: a sanitized driver would load only into a sanitized program.
 SUPPORT_CFLAGS := -std=c11 -D_GNU_SOURCE -O1 $(WARNINGS) -Wno-unused-parameter
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
-.PHONY: check check-sanitized test-programs
+.PHONY: check check-sanitized test-programs json-manual
 
 check: test-programs
 	@BUILD=$(BUILD) tests/run $(TEST_OPTIONS) $(ONLY)
@@ -14,10 +15,14 @@ check-sanitized:
 	@$(MAKE) --no-print-directory check BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZE)' \
 		EXTRA_OBJECTS=$(BUILD)/sanitized/tests/support/sanitizer_options.o
 
-test-programs: $(if $(wildcard src/main.c),$(BUILD)/oclctl) $(UNIT_TESTS) $(FAKE_DRIVER) $(BUILD)/tests/witness
+test-programs: $(if $(wildcard src/main.c),$(BUILD)/oclctl) $(UNIT_TESTS) $(FAKE_DRIVER) $(BUILD)/tests/witness \
+		$(JSON_MANUAL)
 	@mkdir -p $(BUILD)/tests/cache
 
-$(UNIT_TESTS): %: %.o $(CORE_OBJECTS) $(EXTRA_OBJECTS)
+json-manual: $(JSON_MANUAL)
+	$< >docs/json.md
+
+$(UNIT_TESTS) $(JSON_MANUAL): %: %.o $(CORE_OBJECTS) $(EXTRA_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(OUR_LIBS) $(shell $(PKG_CONFIG) --libs cmocka) $(LDLIBS)
 
 $(FAKE_DRIVER): $(BUILD)/tests/%.o: tests/support/%.c tests/support/fake_settings.h
@@ -28,4 +33,4 @@ $(BUILD)/tests/witness: tests/support/witness.c
 	@mkdir -p $(@D)
 	$(CC) $(SUPPORT_CFLAGS) -o $@ $< -lOpenCL
 
--include $(UNIT_TESTS:=.d)
+-include $(UNIT_TESTS:=.d) $(JSON_MANUAL).d

@@ -7,7 +7,9 @@
 void change_begin(struct ui *ui, operation *operate, const char *command, struct text_list arguments);
 /* After news from its worker. */
 void change_advance(struct ui *ui);
+/* The user has said yes: it goes ahead, under sudo if need be. */
 void change_accept(struct ui *ui);
 /* Declines, cancels or closes, whichever fits. */
 void change_back_out(struct ui *ui);
+/* What its page says now. */
 struct line_list change_lines(const struct ui *ui);

@@ -3,6 +3,7 @@
 
 #include "ui/screen.h"
 
+/* A rectangle of the terminal, in cells. */
 struct area {
     int y, x, height, width;
 };

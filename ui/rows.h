@@ -25,6 +25,7 @@ struct row;
 /* Adds what the pane beside or below the list says of the selected row. */
 typedef void row_details(struct ui *ui, const struct row *row, struct line_list *lines);
 
+/* One row of a list, with the part of a document that it shows. */
 struct row {
     enum row_kind kind; /* ROW_TEXT cannot be selected */
     const char *key;    /* tells it from the others, also after a reload */

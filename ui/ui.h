@@ -5,6 +5,7 @@
 #include "ui/field.h"
 #include "ui/worker.h"
 
+/* In the order of their keys. */
 enum screen_id {
     SCREEN_OVERVIEW,
     SCREEN_ICDS,
@@ -14,10 +15,14 @@ enum screen_id {
     SCREEN_HISTORY,
     SCREENS
 };
+/* What covers the list, if anything. */
 enum page { PAGE_NONE, PAGE_HELP, PAGE_DETAILS, PAGE_CHANGE, PAGE_QUIT };
+/* The documents that the app holds. */
 enum source { SOURCE_STATUS, SOURCE_MATCHES, SOURCE_PROFILES, SOURCE_HISTORY, SOURCE_PREVIEW, SOURCES };
+/* How far a change has come. */
 enum phase { PHASE_PLANNING, PHASE_ASKING, PHASE_APPLYING, PHASE_DONE };
 
+/* An operation's answer, kept until a reload. */
 struct held_document {
     struct pool *pool;
     json_t *json;         /* NULL until it is needed */
@@ -25,11 +30,13 @@ struct held_document {
     const char *arguments;
 };
 
+/* A screen's selected row, and its first visible one. */
 struct cursor {
     const char *key; /* of the selected row, so that the selection outlives a reload */
     int index, top;
 };
 
+/* The change that is under way, or the last one. */
 struct pending_change {
     enum phase phase;
     struct worker worker;
@@ -38,6 +45,7 @@ struct pending_change {
     const char *handed_over; /* a command for the user to run as root */
 };
 
+/* There is one, made by app_run. */
 struct ui {
     const struct options *options;
     const char *program;

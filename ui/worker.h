@@ -4,6 +4,7 @@
 
 #include "ops/session.h"
 
+/* Zeroed, it has never run. */
 struct worker {
     pid_t pid; /* 0 when it is not running */
     int socket;

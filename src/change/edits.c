@@ -9,19 +9,6 @@
 #include <string.h>
 #include <unistd.h>
 
-const char *backup_path(const char *host_path)
-{
-    return store_sibling(host_path, "old");
-}
-
-bool backup_make(const char *host_path, struct error *error)
-{
-    store_discard(backup_path(host_path));
-    /* Without hard links there is still the copy in the journal. */
-    return link(host_path, backup_path(host_path)) == 0 || errno == EPERM || errno == EOPNOTSUPP ||
-           fail_system(error, "back up", host_path);
-}
-
 bool edits_check(const struct tree *tree, struct file_edit_list edits, struct error *error)
 {
     FOR_EACH (edit, edits) {

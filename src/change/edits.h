@@ -4,12 +4,9 @@
 #include "util/error.h"
 #include "util/tree.h"
 
-/* A hard link to the file as it is. With it, a rollback needs no free space. */
-const char *backup_path(const char *host_path);
-bool backup_make(const char *host_path, struct error *error);
-
 /* Fails if a file is no longer as the plan saw it. */
 bool edits_check(const struct tree *tree, struct file_edit_list edits, struct error *error);
+/* Makes a backup of each file that the edits replace or remove. */
 bool edits_back_up(const struct tree *tree, struct file_edit_list edits, struct error *error);
 /* Stops at the first failure. Directories are removed only by edits_tidy. */
 bool edits_write(const struct tree *tree, struct file_edit_list edits, struct error *error);

@@ -37,8 +37,9 @@ static struct change_doc *describe(const struct run *run)
     struct text_list notes = list_copy(run->proposal.plan.notes);
     struct advice_list advice = list_copy(run->proposal.advice);
     struct text_list warnings = list_copy(run->warnings);
-    if (run->entry)
-        summary_after_steps(run->machine, run->steps, &notes, &advice);
+    struct follow_up after = steps_follow_up(LIST_IF(run->entry, run->steps), run->machine);
+    list_extend(&notes, after.notes);
+    list_extend(&advice, after.advice);
     if (run->after)
         summary_advise_groups(run->after, &run->view, &advice);
     if (run->after && !run->error->kind)

@@ -7,6 +7,7 @@
 #include "probe/prober.h"
 #include "profile/advice.h"
 
+/* What a planner wants done. */
 struct proposal {
     struct plan plan;
     struct advice_list advice;
@@ -21,6 +22,7 @@ struct proposal {
 typedef bool planner(void *context, const struct machine *machine, struct proposal *proposal,
                      struct error *error);
 
+/* One request to change a machine: how to plan it, and what the user has allowed. */
 struct change {
     const struct catalog *catalog;
     const char *root, *command;

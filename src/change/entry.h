@@ -6,6 +6,7 @@
 
 enum { JOURNAL_FORMAT = 1 };
 
+/* A change as the journal keeps it: enough to show it, and to take it back. */
 struct entry {
     long long id;
     struct entry_head_doc head; /* its `undoes` is 0 unless it takes an earlier entry back */
@@ -15,6 +16,7 @@ struct entry {
 
 /* What `history` shows of an entry that was read, copied into the current pool. */
 const struct entry_head_doc *entry_copy_head(const struct entry *entry);
+/* The text of its file. */
 const char *entry_encode(const struct entry *entry);
 /* Returns why the text is not an entry, or NULL. */
 const char *entry_decode(const char *text, size_t size, struct entry *entry);

@@ -7,7 +7,9 @@
 #define JOURNAL_DIRECTORY "/var/lib/oclctl"
 #define JOURNAL_PENDING JOURNAL_DIRECTORY "/pending.json"
 
+/* The file of the entry with this number. */
 const char *journal_path(long long id);
+/* Fails, naming the file, if it is not an entry of a format that this version knows. */
 bool journal_read(const struct tree *tree, const char *path, struct entry *entry, struct error *error);
 /* 0 when there is none. */
 long long journal_last_id(const struct tree *tree);
@@ -16,9 +18,11 @@ struct entry_doc_list journal_summaries(const struct tree *tree);
 
 /* These need the lock. */
 bool journal_next_id(const struct tree *tree, long long *id, struct error *error);
+/* Records a change on disk before its first write. */
 bool journal_write_pending(const struct tree *tree, const struct entry *entry, struct error *error);
 /* The one rename that makes a change final. */
 bool journal_commit(const struct tree *tree, const struct entry *entry, struct error *error);
+/* Forgets the pending entry, once it is rolled back. */
 bool journal_drop_pending(const struct tree *tree, struct error *error);
 /* Keeps a pending entry that cannot be read under another name, which it returns. */
 const char *journal_set_pending_aside(const struct tree *tree, struct error *error);

@@ -2,7 +2,6 @@
 
 #include "machine/environment.h"
 #include "machine/library.h"
-#include "machine/packages.h"
 #include "plan/step.h"
 #include "profile/advice.h"
 #include "util/files.h"
@@ -29,27 +28,6 @@ const struct libraries_doc *summary_of_libraries(struct library_move_list moves)
         list_add(&document.library_summary,
                  text_format("Programs lose %s", text_join_some(lost, NAMES_SHOWN)));
     return COPY(document);
-}
-
-void summary_after_steps(const struct machine *before, struct step_list steps, struct text_list *notes,
-                         struct advice_list *advice)
-{
-    FOR_EACH (step, steps) {
-        if (step->kind == STEP_SET || step->kind == STEP_UNSET)
-            list_add_new_text(
-                notes,
-                "Variables apply from the next login. A systemd service needs its own Environment= line.");
-        const struct icd *icd = icd_by_file(before->icds, step->subject);
-        if (step->kind == STEP_DISABLE && icd && icd->enabled && icd->off_paths.count)
-            list_add(notes,
-                     text_format("%s had come back. The older copy that was off is now in the journal.",
-                                 step->subject));
-        if (step->kind == STEP_ENABLE)
-            packages_advise_release(advice, notes, &before->tree,
-                                    path_join(VENDORS_DIRECTORY, step->subject));
-        if (step->kind == STEP_DISABLE)
-            packages_advise_hold(advice, &before->tree, path_join(VENDORS_DIRECTORY, step->subject));
-    }
 }
 
 struct text_list summary_of_overrides(const struct machine *machine, struct step_list steps)

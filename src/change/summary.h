@@ -8,8 +8,6 @@
 
 /* The libraries that would move, appear or vanish, one by one and as sentences. */
 const struct libraries_doc *summary_of_libraries(struct library_move_list moves);
-void summary_after_steps(const struct machine *before, struct step_list steps, struct text_list *notes,
-                         struct advice_list *advice);
 /* A warning for each variable of the steps that a login script sets otherwise. */
 struct text_list summary_of_overrides(const struct machine *machine, struct step_list steps);
 /* How the rehearsal went, as a sentence. `test` is NULL if there was none. */

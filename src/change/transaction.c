@@ -2,32 +2,33 @@
 
 #include "change/edits.h"
 #include "change/journal.h"
-#include "machine/ldcache.h"
+#include "plan/step.h"
 #include "plan/textfile.h"
 #include "util/mem.h"
 #include "util/store.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <unistd.h>
-
-static const char *cache_path(const struct tree *tree)
+/* The journal has a flag of its own for the library cache, since an undo may rebuild it whatever its steps.
+ */
+static struct effect_list effects_of(const struct tree *tree, const struct entry *entry, bool applied)
 {
-    return tree_host_entry(tree, LDCACHE_FILE);
+    struct effect_list effects = {0};
+    FOR_EACH (step, entry->head.steps) {
+        const struct effect_kind *kind = step_effect(step_kind_named(step->action));
+        if (kind && kind != &library_cache_effect)
+            list_add(&effects, MAKE(effect, kind, tree, step, entry->head.undoes != 0, .applied = applied));
+    }
+    if (entry->rebuilds_cache)
+        list_add(&effects, MAKE(effect, &library_cache_effect, tree, .existed = entry->cache_existed,
+                                .applied = applied));
+    return effects;
 }
 
-static bool run_ldconfig(const struct tree *tree, struct error *error)
+static bool tidy(const struct tree *tree, struct file_edit_list edits, struct effect_list effects)
 {
-    const char *output;
-    /* It syncs the new cache, but not the rename. */
-    return ldconfig_run(tree, (struct text_list){0}, &output, error) &&
-           store_sync_parent(cache_path(tree), error);
-}
-
-static bool tidy(const struct tree *tree, const struct entry *entry)
-{
-    bool files_tidy = edits_tidy(tree, entry->edits);
-    return (!entry->rebuilds_cache || store_discard(backup_path(cache_path(tree)))) && files_tidy;
+    bool is_tidy = edits_tidy(tree, edits);
+    FOR_EACH (effect, effects)
+        is_tidy &= effect->kind->tidy(effect);
+    return is_tidy;
 }
 
 bool transaction_write(struct transaction *transaction, struct error *error)
@@ -38,14 +39,16 @@ bool transaction_write(struct transaction *transaction, struct error *error)
     if (!journal_next_id(tree, &entry->id, error) || !edits_check(tree, entry->edits, error))
         return false;
     transaction->journaled = true;
-    if (!journal_write_pending(tree, entry, error) || !edits_back_up(tree, entry->edits, error) ||
-        (entry->rebuilds_cache && entry->cache_existed && !backup_make(cache_path(tree), error)) ||
-        !edits_write(tree, entry->edits, error))
-        return false;
-    transaction->ran_ldconfig = entry->rebuilds_cache;
-    bool written = !entry->rebuilds_cache || run_ldconfig(tree, error);
-    lstat(cache_path(tree), &transaction->our_cache);
-    return written;
+    transaction->effects = effects_of(tree, entry, false);
+    bool ok = journal_write_pending(tree, entry, error) && edits_back_up(tree, entry->edits, error);
+    FOR_EACH (effect, transaction->effects)
+        ok = ok && effect->kind->back_up(effect, error);
+    ok = ok && edits_write(tree, entry->edits, error);
+    FOR_EACH (effect, transaction->effects) {
+        effect->applied = ok;
+        ok = ok && effect->kind->apply(effect, error);
+    }
+    return ok;
 }
 
 bool transaction_commit(struct transaction *transaction, const char *result, struct error *error)
@@ -55,7 +58,7 @@ bool transaction_commit(struct transaction *transaction, const char *result, str
     if ((!as_expected && !journal_write_pending(transaction->tree, &transaction->entry, error)) ||
         !journal_commit(transaction->tree, &transaction->entry, error))
         return false;
-    tidy(transaction->tree, &transaction->entry);
+    tidy(transaction->tree, transaction->entry.edits, transaction->effects);
     return true;
 }
 
@@ -74,43 +77,14 @@ static struct file_edit_list reversed_edits(const struct tree *tree, const struc
     return back.edits;
 }
 
-static bool cache_is(const struct tree *tree, const struct stat *known)
-{
-    struct stat cache;
-    return lstat(cache_path(tree), &cache) == 0 && cache.st_ino == known->st_ino &&
-           cache.st_mtim.tv_sec == known->st_mtim.tv_sec && cache.st_mtim.tv_nsec == known->st_mtim.tv_nsec;
-}
-
-static bool put_old_cache_back(const struct tree *tree, const struct entry *entry)
-{
-    struct error ignored;
-    const char *path = cache_path(tree);
-    return (entry->cache_existed ? rename(backup_path(path), path) == 0 : store_discard(path)) &&
-           store_sync_parent(path, &ignored);
-}
-
-/* If anyone may have run ldconfig since we did, packages may have come or gone: the old cache is second
- * choice. */
-static bool restore_cache(const struct transaction *transaction, struct error *error)
-{
-    const struct tree *tree = transaction->tree;
-    const struct entry *entry = &transaction->entry;
-    struct stat old;
-    if (lstat(backup_path(cache_path(tree)), &old) == 0 && cache_is(tree, &old))
-        return true;
-    if (!entry->cache_existed || cache_is(tree, &transaction->our_cache))
-        return put_old_cache_back(tree, entry) || run_ldconfig(tree, error);
-    return run_ldconfig(tree, error) || put_old_cache_back(tree, entry);
-}
-
 static bool fail_to_restore(const struct tree *tree, const struct entry *entry, struct error *error)
 {
     struct text_list tasks = {0}, spared = {0};
     FOR_EACH (edit, reversed_edits(tree, entry, &spared))
         list_add(&tasks,
                  text_format("%s %s", edit->after.kind == FILE_ABSENT ? "remove" : "restore", edit->path));
-    if (entry->rebuilds_cache)
-        list_add(&tasks, "run ldconfig");
+    FOR_EACH (effect, effects_of(tree, entry, true))
+        list_add(&tasks, effect->kind->by_hand);
     return fail(error, ERROR_ROLLBACK,
                 "the rollback failed: %s. The next changing command tries again. To do it by hand: %s. "
                 "The old contents are in %s",
@@ -120,20 +94,20 @@ static bool fail_to_restore(const struct tree *tree, const struct entry *entry, 
 static bool restore(const struct transaction *transaction, struct text_list *spared, struct error *error)
 {
     const struct tree *tree = transaction->tree;
-    return (edits_write(tree, reversed_edits(tree, &transaction->entry, spared), error) &&
-            (!transaction->ran_ldconfig || restore_cache(transaction, error))) ||
-           fail_to_restore(tree, &transaction->entry, error);
+    bool ok = edits_write(tree, reversed_edits(tree, &transaction->entry, spared), error);
+    FOR_EACH (effect, list_reversed(transaction->effects))
+        ok = ok && (!effect->applied || effect->kind->undo(effect, error));
+    return ok || fail_to_restore(tree, &transaction->entry, error);
 }
 
 /* The entry goes last, since only it tells the next command what is left to clear away. */
 static bool clear_away(const struct transaction *transaction, struct error *error)
 {
     const struct tree *tree = transaction->tree;
-    struct entry undone = {.rebuilds_cache = transaction->entry.rebuilds_cache};
+    struct file_edit_list undone = {0};
     FOR_EACH (edit, transaction->entry.edits)
-        list_add(&undone.edits, MAKE(file_edit, edit->path, edit->after, edit->before, {0}));
-    const char *cut_short_cache = text_format("%s~", cache_path(tree));
-    if (!tidy(tree, &undone) || (transaction->ran_ldconfig && !store_discard(cut_short_cache)))
+        list_add(&undone, MAKE(file_edit, edit->path, edit->after, edit->before, {0}));
+    if (!tidy(tree, undone, transaction->effects))
         return fail(error, ERROR_SYSTEM, "cannot remove the temporary files of the change in %s",
                     JOURNAL_PENDING);
     return journal_drop_pending(tree, error);
@@ -181,12 +155,12 @@ bool transaction_recover(const struct tree *tree, bool force, struct text_list *
     if (!tree_has_entry(tree, JOURNAL_PENDING)) {
         /* It may have been cut short just after its commit. */
         if (journal_read(tree, journal_path(journal_last_id(tree)), &last, &ignored))
-            tidy(tree, &last);
+            tidy(tree, last.edits, effects_of(tree, &last, false));
         return true;
     }
     if (!journal_read(tree, JOURNAL_PENDING, &cut_short.entry, error))
         return pass_over(tree, force, notes, error);
-    cut_short.ran_ldconfig = cut_short.entry.rebuilds_cache;
+    cut_short.effects = effects_of(tree, &cut_short.entry, true);
     if (!restore(&cut_short, &spared, error) || !clear_away(&cut_short, error))
         return pass_over(tree, force, notes, error);
     *error = (struct error){0};

@@ -2,17 +2,20 @@
 #pragma once
 
 #include "change/entry.h"
-#include "util/error.h"
+#include "plan/effect.h"
 
+/* A change that is being written. The caller sets `tree` and `entry`. */
 struct transaction {
     const struct tree *tree; /* with no edits laid over it */
     struct entry entry;
-    bool journaled, ran_ldconfig;
-    struct stat our_cache; /* as our ldconfig left it */
+    bool journaled;
+    struct effect_list effects;
 };
 
-/* Journals, writes and runs ldconfig. Whether or not it succeeds, a commit or a rollback must follow. */
+/* Journals, writes and applies the effects. Whether or not it succeeds, a commit or a rollback must follow.
+ */
 bool transaction_write(struct transaction *transaction, struct error *error);
+/* Makes it final, with this result in its entry. */
 bool transaction_commit(struct transaction *transaction, const char *result, struct error *error);
 /* On failure the error says what to restore by hand, and the entry stays pending. */
 bool transaction_roll_back(struct transaction *transaction, struct error *error);

@@ -3,6 +3,7 @@
 
 #include "cli/commands.h"
 
+/* A command line, taken apart. */
 struct invocation {
     struct options options;
     bool json, markdown, help, version;
@@ -11,6 +12,7 @@ struct invocation {
     struct text_list specific; /* the names of the options given that only some commands take */
 };
 
+/* One option, for the parser, the help and completion. */
 struct option_row {
     const char *name;
     char letter;

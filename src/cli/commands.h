@@ -6,6 +6,7 @@
 
 enum { MANY = 1 << 16 };
 
+/* One command, for the parser, the help and completion. */
 struct command {
     const char *name; /* one word or two */
     const char *synopsis;

@@ -31,19 +31,34 @@ static void restate(const struct observations *seen, struct fault fault, struct 
     finding->advice = (struct advice_list){0};
 }
 
-static bool may_lack_room(const struct observations *seen, const struct failure *state)
+static bool reports_no_room(const struct observations *seen, const struct failure *state)
 {
-    return failure_uses_device(state) ||
-           catalog_error_in(seen->machine->catalog, "no-room-on-device", state->error);
+    return catalog_error_in(seen->machine->catalog, "no-room-on-device", state->error);
 }
 
-static bool is_busy(const struct gpu_usage *usage, const struct failure *state)
+/* Loading a library does not touch the GPU, and a full one does not miscalculate. */
+static bool may_depend_on_room(const struct failure *state)
 {
-    bool full =
-        usage->total_mib >= DEDICATED_MIB_LEAST && usage->used_mib * 100 >= usage->total_mib * FULL_PERCENT;
-    bool in_use = usage->holders.count || usage->load_percent;
-    return full || (usage->exclusive && (in_use || text_equal(state->step, "context"))) ||
-           (state->outcome == OUTCOME_TIMED_OUT && usage->load_percent >= LOADED_PERCENT);
+    return !text_equal(state->step, "load") && state->outcome != OUTCOME_LOAD_FAILED &&
+           state->outcome != OUTCOME_WRONG_RESULT;
+}
+
+static bool is_busy(const struct observations *seen, const struct gpu_usage *usage,
+                    const struct failure *state)
+{
+    bool no_room = reports_no_room(seen, state), loaded = usage->load_percent >= LOADED_PERCENT;
+    long long percent = usage->used_mib * 100 / usage->total_mib;
+    /* Only root sees the processes of other users. */
+    bool in_use = usage->holders.count || usage->load_percent || (no_room && geteuid() != 0);
+    return (usage->total_mib >= DEDICATED_MIB_LEAST && percent >= FULL_PERCENT) ||
+           (usage->exclusive && in_use) ||
+           (loaded && (state->outcome == OUTCOME_TIMED_OUT || (no_room && percent >= LOADED_PERCENT)));
+}
+
+static bool seems_busy(const struct observations *seen, const struct gpu_usage *usage,
+                       const struct failure *state)
+{
+    return usage->held_for_work && (reports_no_room(seen, state) || state->outcome == OUTCOME_TIMED_OUT);
 }
 
 static const char *usage_text(const struct gpu *gpu, const struct gpu_usage *usage)
@@ -79,12 +94,11 @@ bool explain_by_busy_gpu(const struct observations *seen, struct fault fault, bo
 {
     const struct failure *state = &fault.result->state;
     struct text_list sentences = {0};
-    if (!may_lack_room(seen, state) && state->outcome != OUTCOME_TIMED_OUT)
+    if (!may_depend_on_room(state))
         return false;
     FOR_EACH (gpu, gpus_at_fault(seen, fault)) {
         struct gpu_usage usage = gpu_usage_read(seen->machine, gpu);
-        if (usage.reported ? !is_busy(&usage, state)
-                           : only_if_sure || !usage.holders.count || !may_lack_room(seen, state))
+        if (usage.reported ? !is_busy(seen, &usage, state) : only_if_sure || !seems_busy(seen, &usage, state))
             continue;
         list_add(&sentences, usage_text(gpu, &usage));
         finding->gpu = gpu;
@@ -97,6 +111,18 @@ bool explain_by_busy_gpu(const struct observations *seen, struct fault fault, bo
         finding_add_evidence(finding, "Only root can see which processes of other users hold it");
     finding->remedy = text_format("Test again when the GPU is free. %s stays on.", files_of(fault));
     return true;
+}
+
+const char *fault_gpu_in_use(const struct observations *seen, struct fault fault)
+{
+    FOR_EACH (gpu, LIST_IF(may_depend_on_room(&fault.result->state), gpus_at_fault(seen, fault))) {
+        struct gpu_usage usage = gpu_usage_read(seen->machine, gpu);
+        if (usage.reported ? usage.exclusive || usage.load_percent >= LOADED_PERCENT ||
+                                 usage.used_mib * 100 >= usage.total_mib * LOADED_PERCENT
+                           : usage.held_for_work)
+            return gpu_label(gpu);
+    }
+    return NULL;
 }
 
 static const struct probe_result *run_as(const struct observations *seen, struct fault fault,
@@ -131,7 +157,7 @@ static bool does_better(const struct probe_result *result, struct fault fault)
            devices_except(result_working(result), result_working(fault.result)).count;
 }
 
-static bool cures(const struct observations *seen, struct fault fault, const struct probe_result *changed)
+static bool is_remedy(const struct observations *seen, struct fault fault, const struct probe_result *changed)
 {
     return does_better(changed, fault) && experiment_holds(seen->doctor->prober, fault.result, changed);
 }
@@ -145,6 +171,21 @@ static void blame_limits(const struct observations *seen, struct fault fault, bo
                         is_proven ? ", and passes without it"
                                   : ", which may be the cause. oclctl may not raise it to find out"));
     finding->remedy = "Raise the limit, or test from a login that does not have it.";
+}
+
+/* The newcomer's run has twice the time. */
+static bool is_only_slow(const struct observations *seen, const struct probe_result *newcomers)
+{
+    return newcomers->seconds > seen->doctor->prober->timeout;
+}
+
+static void blame_timeout(const struct observations *seen, struct fault fault, struct finding *finding)
+{
+    double seconds = run_as_newcomer(seen, fault)->seconds;
+    restate(seen, fault, finding, ICD_SLOW,
+            text_format("%s is slow: it passed in %.1f s, and the test allows %g s.", files_of(fault),
+                        seconds, seen->doctor->prober->timeout));
+    finding->remedy = text_format("Give it longer: oclctl --timeout %.0f doctor", 2 * seconds + 1);
 }
 
 static const char *cache_directory(struct text_list environment, const struct icd *icd)
@@ -218,11 +259,20 @@ static bool is_worth_trying_again(const struct observations *seen, struct fault 
 
 bool explain_by_user(const struct observations *seen, struct fault fault, struct finding *finding)
 {
+    /* ld.so fails for lack of address space or of open files, and for nothing else of the user's. */
+    if (fault.result->state.outcome == OUTCOME_LOAD_FAILED && fault.result->probe && limits_too_low().count &&
+        is_remedy(seen, fault, run_without_limits(seen, fault))) {
+        blame_limits(seen, fault, true, finding);
+        return true;
+    }
     if (!is_worth_trying_again(seen, fault))
         return false;
     bool is_limited = limits_too_low().count, stays_limited = !limits_can_be_lifted();
-    if (cures(seen, fault, run_as_newcomer(seen, fault))) {
-        if (is_limited && does_better(run_without_limits(seen, fault), fault))
+    if (is_remedy(seen, fault, run_as_newcomer(seen, fault))) {
+        if (fault.result->state.outcome == OUTCOME_TIMED_OUT &&
+            is_only_slow(seen, run_as_newcomer(seen, fault)))
+            blame_timeout(seen, fault, finding);
+        else if (is_limited && does_better(run_without_limits(seen, fault), fault))
             blame_limits(seen, fault, true, finding);
         else
             blame_files(seen, fault, finding);

@@ -1,36 +1,53 @@
 #include "doctor/doctor.h"
 
 #include "doctor/rules/rules.h"
+#include "machine/environment.h"
 #include "util/mem.h"
 
-/* From the outside in. A rule passes over the GPUs and ICDs that an earlier one has explained. */
-static void (*const rules[])(struct observations *) = {
-    rule_vendors_unreadable,
-    rule_failing_layers,
-    rule_login_variables,
-    rule_loader_choice,
-    rule_shell_hides,
-    rule_shell_only,
-    rule_node_permission,
-    rule_gpu_out_of_reach,
-    rule_cache_needed,
-    rule_broken_icds,
-    rule_fragile_files,
-    rule_duplicates,
-    rule_conflict,
-    rule_came_back,
-    rule_gpu_curable,
-    rule_gpu_unserved,
-    rule_wsl,
-    rule_nothing_works,
-    rule_empty_platforms,
-    rule_spare_drivers,
-    rule_dev_link,
-    rule_passing_failure,
-    rule_untied_gpus,
-    rule_login_needed,
-    rule_overridden_variables,
-    rule_search_cut_short,
+#define ID(id) (1ULL << (id))
+_Static_assert(FINDING_IDS <= 64, "a set of finding ids must fit in one word");
+
+/* The rules by precedence, from the outside in. Each sees the findings of the rows above it. */
+static const struct rule {
+    machine_rule *once;
+    list_rule *many;
+    gpu_rule *each_gpu;        /* for the GPUs that are open: unserved, and not explained yet */
+    icd_rule *each_icd;        /* for the ICDs that are on, and not explained yet */
+    unsigned long long unless; /* it is left out after one of these findings */
+    bool needs_test;           /* it is left out under --root */
+    bool is_final;             /* after its finding, no other rule has anything to go on */
+} rules[] = {
+    {.many = rule_unsafe_layers},
+    {.once = rule_loader_withheld, .needs_test = true, .is_final = true},
+    {.once = rule_loader_missing, .is_final = true},
+    {.once = rule_vendors_unreadable, .needs_test = true},
+    {.many = rule_failing_layers, .needs_test = true},
+    {.once = rule_login_variables, .unless = ID(LAYER_FAILS)},
+    {.once = rule_loader_choice, .unless = ID(LAYER_FAILS) | ID(LOADER_ENV_OVERRIDE)},
+    {.once = rule_shell_withheld, .needs_test = true},
+    {.once = rule_shell_hides, .needs_test = true},
+    {.many = rule_shell_only, .needs_test = true},
+    {.many = rule_node_permission, .needs_test = true},
+    {.each_gpu = rule_gpu_out_of_reach},
+    {.each_icd = rule_cache_needed, .needs_test = true},
+    {.many = rule_broken_icds},
+    {.each_icd = rule_lenient_syntax},
+    {.each_icd = rule_private_file},
+    {.many = rule_duplicates},
+    {.once = rule_conflict, .needs_test = true},
+    {.many = rule_came_back},
+    {.each_gpu = rule_gpu_repairable},
+    {.each_gpu = rule_gpu_unserved},
+    {.once = rule_wsl, .needs_test = true},
+    {.once = rule_nothing_works, .needs_test = true},
+    {.each_icd = rule_empty_platform},
+    {.many = rule_spare_drivers},
+    {.once = rule_dev_link},
+    {.once = rule_passing_failure, .needs_test = true},
+    {.once = rule_untied_gpus},
+    {.once = rule_login_needed, .needs_test = true},
+    {.many = rule_overridden_variables},
+    {.once = rule_search_cut_short},
 };
 
 /* The machine is judged as a fresh login finds it. What the shell adds is a matter for two rules, and a hint
@@ -49,6 +66,11 @@ static void set_shell_apart(struct observations *seen, const struct machine *mac
     seen->with_shell = hints.count && seen->doctor->prober ? machine : NULL;
     seen->doctor->hints = hints;
     seen->doctor->search.extra_directories = text_split(assignment_get(hints, "LD_LIBRARY_PATH"), ":");
+    /* sudo drops that variable, so also take the one that login shells get. */
+    const char *of_logins = environment_override(&machine->tree, "LD_LIBRARY_PATH", NULL).setting;
+    FOR_EACH (directory, text_split(text_after(of_logins, "="), ":\"'"))
+        if (*directory == '/')
+            list_add_new_text(&seen->doctor->search.extra_directories, directory);
 }
 
 static void run_tests(struct observations *seen)
@@ -61,7 +83,7 @@ static void run_tests(struct observations *seen)
     list_extend(&seen->working, devices_except(result_working(seen->test->together), seen->working));
 }
 
-struct observations *doctor_examine(struct doctor *doctor, const struct view *view,
+struct observations *doctor_observe(struct doctor *doctor, const struct view *view,
                                     const struct machine *machine)
 {
     struct observations *seen = NEW(struct observations);
@@ -70,21 +92,54 @@ struct observations *doctor_examine(struct doctor *doctor, const struct view *vi
     seen->host = installed_host(seen->machine);
     if (doctor->prober)
         run_tests(seen);
-    rule_unsafe_layers(seen);
-    if (!rule_loader_withheld(seen) && !rule_loader_missing(seen))
-        FOR_EACH_ROW (rule, rules)
-            if (!doctor->prober || !doctor->prober->error.kind)
-                (*rule)(seen);
-    seen->verdict = verdict_reach(seen->own_test, &seen->findings);
     return seen;
 }
 
-const struct doctor_doc *diagnosis_describe(const struct observations *seen)
+static bool applies(const struct rule *rule, const struct observations *seen)
 {
+    FOR_EACH (finding, seen->earlier)
+        if (rule->unless & ID(finding->id))
+            return false;
+    return seen->test ? !seen->doctor->prober->error.kind : !rule->needs_test;
+}
+
+static void apply_rule(const struct rule *rule, struct observations *seen)
+{
+    if (rule->once)
+        list_add(&seen->earlier, rule->once(seen));
+    if (rule->many)
+        list_extend(&seen->earlier, rule->many(seen));
+    FOR_EACH (gpu, seen->machine->gpus)
+        if (rule->each_gpu && gpu_is_open(seen, gpu))
+            list_add(&seen->earlier, rule->each_gpu(seen, gpu));
+    FOR_EACH (icd, seen->machine->icds)
+        if (rule->each_icd && icd->enabled && !icd_is_explained(seen, icd))
+            list_add(&seen->earlier, rule->each_icd(seen, icd));
+}
+
+const struct diagnosis *doctor_examine(struct doctor *doctor, const struct view *view,
+                                       const struct machine *machine)
+{
+    struct observations *seen = doctor_observe(doctor, view, machine);
+    FOR_EACH_ROW (rule, rules) {
+        size_t before = seen->earlier.count;
+        if (applies(rule, seen))
+            apply_rule(rule, seen);
+        if (rule->is_final && seen->earlier.count > before)
+            break;
+    }
+    struct diagnosis diagnosis = {seen, .findings = list_copy(seen->earlier)};
+    diagnosis.verdict = verdict_reach(seen->own_test, &diagnosis.findings);
+    return COPY(diagnosis);
+}
+
+const struct doctor_doc *diagnosis_describe(const struct diagnosis *diagnosis)
+{
+    const struct observations *seen = diagnosis->seen;
     struct advice_list advice = {0};
-    struct findings_doc found = {.summary = seen->verdict.headline};
+    struct findings_doc found = {.summary = diagnosis->verdict.headline};
     for (enum severity severity = 0; severity < SEVERITIES; severity++) {
-        FOR_EACH (finding, seen->findings) {
+        FOR_EACH (finding, diagnosis->findings) {
             if (finding->severity != severity)
                 continue;
             list_add(&found.findings, finding_describe(finding));

@@ -2,10 +2,20 @@
 #pragma once
 
 #include "doctor/observations.h"
+#include "doctor/verdict.h"
 
-/* `machine` may be a prediction. `view` is the user's own, whatever groups the machine's has. */
-struct observations *doctor_examine(struct doctor *doctor, const struct view *view,
+/* All that the doctor has to say about one machine. */
+struct diagnosis {
+    const struct observations *seen;
+    struct finding_list findings; /* in the order of the rules */
+    struct verdict verdict;
+};
+
+/* Reads and tests what the rules look at. `machine` may be a prediction. `view` is the user's own. */
+struct observations *doctor_observe(struct doctor *doctor, const struct view *view,
                                     const struct machine *machine);
-
+/* Observes, applies every rule, and reaches the verdict. */
+const struct diagnosis *doctor_examine(struct doctor *doctor, const struct view *view,
+                                       const struct machine *machine);
 /* The findings, a summary sentence, one ordered list of advice, and the test that they rest on. */
-const struct doctor_doc *diagnosis_describe(const struct observations *seen);
+const struct doctor_doc *diagnosis_describe(const struct diagnosis *diagnosis);

@@ -21,6 +21,7 @@ static const char *const names[FINDING_IDS] = {
     [ICD_LOAD_FAILS] = "icd-load-fails",
     [ICD_CRASHES] = "icd-crashes",
     [ICD_HANGS] = "icd-hangs",
+    [ICD_SLOW] = "icd-slow",
     [ICD_CONFLICT] = "icd-conflict",
     [NO_RUNTIME_INSTALLED] = "no-runtime-installed",
     [DEVICE_NEEDS_OPT_IN] = "device-needs-opt-in",
@@ -56,6 +57,16 @@ static const char *const names[FINDING_IDS] = {
     [SEARCH_CUT_SHORT] = "search-cut-short",
     [TEST_FAILS] = "test-fails",
 };
+
+struct finding *finding_new(enum finding_id id, enum severity severity, const char *subject,
+                            const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    struct finding finding = {id, severity, subject, .message = text_vformat(format, arguments)};
+    va_end(arguments);
+    return COPY(finding);
+}
 
 const char *finding_name(enum finding_id id)
 {

@@ -6,6 +6,7 @@
 #include "probe/result.h"
 #include "profile/advice.h"
 
+/* finding.c has the names that users see. */
 enum finding_id {
     LOADER_MISSING,
     LOADER_DEV_LINK_MISSING,
@@ -25,6 +26,7 @@ enum finding_id {
     ICD_LOAD_FAILS,
     ICD_CRASHES,
     ICD_HANGS,
+    ICD_SLOW,
     ICD_CONFLICT,
     NO_RUNTIME_INSTALLED,
     DEVICE_NEEDS_OPT_IN,
@@ -62,8 +64,10 @@ enum finding_id {
     FINDING_IDS
 };
 
+/* An error makes the exit status 1, and is what a plain `fix` repairs. */
 enum severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE, SEVERITIES };
 
+/* What a rule reports. */
 struct finding {
     enum finding_id id;
     enum severity severity;
@@ -73,16 +77,26 @@ struct finding {
     struct text_list evidence; /* sentences */
     struct step_list steps;
     struct advice_list advice;
+    /* Later rules pass over what it explains, and only look for another driver for a failing GPU. */
+    struct gpu_list explains_gpus, failing_gpus;
+    struct icd_list explains_icds;
     bool fixable; /* the steps passed their rehearsal */
-    const struct probe_result
-        *failure; /* that the steps turn a driver off for; it must repeat before they are taken */
+                  /* What the steps turn a driver off for. It must repeat before they are taken. */
+    const struct probe_result *failure;
 };
 LIST_TYPE(finding_list, struct finding);
 
+/* A finding with this message, and no evidence or remedy yet. */
+PRINTF_LIKE(4)
+__attribute__((returns_nonnull)) struct finding *finding_new(enum finding_id id, enum severity severity,
+                                                             const char *subject, const char *format, ...);
+/* Adds one sentence. */
+PRINTF_LIKE(2) void finding_add_evidence(struct finding *finding, const char *format, ...);
+/* The id as users see it, and back. FINDING_IDS for an unknown name. */
 const char *finding_name(enum finding_id id);
-/* FINDING_IDS for an unknown name. */
 enum finding_id finding_named(const char *name);
+/* Whether one of them has this id, and how many have this severity. */
 bool findings_include(struct finding_list findings, enum finding_id id);
 size_t findings_count(struct finding_list findings, enum severity severity);
-PRINTF_LIKE(2) void finding_add_evidence(struct finding *finding, const char *format, ...);
+/* Its document, with the remedy in words. */
 const struct finding_doc *finding_describe(const struct finding *finding);

@@ -1,8 +1,33 @@
 /* The things worth trying on an ICD that does not work. */
 #pragma once
 
-#include "doctor/repair.h"
+#include "machine/search.h"
+#include "plan/predict.h"
+#include "probe/test.h"
 
+/* What all experiments of one command share. */
+struct doctor {
+    struct prober *prober; /* NULL under --root: only what files tell is judged */
+    bool will_act;         /* the findings are for `fix`, so a hang is worth a second timeout */
+    struct search search;
+    struct text_list hints; /* assignments from the caller's shell, which may be what a driver lacks */
+};
+
+/* What a repair must achieve. */
+enum goal_kind {
+    GOAL_LOADS,  /* it loads and does no harm, whether or not a device passes */
+    GOAL_DEVICE, /* some device passes */
+    GOAL_ANY,    /* the same, and a GPU driver's software device will do */
+    GOAL_GPU,    /* this GPU passes */
+};
+
+/* `gpu` is set only for GOAL_GPU. */
+struct goal {
+    enum goal_kind kind;
+    const struct gpu *gpu;
+};
+
+/* An ICD as the steps so far have left it. */
 struct starting_point {
     struct doctor *doctor;
     const struct machine *machine;

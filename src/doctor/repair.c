@@ -1,7 +1,6 @@
 #include "doctor/repair.h"
 
 #include "doctor/experiment.h"
-#include "doctor/remedies.h"
 #include "machine/binary.h"
 #include "machine/library.h"
 #include "profile/stack.h"

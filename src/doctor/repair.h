@@ -1,29 +1,9 @@
 /* Searches by experiment for the steps that make one ICD work. */
 #pragma once
 
-#include "machine/search.h"
-#include "plan/predict.h"
-#include "probe/test.h"
+#include "doctor/remedies.h"
 
-struct doctor {
-    struct prober *prober; /* NULL under --root: only what files tell is judged */
-    bool will_act;         /* the findings are for `fix`, so a hang is worth a second timeout */
-    struct search search;
-    struct text_list hints; /* assignments from the caller's shell, which may be what a driver lacks */
-};
-
-enum goal_kind {
-    GOAL_LOADS,  /* it loads and does no harm, whether or not a device passes */
-    GOAL_DEVICE, /* some device passes */
-    GOAL_ANY,    /* the same, and a GPU driver's software device will do */
-    GOAL_GPU,
-};
-
-struct goal {
-    enum goal_kind kind;
-    const struct gpu *gpu;
-};
-
+/* Steps that reach a goal, the machine that they make, and the ICD's result on it. */
 struct repair {
     struct step_list steps; /* none when the goal is already met */
     const struct machine *machine;

@@ -1,14 +1,15 @@
 #include "doctor/turn_off.h"
 
+#include "doctor/drivers.h"
 #include "doctor/experiment.h"
-#include "doctor/rules/rules.h"
+#include "doctor/offer.h"
 #include "util/escape.h"
 #include "util/mem.h"
 
 #include <signal.h>
 
 struct proposal_to_turn_off {
-    struct observations *seen;
+    const struct observations *seen;
     const struct icd *icd;
     struct fault fault;
     struct device_list others; /* the working devices of every other driver */
@@ -34,6 +35,12 @@ static const char *was_not_its_doing(const struct proposal_to_turn_off *p)
                    : NULL;
 }
 
+static const char *gpu_is_in_use(const struct proposal_to_turn_off *p)
+{
+    const char *gpu = fault_gpu_in_use(p->seen, p->fault);
+    return gpu ? text_format("other programs are using %s, which may be why it fails", gpu) : NULL;
+}
+
 static const char *passed_at_other_times(const struct proposal_to_turn_off *p)
 {
     struct device_list passing = {0};
@@ -48,11 +55,17 @@ static const char *passed_at_other_times(const struct proposal_to_turn_off *p)
     return NULL;
 }
 
+/* A crash on one GPU also hides those that the driver had not listed yet. */
 static const char *alone_serves_another_gpu(const struct proposal_to_turn_off *p)
 {
-    FOR_EACH (device, LIST_IF(p->fault.icds.count == 1, p->fault.result->devices))
+    struct device_list listed = LIST_IF(p->fault.icds.count == 1, p->fault.result->devices);
+    FOR_EACH (device, listed)
         if (device->state.outcome == OUTCOME_PASSED && device->gpu && !devices_serve(p->others, device->gpu))
             return text_format("it passes on %s, which nothing else serves", gpu_label(device->gpu));
+    FOR_EACH (gpu, LIST_IF(devices_have_gpu(listed) && !p->fault.result->finished, p->seen->machine->gpus))
+        if (icd_is_meant_for(p->icd, gpu) && !devices_serve(listed, gpu) && !devices_serve(p->others, gpu))
+            return text_format("the test did not get as far as %s, which nothing else serves",
+                               gpu_label(gpu));
     return NULL;
 }
 
@@ -103,10 +116,18 @@ static const char *passes_the_last_try(const struct proposal_to_turn_off *p)
 /* An empty platform may be a driver whose GPU is closed to this user, or asleep. */
 static const char *may_be_needed(const struct proposal_to_turn_off *p)
 {
-    FOR_EACH (gpu, LIST_IF(!p->icd->off_paths.count, p->seen->machine->gpus))
-        if (icd_is_meant_for(p->icd, gpu) && !devices_serve(p->others, gpu))
+    struct device_list own = result_working(result_alone(p->seen, p->icd));
+    if (p->seen->test && !p->others.count)
+        return "no other driver works";
+    FOR_EACH (gpu, p->seen->machine->gpus)
+        if ((icd_is_meant_for(p->icd, gpu) || devices_serve(own, gpu)) && !devices_serve(p->others, gpu) &&
+            p->seen->test)
             return text_format("it is made for %s, which nothing else serves", gpu_label(gpu));
-    return NULL;
+    /* A GPU that is not on the PCI bus is in no list that oclctl reads. */
+    bool may_drive_one = !p->icd->stack && !p->icd->off_paths.count && !p->seen->machine->gpus.count;
+    FOR_EACH (device, p->others)
+        may_drive_one &= device_is_cpu(device);
+    return may_drive_one ? "it may be for a GPU that is not on the PCI bus" : NULL;
 }
 
 static const char *reason_to_stay(const struct proposal_to_turn_off *proposal, enum ground ground)
@@ -116,10 +137,15 @@ static const char *reason_to_stay(const struct proposal_to_turn_off *proposal, e
         int grounds;
         const char *(*objection)(const struct proposal_to_turn_off *);
     } conditions[] = {
-        {HARMFUL | FAILING, was_not_its_doing},   {HARMFUL | FAILING, passed_at_other_times},
-        {HARMFUL, alone_serves_another_gpu},      {HARMFUL, leaves_nothing},
-        {FAILING, has_a_working_device},          {FAILING, has_no_better_rival},
-        {HARMFUL | FAILING, passes_the_last_try}, {UNWANTED, may_be_needed},
+        {HARMFUL | FAILING, was_not_its_doing},
+        {HARMFUL | FAILING, passed_at_other_times},
+        {HARMFUL | FAILING, gpu_is_in_use},
+        {HARMFUL, alone_serves_another_gpu},
+        {HARMFUL, leaves_nothing},
+        {FAILING, has_a_working_device},
+        {FAILING, has_no_better_rival},
+        {HARMFUL | FAILING, passes_the_last_try},
+        {UNWANTED, may_be_needed},
     };
     FOR_EACH_ROW (condition, conditions) {
         const char *reason = condition->grounds & (1 << ground) ? condition->objection(proposal) : NULL;
@@ -143,7 +169,7 @@ static bool keep_on(struct finding *finding, const struct icd *icd, const char *
     return false;
 }
 
-bool turn_off_offer(struct observations *seen, struct finding *finding, enum ground ground,
+bool turn_off_offer(const struct observations *seen, struct finding *finding, enum ground ground,
                     struct icd_list victims, struct fault fault)
 {
     bool rests_on_a_failure = ground == GROUND_HARMFUL || ground == GROUND_FAILING;

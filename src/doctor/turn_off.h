@@ -13,5 +13,5 @@ enum ground {
 
 /* Makes turning `victims` off the finding's remedy, if that is allowed. Otherwise the finding says why they
  * stay on, or is rewritten because the fault is the user's or the moment's. */
-bool turn_off_offer(struct observations *seen, struct finding *finding, enum ground ground,
+bool turn_off_offer(const struct observations *seen, struct finding *finding, enum ground ground,
                     struct icd_list victims, struct fault fault);

@@ -77,7 +77,8 @@ static const char *qualified_headline(struct finding_list findings)
         const char *headline;
     } headlines[] = {
         {NOT_LOADED_AS_ROOT, "OpenCL was not tested: root does not load what another user can change."},
-        {GPU_BUSY, "The GPU is busy, so the test cannot run on it now."},
+        {GPU_BUSY, "The GPU is busy, and the test does not pass on it now."},
+        {ICD_SLOW, "OpenCL works, but too slowly for the test's time limit."},
         {ICD_INTERMITTENT, "OpenCL fails some of the time."},
         {LIMIT_TOO_LOW, "OpenCL fails under this shell's limits."},
         {SHELL_ONLY, "OpenCL depends on this shell's variables, and a fresh login gets less."},

@@ -5,6 +5,7 @@
 #include "doctor/finding.h"
 #include "probe/test.h"
 
+/* The summary sentence, and whether `doctor` fails. */
 struct verdict {
     const char *headline;
     bool failed; /* there is an error, so the exit status is 1 */

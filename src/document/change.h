@@ -16,7 +16,7 @@ DOCUMENT(move_doc, "moved library", MOVE_FIELDS);
 DOCUMENT(libraries_doc, "moved libraries", LIBRARIES_FIELDS);
 
 #define FIXED_FIELDS(F) \
-    F(OBJECTS(finding_doc), fixed, .help = "only for `fix`, which also has `summary` and `findings[]` for what is left")
+    F(OBJECTS(finding_doc), fixed, .help = "only for `fix`")
 DOCUMENT(fixed_doc, "what `fix` repairs", FIXED_FIELDS);
 
 #define CHANGE_FIELDS(F) \
@@ -30,7 +30,7 @@ DOCUMENT(fixed_doc, "what `fix` repairs", FIXED_FIELDS);
     F(OBJECT(test_doc), test) \
     F(TEXT_LIST, objections, .help = "why the kernel does not confirm it; with `unchanged`, why the chosen ICDs do not work") \
     F(TEXT_LIST, notes) F(TEXT_LIST, warnings) F(OBJECTS(advice_doc), advice) F(INLINE(fixed_doc), fix) \
-    F(INLINE(findings_doc), left) \
+    F(INLINE(findings_doc), left, .help = "only for `fix`: what is left") \
     F(NUMBER, undoes, .zero_is_null = true, .optional = true, .help = "only for `undo`") \
     F(TEXT, sudo, .optional = true, .help = "after a `permission` error, the command to run")
 DOCUMENT(change_doc, "a change", CHANGE_FIELDS);

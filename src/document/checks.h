@@ -63,12 +63,12 @@ DOCUMENT(advice_doc, "advice", ADVICE_FIELDS);
 
 /* Only on such a step. */
 #define BROUGHT_FIELDS(F) \
-    F(TEXT, for_, .help = "the ICD") \
+    F(TEXT, for_, .help = "only on what `use` brought along: for which ICD") \
     F(TEXT, previous)
 DOCUMENT(brought_doc, "what `use` brought along", BROUGHT_FIELDS);
 
 #define STEP_FIELDS(F) \
-    F(TEXT, action) F(TEXT, subject) F(TEXT, value) F(TEXT, text) F(INLINE(brought_doc), brought)
+    F(TEXT, action) F(TEXT, subject) F(TEXT, value) F(TEXT, text) F(INLINE(brought_doc), brought, .help = "only on what `use` brought along")
 DOCUMENT(step_doc, "step", STEP_FIELDS);
 
 #define FINDING_FIELDS(F) \

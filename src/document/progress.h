@@ -15,6 +15,7 @@ DOCUMENT(event_doc, "event", EVENT_FIELDS);
 
 // clang-format on
 
+/* Who listens. `report` gets `context` back. */
 struct progress {
     void (*report)(const struct event_doc *event, void *context);
     void *context;

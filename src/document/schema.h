@@ -25,6 +25,7 @@ enum doc_kind {
 
 struct doc_type;
 
+/* One key of a document, and where its struct keeps the value. */
 struct doc_field {
     const char *name; /* the key; a final '_' only keeps it from being a C keyword */
     size_t offset;
@@ -37,6 +38,7 @@ struct doc_field {
     bool shared;   /* many objects hold the very same list, which is then converted once */
 };
 
+/* A document's keys, for the code that reads and writes any document. */
 struct doc_type {
     const char *title; /* in docs/json.md */
     size_t size;

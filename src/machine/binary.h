@@ -3,6 +3,7 @@
 
 #include "util/tree.h"
 
+/* What an ELF file says of itself. */
 struct binary {
     const char *problem;  /* why this machine could not load it, or NULL */
     bool foreign;         /* for another CPU or word size: ld.so passes over it */

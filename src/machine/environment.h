@@ -7,7 +7,9 @@
 #define ENVIRONMENT_FILE "/etc/environment"
 enum { VARIABLES_MAX = 1000 };
 
+/* The assignments that pam_env takes from /etc/environment, as "NAME=value". */
 struct text_list environment_read(const struct tree *tree);
+/* A value without the quotes that pam_env takes off. */
 const char *environment_unquote(const char *value);
 /* A sentence for each driver or loader variable that pam_env does not read as its writer meant. */
 struct text_list environment_flaws(const struct tree *tree, const struct catalog *catalog);

@@ -4,6 +4,7 @@
 #include "profile/match.h"
 #include "util/tree.h"
 
+/* A display or compute device on the PCI bus. */
 struct gpu {
     const char *address; /* "0000:03:00.0" */
     const char *name;
@@ -16,6 +17,7 @@ struct gpu {
 };
 LIST_TYPE(gpu_list, const struct gpu);
 
+/* From /sys, by address. */
 struct gpu_list gpus_read(const struct tree *tree, const struct catalog *catalog);
 /* Whether its owner would expect OpenCL from it: not a server's console chip, nor a card kept for a guest. */
 bool gpu_wants_opencl(const struct gpu *gpu);

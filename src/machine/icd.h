@@ -11,12 +11,14 @@ enum { ICDS_MAX = 1000, ICD_SIZE_MAX = 65536 };
 
 struct machine;
 
+/* What a loader makes of the text of an .icd file. */
 struct icd_content {
     const char *library; /* the one that its author meant, or NULL */
     const char *flaw;    /* "has a Windows line end (CRLF)", or NULL */
     bool only_khronos_minds;
 };
 
+/* One file in the vendors directory, on or off, and the library that it leads to. */
 struct icd {
     const char *file; /* "pocl.icd", also when off */
     const char *path; /* where it is now */
@@ -32,14 +34,19 @@ struct icd {
 };
 LIST_TYPE(icd_list, const struct icd);
 
+/* Every ICD, by file name. */
 struct icd_list icds_read(const struct machine *machine);
+/* Reads the bytes of an .icd file as loaders do. */
 struct icd_content icd_parse(const char *data, size_t size);
 /* Where `file` may be when it is off, our own way first. */
 struct text_list icd_off_places(const char *file);
+/* Those that are on. */
 struct icd_list icds_enabled(struct icd_list icds);
+/* The one called "x.icd", or NULL. */
 const struct icd *icd_by_file(struct icd_list icds, const char *file);
 /* What a name means: a file, else a stack or an alias, else a stem. Fails with the known names. */
 struct icd_list icds_named(struct icd_list icds, const char *name, struct error *error);
+/* Their file names. */
 struct text_list icd_files(struct icd_list icds);
 /* Whether the ICD's stack is made for this GPU's vendor. */
 bool icd_is_meant_for(const struct icd *icd, const struct gpu *gpu);

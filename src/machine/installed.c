@@ -1,50 +1,19 @@
 #include "machine/installed.h"
 
+#include "machine/packages.h"
 #include "machine/search.h"
 #include "profile/rank.h"
 #include "profile/version.h"
-#include "util/files.h"
 #include "util/mem.h"
 
 #include <string.h>
-#include <sys/mman.h>
-
-static const char *without_epoch(const char *version)
-{
-    return version_prefix(version ? text_or(text_after(version, ":"), version) : NULL);
-}
-
-static const char *dpkg_version(const struct tree *tree, const char *package)
-{
-    size_t size;
-    const char *image = file_map(tree_host(tree, "/var/lib/dpkg/status"), &size), *version = NULL;
-    if (!image)
-        return NULL;
-    const char *heading = text_format("Package: %s\nStatus: ", package);
-    const char *start = memmem(image, size, heading, strlen(heading));
-    if (start) {
-        size_t left = size - (size_t)(start - image);
-        const char *end = memmem(start, left, "\n\n", 2),
-                   *entry = mem_copy(start, end ? (size_t)(end - start) : left);
-        version = strstr(entry, " ok installed\n") ? text_after(entry, "\nVersion: ") : NULL;
-    }
-    munmap((void *)image, size);
-    return version ? without_epoch(text_before(version, "\n")) : NULL;
-}
-
-static const char *pacman_version(const struct tree *tree, const char *package)
-{
-    const char *folder = list_first(tree_glob(tree, text_format("/var/lib/pacman/local/%s-[0-9]*", package)));
-    return folder ? without_epoch(path_name(folder) + strlen(package) + 1) : NULL;
-}
 
 static const char *packaged_version(const struct machine *machine, const struct record *stack,
                                     const char *key)
 {
     struct condition_facts facts = machine_facts(machine, NULL, NULL);
     FOR_EACH (package, record_words_if(&facts, stack, key)) {
-        const char *version =
-            text_or(dpkg_version(&machine->tree, package), pacman_version(&machine->tree, package));
+        const char *version = packages_version(machine, package);
         if (version)
             return version;
     }

@@ -1,4 +1,4 @@
-/* Which stacks are installed, at which versions, as far as files tell. */
+/* Which stacks are installed, at which versions, as far as files and the package manager tell. */
 #pragma once
 
 #include "machine/machine.h"

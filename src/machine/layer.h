@@ -3,6 +3,7 @@
 
 #include "machine/machine.h"
 
+/* A library that the loader puts between programs and drivers. */
 struct layer {
     const char *file;     /* the path of its .lay file; NULL for one that OPENCL_LAYERS names */
     const char *library;  /* as written */

@@ -10,6 +10,7 @@
 #define LDCONF_OFF "#oclctl-off# "
 enum { LIBRARY_PATHS_MAX = 1000, LDCONF_FILES_MAX = 1000 };
 
+/* One directory line of ld.so.conf or of a file that it includes. */
 struct library_path {
     const char *directory;
     const char *file, *line; /* where it is listed, and that line's exact text */
@@ -17,12 +18,14 @@ struct library_path {
 };
 LIST_TYPE(library_path_list, const struct library_path);
 
+/* ld.so.conf with all that it includes. */
 struct ldconf {
     struct library_path_list paths; /* in ldconfig's order */
     struct text_list flaws; /* a sentence for each file that ldconfig does not read as its writer meant */
     const char *problem;    /* why ldconfig could hang on these files, or would see more in them than we do */
 };
 
+/* Follows the includes as ldconfig does. */
 struct ldconf ldconf_read(const struct tree *tree);
 /* Those that ld.so searches without being told. */
 struct text_list ldconf_builtin_directories(void);

@@ -3,6 +3,7 @@
 
 #include "machine/machine.h"
 
+/* The libraries that one needs, directly or through others. */
 struct dependencies {
     struct text_list found;   /* paths, the library's own first */
     struct text_list missing; /* names */
@@ -14,6 +15,7 @@ const char *library_find(const struct machine *machine, const char *name);
 struct text_list library_candidates(const struct machine *machine, const char *name);
 /* Through the whole chain. */
 struct dependencies library_dependencies(const struct machine *machine, const char *path);
+/* The library names that lead to another file in `after` than in `before`. */
 struct library_move_list libraries_moved(const struct machine *before, const struct machine *after);
 /* The directories of LD_LIBRARY_PATH. */
 struct text_list library_search_path(const struct machine *machine);

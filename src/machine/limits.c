@@ -19,6 +19,7 @@ static const struct limit {
     {RLIMIT_STACK, 's', "stack size", 1024, 8 << 20},
     {RLIMIT_CPU, 't', "CPU time", 1, 600},
     {RLIMIT_NPROC, 'u', "processes", 1, 1024},
+    {RLIMIT_MEMLOCK, 'l', "locked memory", 1024, 64 << 10},
     {RLIMIT_NOFILE, 'n', "open files", 1, 1024},
 };
 

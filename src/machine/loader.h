@@ -7,8 +7,10 @@
 
 struct machine;
 
+/* Loaders differ in the variables and the .icd files that they accept. */
 enum loader_kind { LOADER_OTHER, LOADER_OCL_ICD, LOADER_KHRONOS };
 
+/* A libOpenCL.so.1, and where it looks for ICDs. */
 struct loader {
     const char *path; /* NULL when there is none */
     enum loader_kind kind;
@@ -18,9 +20,13 @@ struct loader {
     bool steerable;       /* OCL_ICD_VENDORS can give it another directory */
 };
 
+/* The one that programs get. Its path is NULL if there is none. */
 struct loader loader_read(const struct machine *machine);
+/* The one at `path`, judged by its file and the machine's variables. */
 struct loader loader_inspect(const struct machine *machine, const char *path);
+/* Its kind, as `status` shows it. */
 const char *loader_kind_name(const struct loader *loader);
+/* Whether programs get the ICDs in /etc/OpenCL/vendors. */
 bool loader_reads_system_vendors(const struct machine *machine);
 /* The OCL_ICD_VENDORS that leads every steerable loader to `directory`. */
 const char *loader_vendors_value(const char *directory);

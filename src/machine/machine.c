@@ -25,6 +25,7 @@ struct machine *machine_read(const struct catalog *catalog, const char *root, co
 {
     struct machine *machine = NEW(struct machine);
     *machine = (struct machine){.catalog = catalog, .tree = {.root = root}, .view = *view, .shell = shell};
+    machine->packages = NEW(struct package_versions);
     machine->os = os_read(&machine->tree, catalog);
     machine->gpus = gpus_read(&machine->tree, catalog);
     machine->cache = ldcache_read(&machine->tree);

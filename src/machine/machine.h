@@ -15,6 +15,13 @@ struct library_move {
 };
 LIST_TYPE(library_move_list, const struct library_move);
 
+/* What the package manager said, once a version was wanted. Copies of a machine share it. */
+struct package_versions {
+    bool asked;
+    struct text_list versions; /* "NAME=VERSION" */
+};
+
+/* A real machine, or a prediction of one, as one user sees it. */
 struct machine {
     const struct catalog *catalog;
     struct tree tree;
@@ -28,6 +35,7 @@ struct machine {
     struct text_list login;     /* the assignments in /etc/environment */
     struct text_list shell;     /* the caller's environment; empty in the view of a fresh login */
     struct text_list variables; /* both together */
+    struct package_versions *packages;
 
     /* Set only on what a plan would make of a machine. */
     const struct machine *real;
@@ -35,6 +43,7 @@ struct machine {
     bool rebuilds_cache;
 };
 
+/* `root` is NULL for the running system. NULL after an error. */
 struct machine *machine_read(const struct catalog *catalog, const char *root, const struct view *view,
                              struct text_list shell, struct error *error);
 /* Fails if it has more ICDs, directories or variables than oclctl handles. `verb` is "holds" or "would hold".
@@ -44,13 +53,18 @@ bool machine_within_limits(const struct machine *machine, const char *verb, stru
 struct machine *machine_reread(const struct machine *machine);
 /* Reads again all that depends on `tree`, `cache` and `shell`, in a copy whose owner has changed them. */
 void machine_refresh(struct machine *machine);
+/* A shallow copy, to be changed and then refreshed. */
 struct machine *machine_copy(const struct machine *machine);
+/* A copy in which the caller's shell has these variables. A bare name unsets one. */
 struct machine *machine_with_shell(const struct machine *machine, struct text_list shell);
+/* A copy as another user sees it. */
 struct machine *machine_with_view(const struct machine *machine, struct view view);
 /* With the groups of the GPUs' nodes lent to its user, as far as that is in the caller's power. */
 struct machine *machine_with_node_groups(const struct machine *machine);
 /* What a program of its user starts with. */
 struct text_list machine_environment(const struct machine *machine);
+/* The machine that a prediction started from. A real one gives itself. */
 const struct machine *machine_real(const struct machine *machine);
+/* What a profile's conditions may ask about. `gpu` and the stack's `version` may be NULL. */
 struct condition_facts machine_facts(const struct machine *machine, const struct gpu *gpu,
                                      const char *version);

@@ -4,6 +4,7 @@
 #include "profile/distro.h"
 #include "util/tree.h"
 
+/* The distro and the running kernel. */
 struct os {
     const char *name;
     struct distro distro;
@@ -12,6 +13,7 @@ struct os {
     bool wsl;
 };
 
+/* From os-release and /proc. */
 struct os os_read(const struct tree *tree, const struct catalog *catalog);
 /* The assignments in the text of an os-release file. */
 struct text_list os_release_parse(const char *text);

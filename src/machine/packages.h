@@ -1,9 +1,11 @@
 /* All that oclctl knows of package managers. */
 #pragma once
 
+#include "machine/machine.h"
 #include "profile/advice.h"
-#include "util/tree.h"
 
+/* The installed version of one of the stacks' packages, without epoch or revision. NULL if unknown. */
+const char *packages_version(const struct machine *machine, const char *package);
 /* For an .icd file that is turned off: how to keep upgrades from bringing it back, where that can be done
  * safely. */
 void packages_advise_hold(struct advice_list *advice, const struct tree *tree, const char *path);

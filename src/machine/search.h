@@ -3,6 +3,7 @@
 
 #include "machine/machine.h"
 
+/* A library on disk that is an OpenCL driver. */
 struct found_driver {
     const char *path, *real;
     const char *library; /* what an .icd file should say: the name most likely to outlive an upgrade */
@@ -31,4 +32,5 @@ struct found_driver *driver_at(const struct machine *machine, const char *path);
 const struct icd *icd_leading_to(const struct machine *machine, const char *real);
 /* A name for its .icd file that is not taken. */
 const char *driver_icd_name(const struct machine *machine, const struct found_driver *driver);
+/* Whether an .icd file leads to it. */
 bool driver_is_registered(const struct machine *machine, const struct found_driver *driver);

@@ -25,17 +25,20 @@ static bool holds_any(const char *descriptors, struct text_list nodes)
     return holds;
 }
 
-static struct text_list holders_of(const struct tree *tree, const struct gpu *gpu)
+static struct gpu_usage read_holders(const struct machine *machine, const struct gpu *gpu)
 {
-    struct text_list holders = {0};
+    const struct tree *tree = &machine->tree;
+    struct gpu_usage usage = {0};
     FOR_EACH (pid, tree_names(tree, "/proc")) {
         if (!text_made_of(pid, "0123456789") ||
             !holds_any(tree_host(tree, text_format("/proc/%s/fd", pid)), gpu->nodes))
             continue;
         const char *name = tree_text(tree, text_format("/proc/%s/comm", pid));
-        list_add(&holders, text_format("%s (process %s)", text_or(name, "a program"), pid));
+        list_add(&usage.holders, text_format("%s (process %s)", text_or(name, "a program"), pid));
+        usage.held_for_work |=
+            !text_matches_any(name, record_items(catalog_system(machine->catalog), "display_servers"));
     }
-    return holders;
+    return usage;
 }
 
 static long long number_in(const char *text)
@@ -75,7 +78,7 @@ struct gpu_usage gpu_usage_read(const struct machine *machine, const struct gpu 
         const char *driver;
         void (*ask)(const struct machine *, const struct gpu *, struct gpu_usage *);
     } sources[] = {{"amdgpu", ask_amdgpu}, {"nvidia", ask_nvidia}};
-    struct gpu_usage usage = {.holders = holders_of(&machine->tree, gpu)};
+    struct gpu_usage usage = read_holders(machine, gpu);
     FOR_EACH_ROW (source, sources)
         if (text_equal(source->driver, gpu->driver))
             source->ask(machine, gpu, &usage);

@@ -1,6 +1,7 @@
 #include "machine/userprofiles.h"
 
 #include "machine/trust.h"
+#include "profile/load.h"
 #include "util/files.h"
 #include "util/mem.h"
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "profile/catalog.h"
+#include "profile/load.h"
 #include "util/tree.h"
 
 #define SYSTEM_PROFILES "/etc/oclctl/profiles"

@@ -4,6 +4,7 @@
 #include "machine/gpu.h"
 #include "util/error.h"
 
+/* The account that the test runs as. */
 struct view {
     const char *user, *home;
     uid_t uid;
@@ -29,6 +30,7 @@ bool view_assume(const struct view *view);
 
 /* `wanted` is R_OK, W_OK or both. Every directory on the way counts, and so do ACLs. */
 bool view_may(const struct view *view, const struct tree *tree, const char *path, int wanted);
+/* The GPU's device nodes that this user may not open. */
 struct text_list view_blocked_nodes(const struct view *view, const struct tree *tree, const struct gpu *gpu);
 /* The group that would open this node to its members, or NULL. Never root's. */
 const char *node_group(const struct tree *tree, const char *node);

@@ -66,31 +66,31 @@ json_t *op_test(struct session *session, struct text_list arguments)
         MAKE(test_answer_doc, .test = test_describe(test, &session->view), .names = names, .notes = notes));
 }
 
-static const struct observations *examine(struct session *session, const struct machine *machine)
+static const struct diagnosis *examine(struct session *session, const struct machine *machine)
 {
     if (!machine)
         return NULL;
     progress_activity(&session->progress, "Looking for causes");
-    const struct observations *seen = doctor_examine(&session->doctor, &session->view, machine);
+    const struct diagnosis *diagnosis = doctor_examine(&session->doctor, &session->view, machine);
     if (!prober_ok(&session->prober, &session->error))
         return NULL;
     warn_of_roots_view(session, machine);
-    session->check_failed = seen->verdict.failed;
-    return seen;
+    session->check_failed = diagnosis->verdict.failed;
+    return diagnosis;
 }
 
 json_t *op_doctor(struct session *session, struct text_list arguments)
 {
     (void)arguments;
-    const struct observations *seen = examine(session, session_machine(session));
-    return seen ? doctor_doc_write(diagnosis_describe(seen)) : NULL;
+    const struct diagnosis *diagnosis = examine(session, session_machine(session));
+    return diagnosis ? doctor_doc_write(diagnosis_describe(diagnosis)) : NULL;
 }
 
 struct fixing {
     struct session *session;
     struct text_list wanted; /* "ID" or "ID:SUBJECT"; none means every error */
     const struct machine *machine;
-    const struct observations *first, *last;
+    const struct diagnosis *first, *last;
     struct finding_list fixed;
 };
 
@@ -102,7 +102,7 @@ static bool is_wanted(const struct fixing *fixing, const struct finding *finding
                list_has_text(fixing->wanted, text_format("%s:%s", id, finding->subject));
     /* Once one GPU has been mended, the next counts only as a warning. It was an error when we began. */
     return finding->severity == SEVERITY_ERROR ||
-           (finding->gpu && !devices_have_gpu(fixing->first->working) &&
+           (finding->gpu && !devices_have_gpu(fixing->first->seen->working) &&
             !findings_include(fixing->first->findings, GPU_BUSY));
 }
 
@@ -125,7 +125,7 @@ static bool collect_remedies(struct fixing *fixing, struct error *error)
     for (struct finding *finding; taken.count < ROUNDS_MAX && (finding = next_to_fix(fixing, taken));) {
         list_add(&taken, steps_text(finding->steps));
         list_add(&fixing->fixed, finding);
-        const struct machine *mended = predict(fixing->last->machine, finding->steps, NULL, error);
+        const struct machine *mended = predict(fixing->last->seen->machine, finding->steps, NULL, error);
         if (!mended)
             return false;
         fixing->last = doctor_examine(&session->doctor, &session->view,
@@ -182,16 +182,16 @@ json_t *op_fix(struct session *session, struct text_list arguments)
     struct change_doc *change = session_change(session, plan_fix, &fixing, true);
     if (session->error.kind)
         return change_doc_write(change);
-    const struct observations *seen =
+    const struct diagnosis *diagnosis =
         change->changed ? examine(session, machine_reread(fixing.machine)) : fixing.first;
-    if (!seen) {
+    if (!diagnosis) {
         /* The change stands, so the exit status must not say that it does not. */
         list_add(&session->warnings, text_format("The last look was cut short: %s.", session->error.message));
         session->error = (struct error){0};
-        seen = fixing.last;
+        diagnosis = fixing.last;
     }
-    session->check_failed = seen->verdict.failed;
-    const struct doctor_doc *left = diagnosis_describe(seen);
+    session->check_failed = diagnosis->verdict.failed;
+    const struct doctor_doc *left = diagnosis_describe(diagnosis);
     /* A dry run still has every fault. The advice is for those that the plan would leave. */
     change->advice = (session->options.dry_run ? diagnosis_describe(fixing.last) : left)->advice;
     change->left = left->found;

@@ -3,6 +3,7 @@
 
 #include "ops/session.h"
 
+/* The plan that `use`, `run` and `profile apply` build up, and the machine that it gives so far. */
 struct choice {
     const struct machine *machine; /* as the steps leave it */
     struct text_list files;
@@ -15,6 +16,7 @@ struct choice {
 bool choice_add_names(struct choice *choice, struct session *session, struct text_list names);
 /* Takes it whether or not it works. */
 bool choice_add_file(struct choice *choice, struct session *session, const char *file);
+/* Adds steps to the plan, and predicts the machine again. */
 bool choice_add_steps(struct choice *choice, struct step_list steps, struct error *error);
 /* Turns the rivals off too, and makes all that the plan. `before` is the machine as it is. */
 void choice_propose(struct choice *choice, struct session *session, const struct machine *before,

@@ -4,6 +4,7 @@
 #include "ops/choice.h"
 #include "ops/ops.h"
 #include "ops/profiles.h"
+#include "profile/load.h"
 #include "profile/stack.h"
 #include "util/files.h"
 

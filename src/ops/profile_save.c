@@ -3,6 +3,7 @@
 #include "machine/library.h"
 #include "machine/userprofiles.h"
 #include "ops/ops.h"
+#include "profile/load.h"
 #include "profile/stack.h"
 #include "profile/validate.h"
 #include "util/files.h"

@@ -6,6 +6,7 @@
 #include "ops/report.h"
 #include "ops/scrub.h"
 #include "probe/processes.h"
+#include "profile/load.h"
 #include "util/escape.h"
 #include "util/files.h"
 

@@ -7,6 +7,7 @@
 
 enum { JSON_SCHEMA = 1 };
 
+/* The options of the command line. docs/commands.md describes them. */
 struct options {
     bool dry_run, yes, force, allow_unsafe, only;
     double timeout;
@@ -15,6 +16,7 @@ struct options {
     const char *gpu, *distro, *kernel;
 };
 
+/* The caller sets the first group of members. */
 struct session {
     struct options options;
     struct text_list words; /* the command line that asks for this, the program's name first */
@@ -43,6 +45,7 @@ typedef json_t *operation(struct session *session, struct text_list arguments);
 json_t *session_run(struct session *session, operation *operate, struct text_list arguments);
 /* The whole answer for an error that came before any operation. */
 json_t *answer_with_error(const struct error *error);
+/* The exit status that the operation has earned. */
 enum exit_status session_status(const struct session *session);
 
 /* As the view sees it. NULL after an error. */

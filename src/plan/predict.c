@@ -1,11 +1,9 @@
 #include "plan/predict.h"
 
 #include "machine/library.h"
-#include "machine/trust.h"
+#include "plan/effect.h"
 #include "profile/stack.h"
 #include "util/files.h"
-
-#include <string.h>
 
 struct machine *predict_begin(const struct machine *machine)
 {
@@ -44,18 +42,6 @@ static bool same_edits(struct file_edit_list a, struct file_edit_list b)
     return true;
 }
 
-/* A directory that is listed, and that ldconfig has not been run for. */
-static bool freshens_cache(const struct machine *predicted, const struct step *step)
-{
-    FOR_EACH (move, predicted->moved_libraries)
-        if (list_has_text(TEXTS(path_parent(text_or(move->to, "")), path_parent(text_or(move->from, ""))),
-                          step->subject) ||
-            text_equal(tree_resolve(&predicted->tree, path_parent(text_or(move->to, "/"))),
-                       tree_resolve(&predicted->tree, step->subject)))
-            return true;
-    return false;
-}
-
 struct machine *predict(const struct machine *machine, struct step_list steps, struct step_list *effective,
                         struct error *error)
 {
@@ -68,14 +54,15 @@ struct machine *predict(const struct machine *machine, struct step_list steps, s
             return NULL;
         if (!same_edits(earlier, predicted->tree.edits))
             list_add(&editing, step);
-        names_paths |= step_changes_paths(step);
+        names_paths |= step_effect(step->kind) == &library_cache_effect;
     }
     if (!predict_finish(predicted, names_paths, error))
         return NULL;
     FOR_EACH (step, steps) {
-        if (!list_has(editing, step) && !(step_changes_paths(step) && freshens_cache(predicted, step)))
+        if (!list_has(editing, step) &&
+            !(step_effect(step->kind) && step_effect(step->kind)->is_needed(step, predicted)))
             continue;
-        changes_paths |= step_changes_paths(step);
+        changes_paths |= step_effect(step->kind) == &library_cache_effect;
         if (effective)
             list_add(effective, step);
     }
@@ -99,44 +86,10 @@ bool prediction_changes_anything(const struct machine *predicted)
     return predicted->tree.edits.count || predicted->moved_libraries.count;
 }
 
-static const char *icd_unsafe(const struct machine *predicted, const char *file)
-{
-    const struct icd *icd = icd_by_file(predicted->icds, file);
-    if (!icd || !icd->enabled)
-        return NULL;
-    /* A library that is missing today could be put there tomorrow. */
-    const char *problem =
-        text_starts(icd->library, "/") ? trust_path_problem(&predicted->tree, icd->library) : NULL;
-    return text_or(problem, text_or(trust_library_problem(predicted, icd->resolved),
-                                    trust_path_problem(&predicted->tree, icd->path)));
-}
-
-/* A variable can name drivers, layers and their directories. */
-static const char *value_unsafe(const struct tree *tree, const char *value)
-{
-    FOR_EACH (part, text_split(value, ":,")) {
-        if (*part != '/' && strchr(part, '/'))
-            return text_format("%s depends on each program's directory", part);
-        const char *problem = *part == '/' ? trust_directory_problem(tree, part) : NULL;
-        if (problem)
-            return problem;
-    }
-    return NULL;
-}
-
 const char *prediction_unsafe(const struct machine *predicted, struct step_list steps)
 {
     FOR_EACH (step, steps) {
-        const char *problem = NULL;
-        if (step->kind == STEP_ENABLE || step->kind == STEP_WRITE)
-            problem = icd_unsafe(predicted, step->subject);
-        else if (step->kind == STEP_PATH_ADD)
-            problem = trust_directory_problem(&predicted->tree, step->subject);
-        else if (step->kind == STEP_SET)
-            problem = text_or(value_unsafe(&predicted->tree, step->value),
-                              text_starts(step->subject, "OPENCL_LAYER")
-                                  ? trust_layers_problem(predicted, &predicted->loader)
-                                  : NULL);
+        const char *problem = step_unsafe(step, predicted);
         if (problem)
             return problem;
     }

@@ -3,6 +3,7 @@
 
 #include "plan/step.h"
 
+/* Steps, and what the test kernel must show for them to be kept. */
 struct plan {
     struct step_list steps;
     struct text_list chosen; /* for `use`: the .icd files that must work, also together */
@@ -19,7 +20,9 @@ struct machine *predict(const struct machine *machine, struct step_list steps, s
 struct machine *predict_quietly(const struct machine *machine, struct step_list steps);
 /* Completes a prediction whose tree has been edited. */
 bool predict_finish(struct machine *predicted, bool paths_changed, struct error *error);
+/* A copy whose tree the caller may edit, before predict_finish. */
 struct machine *predict_begin(const struct machine *machine);
+/* Whether a file would differ, or a library move. */
 bool prediction_changes_anything(const struct machine *predicted);
 
 /* Why the plan needs --allow-unsafe-path, or NULL. */

@@ -1,24 +1,32 @@
 #include "plan/step.h"
 
+#include "plan/effect.h"
 #include "plan/step_kinds.h"
 #include "util/mem.h"
 
 #include <ctype.h>
 
+/* A kind's edits predict it. The journal applies and undoes those edits, and its effect does the rest. */
 static const struct {
     const char *action;
     const char *before, *between; /* the words around the subject; the value comes last */
-    bool (*edit)(const struct step *, struct tree *, struct error *);
+    step_editor *edit;
+    const struct effect_kind *effect;
+    step_guard *guard;
+    step_follow_up *follow_up;
 } kinds[STEP_KINDS] = {
-    [STEP_ENABLE] = {"enable", "Turn on ", "", edit_enable},
-    [STEP_DISABLE] = {"disable", "Turn off ", "", edit_disable},
-    [STEP_WRITE] = {"write", "Point ", " at ", edit_write},
-    [STEP_READABLE] = {"make-readable", "Make ", " readable by everyone", edit_readable},
-    [STEP_PATH_ADD] = {"path-add", "Put ", " on the library path", edit_path_add},
-    [STEP_PATH_DISABLE] = {"path-disable", "Turn off the library directory ", "", edit_path_disable},
-    [STEP_PATH_REMOVE] = {"path-remove", "Remove the library directory ", "", edit_path_remove},
-    [STEP_SET] = {"env-set", "Set ", "=", edit_variable},
-    [STEP_UNSET] = {"env-unset", "Unset ", "", edit_variable},
+    [STEP_ENABLE] = {"enable", "Turn on ", "", edit_enable, NULL, unsafe_icd, follow_up_enable},
+    [STEP_DISABLE] = {"disable", "Turn off ", "", edit_disable, NULL, NULL, follow_up_disable},
+    [STEP_WRITE] = {"write", "Point ", " at ", edit_write, NULL, unsafe_icd, NULL},
+    [STEP_READABLE] = {"make-readable", "Make ", " readable by everyone", edit_readable, NULL, NULL, NULL},
+    [STEP_PATH_ADD] = {"path-add", "Put ", " on the library path", edit_path_add, &library_cache_effect,
+                       unsafe_directory, NULL},
+    [STEP_PATH_DISABLE] = {"path-disable", "Turn off the library directory ", "", edit_path_disable,
+                           &library_cache_effect, NULL, NULL},
+    [STEP_PATH_REMOVE] = {"path-remove", "Remove the library directory ", "", edit_path_remove,
+                          &library_cache_effect, NULL, NULL},
+    [STEP_SET] = {"env-set", "Set ", "=", edit_variable, NULL, unsafe_variable, follow_up_variable},
+    [STEP_UNSET] = {"env-unset", "Unset ", "", edit_variable, NULL, NULL, follow_up_variable},
 };
 
 struct step *step_new(enum step_kind kind, const char *subject, const char *value)
@@ -39,9 +47,23 @@ struct step *step_assign(const struct machine *machine, const char *assignment)
     return step_new(STEP_SET, name, text_join(items, ","));
 }
 
-bool step_changes_paths(const struct step *step)
+const struct effect_kind *step_effect(enum step_kind kind)
 {
-    return step->kind >= STEP_PATH_ADD && step->kind <= STEP_PATH_REMOVE;
+    return kind < STEP_KINDS ? kinds[kind].effect : NULL;
+}
+
+const char *step_unsafe(const struct step *step, const struct machine *predicted)
+{
+    return kinds[step->kind].guard ? kinds[step->kind].guard(step, predicted) : NULL;
+}
+
+struct follow_up steps_follow_up(struct step_list steps, const struct machine *before)
+{
+    struct follow_up after = {0};
+    FOR_EACH (step, steps)
+        if (kinds[step->kind].follow_up)
+            kinds[step->kind].follow_up(step, before, &after);
+    return after;
 }
 
 bool step_edit(const struct step *step, struct tree *tree, struct error *error)

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "machine/machine.h"
+#include "profile/advice.h"
 
+/* step.c has one row for each. */
 enum step_kind {
     STEP_ENABLE, /* subject: an .icd file's name */
     STEP_DISABLE,
@@ -16,6 +18,7 @@ enum step_kind {
     STEP_KINDS
 };
 
+/* One step. What its subject and value are depends on its kind. */
 struct step {
     enum step_kind kind;
     const char *subject, *value;
@@ -24,13 +27,27 @@ struct step {
 };
 LIST_TYPE(step_list, const struct step);
 
+/* What the user should know or do once steps are taken. */
+struct follow_up {
+    struct text_list notes;
+    struct advice_list advice;
+};
+
+/* `value` is NULL for a kind that has none. */
 struct step *step_new(enum step_kind kind, const char *subject, const char *value);
 /* Sets NAME=value. A list variable keeps its items and gains the new ones. */
 struct step *step_assign(const struct machine *machine, const char *assignment);
-bool step_changes_paths(const struct step *step);
+/* Lays the step's edits over the tree. */
 bool step_edit(const struct step *step, struct tree *tree, struct error *error);
+/* What steps of this kind do besides editing files, or NULL. */
+const struct effect_kind *step_effect(enum step_kind kind);
+/* Why the step needs --allow-unsafe-path, or NULL. */
+const char *step_unsafe(const struct step *step, const struct machine *predicted);
+/* `before` is the machine as it was. */
+struct follow_up steps_follow_up(struct step_list steps, const struct machine *before);
 /* STEP_KINDS for an unknown name. */
 enum step_kind step_kind_named(const char *action);
+/* Their documents, as plans and the journal have them. */
 struct step_doc_list steps_describe(struct step_list steps);
 /* "Turn off a.icd; set A=b" */
 const char *steps_text(struct step_list steps);

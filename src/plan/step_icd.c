@@ -1,4 +1,6 @@
 /* The steps that rename, write and open up .icd files. */
+#include "machine/packages.h"
+#include "machine/trust.h"
 #include "plan/step_kinds.h"
 #include "plan/textfile.h"
 #include "util/files.h"
@@ -77,4 +79,32 @@ bool edit_readable(const struct step *step, struct tree *tree, struct error *err
     add_mode(tree, VENDORS_DIRECTORY, 0055);
     add_mode(tree, path, 0044);
     return true;
+}
+
+const char *unsafe_icd(const struct step *step, const struct machine *predicted)
+{
+    const struct icd *icd = icd_by_file(predicted->icds, step->subject);
+    if (!icd || !icd->enabled)
+        return NULL;
+    /* A library that is missing today could be put there tomorrow. */
+    const char *problem =
+        text_starts(icd->library, "/") ? trust_path_problem(&predicted->tree, icd->library) : NULL;
+    return text_or(problem, text_or(trust_library_problem(predicted, icd->resolved),
+                                    trust_path_problem(&predicted->tree, icd->path)));
+}
+
+void follow_up_enable(const struct step *step, const struct machine *before, struct follow_up *after)
+{
+    packages_advise_release(&after->advice, &after->notes, &before->tree,
+                            path_join(VENDORS_DIRECTORY, step->subject));
+}
+
+void follow_up_disable(const struct step *step, const struct machine *before, struct follow_up *after)
+{
+    const struct icd *icd = icd_by_file(before->icds, step->subject);
+    if (icd && icd->enabled && icd->off_paths.count)
+        list_add(&after->notes,
+                 text_format("%s had come back. The older copy that was off is now in the journal.",
+                             step->subject));
+    packages_advise_hold(&after->advice, &before->tree, path_join(VENDORS_DIRECTORY, step->subject));
 }

@@ -1,14 +1,21 @@
-/* What each kind of step does to a tree. A step that already holds leaves the tree as it is. */
+/* The functions behind the table of step kinds in step.c. */
 #pragma once
 
 #include "plan/step.h"
 
-bool edit_enable(const struct step *step, struct tree *tree, struct error *error);
-bool edit_disable(const struct step *step, struct tree *tree, struct error *error);
-bool edit_write(const struct step *step, struct tree *tree, struct error *error);
-bool edit_readable(const struct step *step, struct tree *tree, struct error *error);
+/* Lays the step's edits over a tree. A step that already holds leaves the tree as it is. */
+typedef bool step_editor(const struct step *step, struct tree *tree, struct error *error);
+/* Why the step would let another user's code into everyone's programs, or NULL. */
+typedef const char *step_guard(const struct step *step, const struct machine *predicted);
+/* Adds what the user should know or do once the step is taken. */
+typedef void step_follow_up(const struct step *step, const struct machine *before, struct follow_up *after);
 
-bool edit_path_add(const struct step *step, struct tree *tree, struct error *error);
-bool edit_path_disable(const struct step *step, struct tree *tree, struct error *error);
-bool edit_path_remove(const struct step *step, struct tree *tree, struct error *error);
-bool edit_variable(const struct step *step, struct tree *tree, struct error *error);
+/* step_icd.c */
+step_editor edit_enable, edit_disable, edit_write, edit_readable;
+step_guard unsafe_icd;
+step_follow_up follow_up_enable, follow_up_disable;
+
+/* step_lines.c */
+step_editor edit_path_add, edit_path_disable, edit_path_remove, edit_variable;
+step_guard unsafe_directory, unsafe_variable;
+step_follow_up follow_up_variable;

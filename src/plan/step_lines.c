@@ -1,5 +1,6 @@
 /* The steps that edit ld.so.conf.d and /etc/environment. */
 #include "machine/environment.h"
+#include "machine/trust.h"
 #include "plan/step_kinds.h"
 #include "plan/textfile.h"
 
@@ -113,4 +114,38 @@ bool edit_variable(const struct step *step, struct tree *tree, struct error *err
                error, ERROR_CONFLICT,
                "cannot change %s alone in %s: look for a line there that ends in a backslash or is malformed",
                step->subject, ENVIRONMENT_FILE);
+}
+
+const char *unsafe_directory(const struct step *step, const struct machine *predicted)
+{
+    return trust_directory_problem(&predicted->tree, step->subject);
+}
+
+/* A variable can name drivers, layers and their directories. */
+static const char *value_unsafe(const struct tree *tree, const char *value)
+{
+    FOR_EACH (part, text_split(value, ":,")) {
+        if (*part != '/' && strchr(part, '/'))
+            return text_format("%s depends on each program's directory", part);
+        const char *problem = *part == '/' ? trust_directory_problem(tree, part) : NULL;
+        if (problem)
+            return problem;
+    }
+    return NULL;
+}
+
+const char *unsafe_variable(const struct step *step, const struct machine *predicted)
+{
+    return text_or(value_unsafe(&predicted->tree, step->value),
+                   text_starts(step->subject, "OPENCL_LAYER")
+                       ? trust_layers_problem(predicted, &predicted->loader)
+                       : NULL);
+}
+
+void follow_up_variable(const struct step *step, const struct machine *before, struct follow_up *after)
+{
+    (void)step, (void)before;
+    list_add_new_text(
+        &after->notes,
+        "Variables apply from the next login. A systemd service needs its own Environment= line.");
 }

@@ -117,10 +117,11 @@ void present_advice(struct line_list *lines, const char *heading, int indent, st
     }
 }
 
-void present_finding(struct line_list *lines, int indent, const struct finding_doc *finding)
+void present_finding(struct line_list *lines, int indent, const struct finding_doc *finding,
+                     bool with_evidence)
 {
     add_line(lines, indent, finding_tone(finding), "%s", finding->message);
-    add_lines(lines, indent + 2, TONE_PLAIN, finding->evidence);
+    add_lines(lines, indent + 2, TONE_PLAIN, LIST_IF(with_evidence, finding->evidence));
     add_line(lines, indent, TONE_PLAIN, "%s: %s", finding->fixable ? "Fixable" : "Remedy", finding->remedy);
 }
 
@@ -130,7 +131,7 @@ void present_findings(struct line_list *lines, struct finding_doc_list findings,
         if (!with_notes && text_equal(finding->severity, "note"))
             continue;
         add_heading(lines, text_format("%s: %s", finding->severity, finding->id));
-        present_finding(lines, 2, finding);
+        present_finding(lines, 2, finding, true);
         /* A plain `fix` is for errors. */
         if (finding->fixable && !text_equal(finding->severity, "error"))
             add_line(lines, 2, TONE_PLAIN, "To do that: sudo oclctl fix %s", finding->id);

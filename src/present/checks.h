@@ -16,8 +16,9 @@ void present_names(struct line_list *lines, json_t *names);
 void present_results(struct line_list *lines, const char *what, const struct test_doc *test);
 /* The build log and the last output of `who`, where there are any. */
 void present_logs(struct line_list *lines, const char *who, const struct result_doc *result);
-/* Its message, evidence and remedy. */
-void present_finding(struct line_list *lines, int indent, const struct finding_doc *finding);
+/* Its message and its remedy. */
+void present_finding(struct line_list *lines, int indent, const struct finding_doc *finding,
+                     bool with_evidence);
 /* Each under a heading of its severity and id. */
 void present_findings(struct line_list *lines, struct finding_doc_list findings, bool with_notes);
 /* Numbered steps, under `heading` unless that is NULL. Nothing if there are none. */

@@ -6,6 +6,7 @@
 /* A tone only ever adds to words that say the same. */
 enum tone { TONE_PLAIN, TONE_HEADING, TONE_GOOD, TONE_BAD, TONE_NOTICE, TONE_BAR, TONES };
 
+/* How a line is laid out. */
 enum line_kind {
     LINE_TEXT,    /* wraps, keeping its indent */
     LINE_COMMAND, /* stays in one piece, so that it can be copied */
@@ -14,6 +15,7 @@ enum line_kind {
     LINE_ITEM,    /* a row that lines up with no other */
 };
 
+/* A paragraph, a command or a table row. */
 struct line {
     enum line_kind kind;
     int indent;

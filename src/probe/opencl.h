@@ -14,6 +14,7 @@
     F(clReleaseMemObject) F(clReleaseKernel) F(clReleaseProgram) F(clReleaseCommandQueue) F(clReleaseContext)
 // clang-format on
 
+/* The loader's functions, found with dlsym. */
 struct opencl {
 #define DECLARE(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)
     OPENCL_FUNCTIONS(DECLARE)

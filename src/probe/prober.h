@@ -30,6 +30,7 @@ struct prober;
 /* Fills in each probe's `result`, at most `at_once` at a time, and calls prober_note_result for each. */
 typedef void probe_runner(struct prober *prober, struct probe_list probes, size_t at_once);
 
+/* The caller sets `run`, `timeout`, `allow_unsafe` and `progress`. A test may script `run`. */
 struct prober {
     probe_runner *run;
     double timeout;    /* for one device, in seconds */

@@ -47,7 +47,9 @@ static void start(struct prober *prober, struct child *child, struct probe *prob
     child->pipes[MESSAGES] = messages[0];
     child->pipes[OUTPUT] = output[0];
     child->started = seconds_now();
-    child->deadline = deadline_new(prober->timeout + request->extra_seconds);
+    /* With an empty cache, a driver compiles everything anew. */
+    child->deadline =
+        deadline_new(prober->timeout * (request->who.home_emptied ? 2 : 1) + request->extra_seconds);
     child->line_size = child->output_size = child->messages = 0;
 }
 
@@ -87,7 +89,7 @@ static void take_messages(const struct prober *prober, struct child *child, cons
 /* False at the end of the pipe. */
 static bool drain(const struct prober *prober, struct child *child, int which)
 {
-    char data[LINE_MAX_BYTES];
+    static char data[LINE_MAX_BYTES]; /* too much for a stack under a low limit */
     ssize_t size = TEMP_FAILURE_RETRY(read(child->pipes[which], data, sizeof(data)));
     if (size > 0 && which == OUTPUT)
         take_output(child, data, (size_t)size);

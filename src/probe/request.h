@@ -15,6 +15,7 @@ enum driver_source {
     DRIVER_ALONE,         /* the same for one driver, which is opened first to learn why it does not load */
 };
 
+/* Made by request_for. To try something else, change a copy. */
 struct request {
     struct view who;
     struct text_list environment;

@@ -18,6 +18,7 @@ enum outcome {
 
 enum { PROBE_DEVICES_MAX = 512 };
 
+/* How a process or a device ended, also if it passed. */
 struct failure {
     enum outcome outcome;
     const char *step;   /* NULL when it passed */
@@ -25,6 +26,7 @@ struct failure {
     const char *detail; /* the dlerror text or the build log */
 };
 
+/* An OpenCL device that a driver listed, and how the test went on it. */
 struct device {
     const char *name, *library;
     const struct gpu *gpu;                  /* NULL for a CPU or a simulator */
@@ -35,6 +37,7 @@ LIST_TYPE(device_list, struct device);
 
 struct probe;
 
+/* One run of one request. */
 struct probe_result {
     struct probe *probe; /* NULL where the result was known without a run */
     struct failure state;
@@ -55,22 +58,30 @@ LIST_TYPE(probe_result_list, const struct probe_result);
 void result_take_message(struct probe_result *result, const char *line, size_t length);
 /* `exit_code` is as a shell reports it. */
 void result_conclude(struct probe_result *result, int exit_code, bool timed_out);
+/* Finds out which of the GPUs each device is. */
 void result_tie_devices(struct probe_result *result, struct gpu_list gpus, const struct catalog *catalog);
 
 /* Whether it came at a step that needs room on the device. */
 bool failure_uses_device(const struct failure *failure);
+/* Anything but a pass, or having no devices. */
 bool result_is_failure(const struct probe_result *result);
 /* Those that passed in a process that then ended well. A NULL result has none. */
 struct device_list result_working(const struct probe_result *result);
+/* Whether the same device, from any run, is among them. */
 bool devices_include(struct device_list devices, const struct device *device);
 /* Those of `devices` that are not among `others`, each once. */
 struct device_list devices_except(struct device_list devices, struct device_list others);
+/* Whether any is tied to a GPU. */
 bool devices_have_gpu(struct device_list devices);
 /* A device that could not be tied to one of several GPUs of its vendor may be any of them. */
 bool device_may_be(const struct device *device, const struct gpu *gpu);
+/* Whether any is tied to this GPU. */
 bool devices_serve(struct device_list devices, const struct gpu *gpu);
 /* "failed at queue: CL_OUT_OF_HOST_MEMORY" */
 const char *result_summary(const struct probe_result *result);
+/* Their names, for a sentence. */
 const char *device_names(struct device_list devices);
+/* By the type that its driver reports. */
 bool device_is_cpu(const struct device *device);
+/* Its document. */
 const struct result_doc *result_describe(const struct probe_result *result);

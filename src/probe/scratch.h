@@ -5,6 +5,7 @@
 
 #include <sys/types.h>
 
+/* The private temporary directory of one command. Zeroed, it is not made yet. */
 struct scratch {
     const char *path; /* NULL until it is needed */
     pid_t cleaner;
@@ -16,4 +17,5 @@ struct scratch {
 const char *scratch_directory(struct scratch *scratch, struct error *error);
 /* Whether a driver could keep its compiled kernels there, and load them. */
 bool scratch_can_hold_a_cache(const struct scratch *scratch);
+/* Removes it with all that it holds. */
 void scratch_remove(struct scratch *scratch);

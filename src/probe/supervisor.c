@@ -27,7 +27,7 @@ static void arrange_descriptors(int message_fd, int output_fd)
     dup2(output_fd, STDERR_FILENO);
     dup2(message_fd, PROBE_MESSAGE_FD);
     fcntl(PROBE_MESSAGE_FD, F_SETFD, 0);
-    process_close_from(PROBE_MESSAGE_FD + 1);
+    closefrom(PROBE_MESSAGE_FD + 1);
 }
 
 static _Noreturn void become_child(const struct view *view, struct text_list argv,

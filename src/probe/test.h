@@ -3,12 +3,14 @@
 
 #include "probe/prober.h"
 
+/* What one ICD did alone. */
 struct icd_result {
     const struct icd *icd;
     const struct probe_result *result;
 };
 LIST_TYPE(icd_result_list, const struct icd_result);
 
+/* The results for one machine. */
 struct test {
     const struct machine *machine;
     struct icd_result_list alone;
@@ -19,6 +21,7 @@ struct test {
 struct test *test_machine(struct prober *prober, const struct machine *machine);
 /* These ICDs, on or off, alone and together. */
 struct test *test_icds(struct prober *prober, const struct machine *machine, struct icd_list icds);
+/* One ICD, on or off, in a process of its own. */
 const struct probe_result *probe_alone(struct prober *prober, const struct machine *machine,
                                        const struct icd *icd);
 /* Just these in one process. */
@@ -37,6 +40,9 @@ const char *probe_withholds_loader(const struct prober *prober, const struct mac
 const struct probe_result *test_result_of(const struct test *test, const char *file);
 /* The devices that work with their ICD alone. */
 struct device_list test_working(const struct test *test);
+/* Whether `oclctl test` would exit 0. */
 bool test_passes(const struct test *test);
+/* Its document. `view` is the user's own. */
 const struct test_doc *test_describe(const struct test *test, const struct view *view);
+/* Its document. */
 const struct view_doc *view_describe(const struct view *view);

@@ -17,6 +17,7 @@ enum advice_kind {
     ADVICE_KINDS
 };
 
+/* One thing for the user to do by hand. */
 struct advice {
     enum advice_kind kind;
     const char *text;
@@ -24,6 +25,7 @@ struct advice {
 };
 LIST_TYPE(advice_list, const struct advice);
 
+/* Adds one. `command` may be NULL. */
 void advise(struct advice_list *advice, enum advice_kind kind, const char *text, const char *command);
 /* With no packages, it says that the name is not known for this distro. */
 void advise_install(struct advice_list *advice, const struct distro *distro, const char *what,
@@ -31,8 +33,11 @@ void advise_install(struct advice_list *advice, const struct distro *distro, con
 /* The packages of `profile` if it names any, else those of `stack`; never a version that will not do. */
 void advise_stack(struct advice_list *advice, const struct condition_facts *facts, const struct record *stack,
                   const struct record *profile);
+/* Adds the way to put these on the kernel command line of this distro. */
 void advise_parameters(struct advice_list *advice, const struct distro *distro, struct text_list parameters);
+/* Adds the way to meet a profile's `requires` value. */
 void advise_requirement(struct advice_list *advice, const char *requirement);
+/* Adds the way to put the user in these groups. */
 void advise_group(struct advice_list *advice, const char *user, struct text_list groups);
 /* In order, and without repeats. */
 struct advice_doc_list advice_describe(struct advice_list advice);

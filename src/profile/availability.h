@@ -3,6 +3,7 @@
 
 #include "profile/condition.h"
 
+/* How a stack is to be had on one distro. */
 struct availability {
     struct text_list packages; /* none where no known package will do */
     bool from_vendor;          /* they are in a repository that must be added first */

@@ -3,22 +3,20 @@
 
 #include "profile/parse.h"
 
+/* Every record, by kind. */
 struct catalog {
     struct record_list records[RECORD_KINDS]; /* sorted by id */
     struct profile_problem_list problems;     /* one for each file that was skipped */
     struct text_list variables;               /* globs for every driver and loader variable */
 };
 
-/* Generated from profiles/ by the build. Ends in a file with no name. */
-extern const struct profile_file builtin_profile_files[];
-
-/* The built-in files, then `more`. A later record replaces one with the same id.
- * The built-in files are validated by a test, not at every start. */
-struct catalog *catalog_load(struct profile_file_list more);
+/* NULL if there is none, or if `id` is NULL. */
 const struct record *catalog_find(const struct catalog *catalog, enum record_kind kind, const char *id);
+/* The section [system opencl]. */
 const struct record *catalog_system(const struct catalog *catalog);
 /* Whether drivers or loaders read this variable, so that oclctl may set it. */
 bool catalog_knows_variable(const struct catalog *catalog, const char *name);
+/* Whether its value is a list with commas, to which oclctl adds instead of replacing it. */
 bool catalog_is_list_variable(const struct catalog *catalog, const char *name);
 /* Those, and ld.so's own. */
 bool catalog_variable_matters(const struct catalog *catalog, const char *name);

@@ -14,18 +14,21 @@ struct condition_facts {
     const char *version; /* of the stack in question */
 };
 
+/* One word that may follow `if`, and the type of its argument. */
 struct condition_test {
     const char *word;
     enum value_type type;
     bool (*holds)(const struct condition_facts *facts, const char *argument);
 };
 
+/* One such word with its argument. */
 struct clause {
     const struct condition_test *test; /* NULL for an unknown word */
     const char *argument;
 };
 LIST_TYPE(clause_list, const struct clause);
 
+/* Takes a condition apart. An unknown word gives a clause with no test. */
 struct clause_list condition_clauses(const char *condition);
 /* The values of `key` whose condition holds. */
 struct text_list record_values_if(const struct condition_facts *facts, const struct record *record,

@@ -3,6 +3,7 @@
 
 #include "profile/catalog.h"
 
+/* A distro's release, and what it derives from. */
 struct distro {
     const char *id, *version;           /* the version is NULL for a rolling release */
     const char *base_id, *base_version; /* the same, unless it is a derivative */
@@ -16,4 +17,5 @@ enum distro_fit { DISTRO_SAME, DISTRO_DERIVED, DISTRO_RELEASE_UNKNOWN, DISTRO_OT
 struct distro distro_identify(const struct catalog *catalog, struct text_list release);
 /* `wanted` holds items such as "ubuntu 22.04..24.04". */
 enum distro_fit distro_fit(const struct distro *distro, struct text_list wanted);
+/* A distro and its version, as profiles write them. */
 const char *distro_text(const char *id, const char *version);

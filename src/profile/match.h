@@ -3,8 +3,10 @@
 
 #include "profile/advice.h"
 
+/* For a fact that may be unknown. */
 enum tristate { UNKNOWN, NO, YES };
 
+/* A stack that is on disk, and how far it is set up. */
 struct installed_stack {
     const struct record *stack;
     const char *version; /* NULL where no file tells */
@@ -14,6 +16,7 @@ LIST_TYPE(installed_stack_list, const struct installed_stack);
 
 LIST_TYPE(ranking_list, const struct ranking);
 
+/* The machine, as far as profiles ask about it. */
 struct match_host {
     const struct catalog *catalog;
     struct distro distro;
@@ -25,6 +28,7 @@ struct match_host {
     struct ranking_list *rankings; /* unless NULL, where match_ranked keeps its answers */
 };
 
+/* The GPU, as far as profiles ask about it. */
 struct match_gpu {
     const struct gpu_model *model;
     const char *driver;
@@ -38,8 +42,10 @@ struct match_line {
 };
 LIST_TYPE(match_line_list, const struct match_line);
 
+/* The first key by which matches are ranked. */
 enum match_tier { TIER_BAD_HERE, TIER_THIS_DISTRO, TIER_UNPACKAGED, TIER_OTHER_DISTRO, TIER_BAD_ELSEWHERE };
 
+/* One profile compared with one machine and GPU. */
 struct match {
     const struct record *profile, *stack;
     struct condition_facts facts;
@@ -53,10 +59,15 @@ struct match {
 };
 LIST_TYPE(match_list, const struct match);
 
+/* Whether the profile is about this model. */
 bool profile_covers(const struct record *profile, const struct gpu_model *model);
+/* False for a known-bad profile. */
 bool profile_is_good(const struct record *profile);
+/* Whether it is maintained, by the profile's word or else the stack's. */
 const char *profile_status(const struct record *profile, const struct record *stack);
+/* NULL if the stack is not installed. */
 const struct installed_stack *host_installed(const struct match_host *host, const struct record *stack);
 
+/* Compares one profile, whether or not it covers the GPU. */
 struct match *match_profile(const struct match_host *host, const struct match_gpu *gpu,
                             const struct record *profile);

@@ -3,6 +3,7 @@
 
 #include "profile/catalog.h"
 
+/* What the catalog knows of a PCI id. */
 struct gpu_model {
     const char *pci_id;                          /* "1002:67df", or "cpu" */
     const char *vendor_id;                       /* "1002" */
@@ -13,6 +14,7 @@ struct gpu_model {
 
 extern const struct gpu_model cpu_model;
 
+/* Its chip and family are NULL for an id that the catalog lacks. */
 struct gpu_model model_identify(const struct catalog *catalog, unsigned vendor, unsigned device);
 /* Whether one of the families, chips and ids names it. */
 bool model_is_any(const struct gpu_model *model, struct text_list selectors);

@@ -5,4 +5,5 @@
 
 /* Every profile that covers the GPU, best first. GPUs that are alike may share the list. */
 struct match_list match_ranked(const struct match_host *host, const struct match_gpu *gpu);
+/* The first good profile, or NULL. */
 const struct match *match_best_good(struct match_list ranked);

@@ -3,6 +3,7 @@
 
 #include "util/list.h"
 
+/* The first word of a section's name. */
 enum record_kind {
     RECORD_PROFILE,
     RECORD_STACK,
@@ -18,6 +19,7 @@ enum record_kind {
 
 struct key_rule;
 
+/* One "key = value" line, with its condition. */
 struct record_entry {
     const struct key_rule *rule;
     const char *key, *value;
@@ -26,6 +28,7 @@ struct record_entry {
 };
 LIST_TYPE(record_entry_list, const struct record_entry);
 
+/* One section of an .ini file. */
 struct record {
     enum record_kind kind;
     const char *id;
@@ -39,8 +42,11 @@ LIST_TYPE(record_list, const struct record);
 
 /* A NULL record has no entries. */
 struct record_entry_list record_entries(const struct record *record, const char *key);
+/* NULL for a NULL record. */
 const char *record_id(const struct record *record);
+/* The key's first value, or NULL. */
 const char *record_get(const struct record *record, const char *key);
+/* Whether the key says yes. */
 bool record_flag(const struct record *record, const char *key);
 /* Every value of a repeated key, whatever its condition. */
 struct text_list record_values(const struct record *record, const char *key);

@@ -3,6 +3,7 @@
 
 #include "profile/record.h"
 
+/* How a key's value is checked. */
 enum value_type {
     VALUE_TEXT,
     VALUE_NAMES, /* ids, in any letter case */
@@ -23,6 +24,7 @@ enum value_type {
 
 enum { KEY_REQUIRED = 1, KEY_REPEATS = 2, KEY_CONDITIONAL = 4 | KEY_REPEATS };
 
+/* One key that a section may have. */
 struct key_rule {
     const char *key;
     enum value_type type;
@@ -34,5 +36,7 @@ struct key_rule {
 enum record_kind schema_kind(const char *name);
 /* Ends in a rule with no key. */
 const struct key_rule *schema_rules(enum record_kind kind);
+/* NULL for a key that such a section does not have. */
 const struct key_rule *schema_rule(enum record_kind kind, const char *key);
+/* Whether letter case makes no difference in its value. */
 bool schema_folds_case(const struct key_rule *rule);

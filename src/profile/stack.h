@@ -6,11 +6,15 @@
 /* By the library's name and directory, which say more than the .icd file's name. Any argument may be NULL. */
 const struct record *stack_identify(const struct catalog *catalog, const char *icd_file, const char *library,
                                     const char *resolved);
+/* Whether `name` is its id or one of its aliases. */
 bool stack_is_called(const struct record *stack, const char *name);
 /* A CPU runtime or a simulator. */
 bool stack_serves_no_gpu(const struct record *stack);
+/* Whether it is made for GPUs of this model's vendor. */
 bool stack_covers_vendor(const struct record *stack, const struct gpu_model *model);
 /* An unbound GPU (NULL) rules nothing out. */
 bool stack_accepts_driver(const struct record *stack, const char *kernel_driver);
+/* Whether the variable is one of its own. */
 bool stack_reads_variable(const struct record *stack, const char *name);
+/* Its name for people. */
 const char *stack_name(const struct record *stack);

@@ -3,6 +3,7 @@
 
 #include "profile/catalog.h"
 
+/* The first problem, or NULL. */
 struct profile_problem *record_validate(const struct catalog *catalog, const struct record *record);
 
 /* Each returns why the value cannot be used, or NULL. The command line holds its arguments to the same rules.

@@ -9,7 +9,9 @@ const char *version_prefix(const char *text);
 int version_compare(const char *version, const char *bound);
 /* An unknown (NULL) version is in no range. */
 bool version_in(const char *version, const char *ranges);
+/* Whether it is older than all that the ranges allow. */
 bool version_is_below(const char *version, const char *ranges);
+/* Whether the text is a list of ranges as docs/profiles.md describes them. */
 bool version_ranges_valid(const char *ranges);
 /* "4.7 to 6.7, or 6.9 or later" */
 const char *version_ranges_text(const char *ranges);

@@ -3,8 +3,10 @@
 
 #include "util/text.h"
 
+/* docs/commands.md says when each is used. */
 enum exit_status { EXIT_DONE, EXIT_CHECK_FAILED, EXIT_USAGE, EXIT_CANNOT_ACT, EXIT_ROLLBACK_FAILED };
 
+/* Each has a code in JSON, and an exit status. */
 enum error_kind {
     ERROR_NONE,
     ERROR_USAGE,
@@ -19,13 +21,17 @@ enum error_kind {
     ERROR_ROLLBACK,
 };
 
+/* Zeroed, it is no error. */
 struct error {
     enum error_kind kind;
     const char *message;
 };
 
+/* Sets the error and returns false, for `return fail(...)`. */
 PRINTF_LIKE(3) bool fail(struct error *error, enum error_kind kind, const char *format, ...);
 /* "cannot ACTION PATH: strerror(errno)" */
 bool fail_system(struct error *error, const char *action, const char *path);
+/* Its code in JSON. */
 const char *error_code(const struct error *error);
+/* Its exit status. */
 enum exit_status error_status(const struct error *error);

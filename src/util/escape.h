@@ -9,6 +9,7 @@ const char *escape_invalid(const char *text);
 const char *escape_unprintable(const char *text);
 /* One word for a shell, quoted only where it needs to be. */
 const char *escape_shell(const char *word);
+/* The words as one line that a shell would split into the same words. */
 const char *escape_command(struct text_list words);
 
 /* For the journal, where bytes must come back exactly: %NN. */

@@ -7,11 +7,15 @@
 
 enum { FILE_SIZE_MAX = 1 << 20, DIRECTORY_ENTRIES_MAX = 100000 };
 
+/* The two with one slash between them. */
 char *path_join(const char *directory, const char *name);
+/* The last part of a path. */
 const char *path_name(const char *path);
+/* All but the last part. */
 char *path_parent(const char *path);
 /* Without doubled or final slashes and "." parts. */
 char *path_tidy(const char *path);
+/* A relative path is taken from the current directory. */
 char *path_absolute(const char *path);
 
 /* A regular file's bytes with a NUL after them, or NULL and errno. Never blocks on a FIFO or opens a device.
@@ -23,9 +27,11 @@ const char *file_map(const char *path, size_t *size);
 int file_create(const char *path, const char *data, size_t size, mode_t mode);
 /* The same, closed. */
 bool file_put(const char *path, const char *data, size_t size, mode_t mode);
+/* Goes on after a short or interrupted write. */
 bool write_all(int fd, const char *data, size_t size);
 /* Unsorted, and without "." and "..". Stops after DIRECTORY_ENTRIES_MAX. */
 struct text_list directory_names(const char *path);
+/* Like rm -r. It follows no link. */
 void remove_recursively(const char *path);
 /* The room that an ordinary user has on the file system of `path`. Endless where that is not known. */
 unsigned long long free_bytes(const char *path);

@@ -18,7 +18,9 @@
 
 struct pool;
 
+/* An empty pool, which is not yet the current one. */
 struct pool *pool_new(void);
+/* Frees the pool with all that it owns. NULL is no pool. */
 void pool_free(struct pool *pool);
 /* Makes `pool` current, and returns the one that was. */
 struct pool *pool_use(struct pool *pool);

@@ -160,19 +160,10 @@ const char *time_text(const char *format)
     return mem_copy(text, strftime(text, sizeof(text), format, gmtime_r(&(time_t){time(NULL)}, &parts)));
 }
 
-void process_close_from(int lowest)
-{
-    FOR_EACH (name, directory_names("/proc/self/fd")) {
-        int fd = (int)strtol(name, NULL, 10);
-        if (fd >= lowest)
-            close(fd);
-    }
-}
-
 static const char *process_fact(pid_t pid, const char *file, size_t *size)
 {
     int fd = open(text_format("/proc/%d/%s", pid, file), O_RDONLY | O_CLOEXEC);
-    char data[1 << 17];
+    static char data[1 << 17]; /* too much for a stack under a low limit */
     ssize_t got = fd < 0 ? 0 : read(fd, data, sizeof(data));
     if (fd >= 0)
         close(fd);

@@ -22,12 +22,12 @@ struct text_list process_strings(pid_t pid, const char *file);
 const char *process_status(pid_t pid, const char *field);
 /* The first executable called `name` in a colon list, or NULL. */
 const char *process_find(const char *name, const char *directories);
+/* Waits for a child, and returns its status as waitpid gives it. */
 int process_wait(pid_t pid);
 /* As a shell reports it: 128 plus the signal. */
 int process_exit_code(int status);
 /* In a new child: has the kernel send `signal_number` when `parent` dies. */
 void process_tie_to_parent(pid_t parent, int signal_number);
-void process_close_from(int lowest);
 
 /* From here on SIGHUP, SIGINT and SIGTERM are noted instead of ending the process, and SIGPIPE is ignored. */
 void interrupt_catch(void);
@@ -37,6 +37,7 @@ void interrupt_reset(void);
 int interrupted(void);
 /* poll(2) that cannot miss an interruption that comes just before it. */
 void interruptible_poll(struct pollfd *fds, size_t count, double seconds);
+/* From a clock that does not jump. */
 double seconds_now(void);
 /* The present time in UTC, in a format of strftime. */
 const char *time_text(const char *format);

@@ -115,3 +115,16 @@ bool store_text(const char *path, const char *text, mode_t mode, struct error *e
     struct file_state state = {FILE_REGULAR, text, strlen(text), mode, geteuid(), getegid(), 0};
     return store_replace(path, &state, error);
 }
+
+const char *backup_path(const char *host_path)
+{
+    return store_sibling(host_path, "old");
+}
+
+bool backup_make(const char *host_path, struct error *error)
+{
+    store_discard(backup_path(host_path));
+    /* Without hard links there is still the copy in the journal. */
+    return link(host_path, backup_path(host_path)) == 0 || errno == EPERM || errno == EOPNOTSUPP ||
+           fail_system(error, "back up", host_path);
+}

@@ -9,8 +9,11 @@ bool store_directories(const struct tree *tree, const char *directory, struct er
 /* Puts a regular file or a link in place with one rename. It takes over the extended attributes of what it
  * replaces. */
 bool store_replace(const char *path, const struct file_state *state, struct error *error);
+/* Replaces a file with this text, all at once and durably. */
 bool store_text(const char *path, const char *text, mode_t mode, struct error *error);
+/* Changes a file's mode, durably. */
 bool store_mode(const char *path, mode_t mode, struct error *error);
+/* Makes the file's directory entry durable. */
 bool store_sync_parent(const char *path, struct error *error);
 /* A hidden name beside `path` that neither a loader nor ldconfig reads. */
 const char *store_sibling(const char *path, const char *suffix);
@@ -18,3 +21,8 @@ const char *store_sibling(const char *path, const char *suffix);
 bool store_tidy(const char *path);
 /* Whether it is gone. */
 bool store_discard(const char *path);
+
+/* A hard link to the file as it is. With it, a rollback needs no free space. */
+const char *backup_path(const char *host_path);
+/* Makes that link. */
+bool backup_make(const char *host_path, struct error *error);

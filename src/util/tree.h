@@ -7,6 +7,7 @@
 
 #include <sys/stat.h>
 
+/* What is at a path. */
 enum file_kind {
     FILE_ABSENT,
     FILE_REGULAR,
@@ -15,6 +16,7 @@ enum file_kind {
     FILE_OPAQUE, /* a FIFO, a device, or a file too large or private to read: it can only be renamed */
 };
 
+/* A file's kind, owner, mode and contents. */
 struct file_state {
     enum file_kind kind;
     const char *data; /* the content, or a link's target */
@@ -31,6 +33,7 @@ struct line_swap {
 };
 LIST_TYPE(line_swap_list, const struct line_swap);
 
+/* One file, before and after a change. */
 struct file_edit {
     const char *path;
     struct file_state before, after;
@@ -38,6 +41,7 @@ struct file_edit {
 };
 LIST_TYPE(file_edit_list, const struct file_edit);
 
+/* A root directory, with planned edits laid over it. Paths are as seen from that root. */
 struct tree {
     const char *root; /* NULL for this machine */
     struct file_edit_list edits;
@@ -45,29 +49,37 @@ struct tree {
 
 /* With every link followed; a missing tail is kept. NULL for a loop. `visited` gets each path on the way. */
 const char *tree_walk(const struct tree *tree, const char *path, struct text_list *visited);
+/* The path with every link followed, inside the root. */
 const char *tree_resolve(const struct tree *tree, const char *path);
 /* The same, but the last part is not followed. */
 const char *tree_resolve_parent(const struct tree *tree, const char *path);
 /* The path to give to the kernel to open `path`, or to act on the entry itself. "" for a loop. */
 const char *tree_host(const struct tree *tree, const char *path);
+/* The same, without following a link in the last part. */
 const char *tree_host_entry(const struct tree *tree, const char *path);
 
 /* Like lstat and stat. Only the first two read the content. */
 struct file_state tree_entry(const struct tree *tree, const char *path);
+/* What the path leads to, with its contents. */
 struct file_state tree_file(const struct tree *tree, const char *path);
+/* What the path leads to, without its contents. */
 struct file_state tree_stat(const struct tree *tree, const char *path);
+/* Whether the path leads to anything. */
 bool tree_exists(const struct tree *tree, const char *path);
 /* Whether a planned edit lies over it. */
 bool tree_is_edited(const struct tree *tree, const char *path);
 /* A link to nothing counts. */
 bool tree_has_entry(const struct tree *tree, const char *path);
+/* Whether it leads to a directory. */
 bool tree_is_directory(const struct tree *tree, const char *path);
 /* A small file's trimmed text, or NULL. */
 const char *tree_text(const struct tree *tree, const char *path);
 /* Sorted in byte order. */
 struct text_list tree_names(const struct tree *tree, const char *directory);
+/* The paths that match, sorted. */
 struct text_list tree_glob(const struct tree *tree, const char *pattern);
 
 /* Lays a new state over `path`. Copies of the tree made earlier do not see it. */
 struct file_edit *tree_put(struct tree *tree, const char *path, struct file_state state);
+/* Whether writing one in place of the other would change nothing. */
 bool file_state_equal(const struct file_state *a, const struct file_state *b);

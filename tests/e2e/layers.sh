@@ -6,7 +6,7 @@ folders() { sed -n 's/^| `\(src\/[a-z]*\|ui\)` |.*/\1/p' "$TESTS/../docs/archite
 test_a_folder_includes_only_from_those_above_it() {
     cd "$TESTS/.." || exit
     local folder allowed=''
-    assert_equal "$(folders | sort)" "$(find src ui -type d ! -name src | sort)"
+    assert_equal "$(folders | sort)" "$(find src ui -maxdepth 1 -type d ! -name src ! -path ui/screens | sort)"
     for folder in $(folders); do
         allowed+=${allowed:+|}${folder#src/}
         expect 1 grep -rP "^#include \"(?!($allowed)/)" "$folder"
@@ -17,4 +17,11 @@ test_opencl_and_curses_each_stay_in_one_folder() {
     cd "$TESTS/.." || exit
     assert_equal "$(grep -rl '<CL/' src ui | xargs dirname | sort -u)" src/probe
     assert_equal "$(grep -rl 'curses\.h' src ui | xargs dirname | sort -u)" ui
+}
+
+test_no_module_of_the_doctor_the_profiles_or_the_app_includes_itself_in_a_circle() {
+    cd "$TESTS/.." || exit
+    grep -rHoP '^#include "\K(doctor|profile|ui)/[^"]+(?=\.h")' src/doctor src/profile ui |
+        sed -E 's|^src/||; s|\.[ch]:| |' >"$SCRATCH/includes"
+    expect 0 tsort "$SCRATCH/includes"
 }

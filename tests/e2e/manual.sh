@@ -59,19 +59,8 @@ test_every_command_completes_and_has_an_example_that_parses() {
     done < <(command_names)
 }
 
-test_every_json_key_is_documented() {
-    new_machine
-    mesa_and_pro
-    put /etc/environment OCL_ICD_DEBUG=0
-    local request key
-    for request in report test 'use pro' 'profile save mine' 'profile show mine' 'fix --yes' undo history; do
-        # shellcheck disable=SC2086 # a request is several words
-        expect 0 oclctl $request --json
-        json 'del(.names) | paths | last | strings' >>keys
-    done
-    while read -r key; do
-        grep -qE "[\`\"{ ]${key}[][\`\"{},]" "$TESTS/../docs/commands.md" || fail "commands.md lacks the key $key"
-    done < <(sort -u keys)
+test_the_json_manual_follows_the_declarations() {
+    assert_equal "$(cat "$TESTS/../docs/json.md")" "$("$BUILD/tests/support/json_manual")"
 }
 
 test_every_package_has_the_programs_version() {

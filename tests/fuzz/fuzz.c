@@ -1,6 +1,7 @@
 #include "fuzz.h"
 
 #include "plan/textfile.h"
+#include "profile/load.h"
 #include "util/files.h"
 
 #include <stdint.h>

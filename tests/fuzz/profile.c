@@ -2,6 +2,7 @@
  */
 #include "fuzz.h"
 
+#include "profile/load.h"
 #include "profile/rank.h"
 #include "profile/validate.h"
 

@@ -1,6 +1,7 @@
 /* Which profile each GPU gets, and what it is told to do. */
 #include "unit.h"
 
+#include "profile/load.h"
 #include "profile/rank.h"
 
 #include <stdlib.h>

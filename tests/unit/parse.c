@@ -1,6 +1,7 @@
 /* Profile files as people write them. */
 #include "unit.h"
 
+#include "profile/load.h"
 #include "profile/model.h"
 #include "profile/validate.h"
 

@@ -1,6 +1,7 @@
 /* Every file in profiles/. The binary does not validate them at start, so this is their only check. */
 #include "unit.h"
 
+#include "profile/load.h"
 #include "profile/match.h"
 #include "profile/stack.h"
 #include "profile/validate.h"

@@ -13,7 +13,7 @@ static const char *name_of(const struct finding_doc *finding)
 static void finding_details(struct ui *ui, const struct row *row, struct line_list *lines)
 {
     (void)ui;
-    present_finding(lines, 0, row->finding);
+    present_finding(lines, 0, row->finding, true);
     present_advice(lines, NULL, 0, row->finding->advice);
     add_line(lines, 0, TONE_PLAIN, "Finding: %s", row->finding->id);
 }
@@ -53,7 +53,7 @@ void add_findings_about(struct ui *ui, const char *subject, struct line_list *li
     FOR_EACH (finding, ui_diagnosis(ui)->found->findings)
         if (list_has_text(text_split(finding->subject, ","), subject) ||
             strstr(finding->message, text_format(" %s ", subject)))
-            present_finding(lines, 0, finding);
+            present_finding(lines, 0, finding, false);
 }
 
 struct text_list fixable_findings(const struct ui *ui, const char *severity)

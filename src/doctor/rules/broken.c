@@ -1,6 +1,7 @@
 /* An enabled ICD fails by itself. */
 #include "doctor/remedies.h"
 #include "doctor/rules/rules.h"
+#include "doctor/runtimes.h"
 #include "doctor/turn_off.h"
 #include "machine/binary.h"
 #include "machine/library.h"
@@ -16,7 +17,7 @@
 enum { LOG_LINES_SHOWN = 4 };
 
 struct broken_icd {
-    struct observations *seen;
+    const struct observations *seen;
     const struct icd *icd;
     const struct probe_result *result;
     const char *detail;
@@ -25,7 +26,7 @@ struct broken_icd {
 
 struct symptom {
     enum finding_id id;
-    enum ground ground; /* for turning it off, when no cure is found */
+    enum ground ground; /* for turning it off, when no repair is found */
     const char *(*sentence)(
         const struct broken_icd *); /* what follows the file's name; NULL when it is not this */
 };
@@ -125,10 +126,11 @@ static const char *lacks_dependency(const struct broken_icd *p)
 static const char *hangs(const struct broken_icd *p)
 {
     return p->result->state.outcome != OUTCOME_TIMED_OUT ? NULL
-           : p->result->starved
-               ? text_format("gave no answer at step %s, in a test that hardly got to run",
-                             p->result->state.step)
-               : text_format("hangs at step %s, and so will programs that use OpenCL", p->result->state.step);
+           : p->result->starved ? text_format("gave no answer at step %s, in a test that hardly got to run",
+                                              p->result->state.step)
+                                : text_format("gives no answer at step %s in the time allowed, which holds "
+                                              "up programs that use OpenCL",
+                                              p->result->state.step);
 }
 
 static const char *crashes(const struct broken_icd *p)
@@ -229,7 +231,7 @@ static bool is_dead(const struct broken_icd *p)
     if (icd->stalls || !icd->library)
         return true;
     if (!icd->resolved)
-        return strchr(icd->library, '/') || !p->seen->doctor->search.cut_short;
+        return !p->seen->doctor->search.cut_short;
     struct binary binary = binary_read(&p->seen->machine->tree, icd->resolved, true);
     return !binary.is_driver && !binary.other_word_size;
 }
@@ -250,7 +252,7 @@ static void give_up(const struct broken_icd *p, struct finding *finding, enum gr
         return;
     finding->remedy = text_format("Reinstall %s with all its parts, or use another driver. It is left on.",
                                   p->icd->stack ? stack_name(p->icd->stack) : "the driver");
-    list_extend(&p->seen->failing, p->gpus);
+    list_extend(&finding->failing_gpus, p->gpus);
 }
 
 static void find_remedy(const struct broken_icd *p, struct finding *finding, enum ground ground)
@@ -269,44 +271,49 @@ static void find_remedy(const struct broken_icd *p, struct finding *finding, enu
     give_up(p, finding, ground);
 }
 
-static void diagnose(struct observations *seen, const struct icd *icd, struct gpu_list open_gpus)
+static struct finding *diagnose(const struct observations *seen, const struct icd *icd)
 {
     struct broken_icd broken = {seen, icd, result_alone(seen, icd),
                                 .detail = text_or(result_alone(seen, icd)->state.detail, "")};
-    FOR_EACH (gpu, open_gpus)
-        if (icd_is_meant_for(icd, gpu) || devices_serve(broken.result->devices, gpu))
+    FOR_EACH (gpu, seen->machine->gpus)
+        if (gpu_is_open(seen, gpu) &&
+            (icd_is_meant_for(icd, gpu) || devices_serve(broken.result->devices, gpu)))
             list_add(&broken.gpus, gpu);
     const struct symptom *symptom = symptoms;
     const char *sentence;
     while (!(sentence = symptom->sentence(&broken)))
         symptom++;
     struct finding *finding =
-        exam_report(seen, symptom->id, SEVERITY_ERROR, icd->file, "%s %s.", icd->file, sentence);
+        finding_new(symptom->id, SEVERITY_ERROR, icd->file, "%s %s.", icd->file, sentence);
     add_evidence(&broken, finding);
     find_remedy(&broken, finding, symptom->ground);
-    FOR_EACH (gpu, broken.gpus)
-        list_add(&seen->explained, list_has(seen->failing, gpu) ? NULL : gpu);
+    list_extend(&finding->explains_gpus, broken.gpus);
+    return finding;
 }
 
-static void report_withheld(struct observations *seen, const struct icd *icd)
+static struct finding *report_withheld(const struct observations *seen, const struct icd *icd)
 {
-    struct finding *finding = exam_report(seen, ICD_LOAD_FAILS, SEVERITY_WARNING, icd->file, "%s was %s.",
+    struct finding *finding = finding_new(ICD_LOAD_FAILS, SEVERITY_WARNING, icd->file, "%s was %s.",
                                           icd->file, result_alone(seen, icd)->state.detail);
     finding->remedy = WITHHELD_REMEDY;
+    return finding;
 }
 
-void rule_broken_icds(struct observations *seen)
+/* They are judged side by side: that one ICD explains a GPU does not keep it from another's finding. */
+struct finding_list rule_broken_icds(const struct observations *seen)
 {
-    struct gpu_list open_gpus = unexplained_gpus(seen);
-    struct icd_list explained = list_copy(seen->explained_icds);
+    struct finding_list found = {0};
+    struct gpu_list failing = {0};
     FOR_EACH (icd, icds_enabled(seen->machine->icds)) {
         const struct probe_result *result = result_alone(seen, icd);
-        if (!result_is_failure(result) || result->loader_failed || list_has(explained, icd))
+        if (!result_is_failure(result) || result->loader_failed || icd_is_explained(seen, icd))
             continue;
-        if (result->withheld)
-            report_withheld(seen, icd);
-        else
-            diagnose(seen, icd, open_gpus);
-        list_add(&seen->explained_icds, icd);
+        struct finding *finding = result->withheld ? report_withheld(seen, icd) : diagnose(seen, icd);
+        list_add(&finding->explains_icds, icd);
+        list_extend(&failing, finding->failing_gpus);
+        FOR_EACH (gpu, failing)
+            finding->explains_gpus = list_without(finding->explains_gpus, gpu);
+        list_add(&found, finding);
     }
+    return found;
 }

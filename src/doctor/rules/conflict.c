@@ -71,12 +71,12 @@ static const struct icd *least_worth(const struct observations *seen, struct icd
     return least;
 }
 
-static void report_clash(struct observations *seen, struct icd_list icds, struct icd_list healthy,
-                         const struct probe_result *together)
+static struct finding *report_clash(const struct observations *seen, struct icd_list icds,
+                                    struct icd_list healthy, const struct probe_result *together)
 {
     const char *files = text_join_some(icd_files(icds), 8),
                *printed = list_last(text_split(together->output, "\n"));
-    struct finding *finding = exam_report(seen, ICD_CONFLICT, SEVERITY_ERROR, files,
+    struct finding *finding = finding_new(ICD_CONFLICT, SEVERITY_ERROR, files,
                                           "%s each work alone, but not in one process.", files);
     if (result_is_failure(together))
         finding_add_evidence(finding, "Together the test %s", result_summary(together));
@@ -93,34 +93,33 @@ static void report_clash(struct observations *seen, struct icd_list icds, struct
             &finding->advice, ADVICE_OTHER,
             text_format("Optional: 'oclctl run %s -- COMMAND' still gives it to one program", victim->file),
             NULL);
-    list_extend(&seen->explained_icds, icds);
+    list_extend(&finding->explains_icds, icds);
+    return finding;
 }
 
 /* Each driver passed alone and they failed together, and no rule could make that happen again. */
-void rule_passing_failure(struct observations *seen)
+struct finding *rule_passing_failure(const struct observations *seen)
 {
-    if (!seen->test || test_passes(seen->test) ||
-        seen->findings.count > findings_count(seen->findings, SEVERITY_NOTE))
-        return;
+    if (test_passes(seen->test) || seen->earlier.count > findings_count(seen->earlier, SEVERITY_NOTE))
+        return NULL;
     struct fault fault = {icds_enabled(seen->machine->icds), seen->test->together};
     struct finding finding = {.subject = text_join_some(icd_files(fault.icds), 8)};
     if (!fault.icds.count || fault.result->state.outcome == OUTCOME_TIMED_OUT ||
         failure_repeats(seen->doctor->prober, fault.result))
-        return;
-    if (explain_by_chance(seen, fault, &finding))
-        list_add(&seen->findings, COPY(finding));
+        return NULL;
+    return explain_by_chance(seen, fault, &finding) ? COPY(finding) : NULL;
 }
 
-void rule_conflict(struct observations *seen)
+struct finding *rule_conflict(const struct observations *seen)
 {
     struct icd_list healthy = {0};
-    if (!seen->test || test_passes(seen->test))
-        return;
+    if (test_passes(seen->test))
+        return NULL;
     FOR_EACH (alone, seen->test->alone)
         if (!result_is_failure(alone->result))
             list_add(&healthy, alone->icd);
     if (!clash(seen, healthy))
-        return;
+        return NULL;
     struct icd_list smallest = smallest_clash(seen, healthy);
-    report_clash(seen, smallest, healthy, run_together(seen, smallest));
+    return report_clash(seen, smallest, healthy, run_together(seen, smallest));
 }

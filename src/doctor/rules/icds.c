@@ -13,55 +13,58 @@ static struct icd_list unexplained_icds(const struct observations *seen)
 {
     struct icd_list icds = {0};
     FOR_EACH (icd, icds_enabled(seen->machine->icds))
-        if (!list_has(seen->explained_icds, icd))
+        if (!icd_is_explained(seen, icd))
             list_add(&icds, icd);
     return icds;
 }
 
 /* PoCL lists no device when it cannot write its cache. */
-void rule_cache_needed(struct observations *seen)
+struct finding *rule_cache_needed(const struct observations *seen, const struct icd *icd)
 {
-    FOR_EACH (icd, LIST_IF(seen->test, unexplained_icds(seen))) {
-        struct fault fault = {LIST_OF(icd_list, icd), result_alone(seen, icd)};
-        struct finding finding = {.subject = icd->file};
-        if (!record_get(icd->stack, "cache_variable") || fault.result->state.outcome != OUTCOME_NO_DEVICES ||
-            !explain_by_user(seen, fault, &finding))
-            continue;
-        list_add(&seen->findings, COPY(finding));
-        list_add(&seen->explained_icds, icd);
-    }
+    struct fault fault = {LIST_OF(icd_list, icd), result_alone(seen, icd)};
+    struct finding finding = {.subject = icd->file, .explains_icds = LIST_OF(icd_list, icd)};
+    bool may_be_cache =
+        record_get(icd->stack, "cache_variable") && fault.result->state.outcome == OUTCOME_NO_DEVICES;
+    return may_be_cache && explain_by_user(seen, fault, &finding) ? COPY(finding) : NULL;
 }
 
-void rule_fragile_files(struct observations *seen)
+struct finding *rule_lenient_syntax(const struct observations *seen, const struct icd *icd)
 {
-    FOR_EACH (icd, unexplained_icds(seen)) {
-        if (icd->flaw && !icd->rejected)
-            offer_steps(seen,
-                        exam_report(seen, ICD_MALFORMED, SEVERITY_WARNING, icd->file,
-                                    "%s %s. This loader accepts that, but the Khronos loader rejects it.",
-                                    icd->file, icd->flaw),
-                        LIST_OF(step_list, step_new(STEP_WRITE, icd->file, icd->library)));
-        if (!(icd->state.mode & S_IROTH))
-            offer_steps(seen,
-                        exam_report(seen, ICD_UNREADABLE, SEVERITY_WARNING, icd->file,
-                                    "%s has mode %03o, so other users do not get its driver.", icd->file,
-                                    icd->state.mode & ACCESSPERMS),
-                        LIST_OF(step_list, step_new(STEP_READABLE, icd->file, NULL)));
-    }
+    if (!icd->flaw || icd->rejected)
+        return NULL;
+    struct finding *finding = finding_new(
+        ICD_MALFORMED, SEVERITY_WARNING, icd->file,
+        "%s %s. This loader accepts that, but the Khronos loader rejects it.", icd->file, icd->flaw);
+    offer_steps(seen, finding, LIST_OF(step_list, step_new(STEP_WRITE, icd->file, icd->library)));
+    return finding;
 }
 
-void rule_came_back(struct observations *seen)
+struct finding *rule_private_file(const struct observations *seen, const struct icd *icd)
 {
+    if (icd->state.mode & S_IROTH)
+        return NULL;
+    struct finding *finding = finding_new(ICD_UNREADABLE, SEVERITY_WARNING, icd->file,
+                                          "%s has mode %03o, so other users do not get its driver.",
+                                          icd->file, icd->state.mode & ACCESSPERMS);
+    offer_steps(seen, finding, LIST_OF(step_list, step_new(STEP_READABLE, icd->file, NULL)));
+    return finding;
+}
+
+struct finding_list rule_came_back(const struct observations *seen)
+{
+    struct finding_list found = {0};
     FOR_EACH (icd, icds_enabled(seen->machine->icds)) {
         if (!icd->off_paths.count)
             continue;
         struct finding *finding =
-            exam_report(seen, ICD_CAME_BACK, SEVERITY_WARNING, icd->file,
+            finding_new(ICD_CAME_BACK, SEVERITY_WARNING, icd->file,
                         "%s was turned off, and is on again. A package upgrade does that.", icd->file);
         finding_add_evidence(finding, "Both %s and %s exist", icd->path, list_first(icd->off_paths));
         turn_off_offer(seen, finding, GROUND_UNWANTED, LIST_OF(icd_list, icd), (struct fault){0});
         packages_advise_hold(&finding->advice, &seen->machine->tree, icd->path);
+        list_add(&found, finding);
     }
+    return found;
 }
 
 /* The stack's own name for its file, else the one that looks newest. */
@@ -76,41 +79,43 @@ static const struct icd *one_to_keep(struct icd_list same)
     return kept;
 }
 
-static void report_duplicates(struct observations *seen, struct icd_list same)
+static struct finding *report_duplicates(const struct observations *seen, struct icd_list same)
 {
     const struct icd *kept = one_to_keep(same);
     bool listed_twice = seen->machine->loader.kind != LOADER_KHRONOS;
-    turn_off_offer(seen,
-                   exam_report(seen, ICD_DUPLICATE, listed_twice ? SEVERITY_ERROR : SEVERITY_WARNING,
-                               kept->real, "%s lead to one library, so %s see each of its devices %zu times.",
-                               text_join_some(icd_files(same), 8),
-                               listed_twice ? "programs" : "programs that use ocl-icd", same.count),
-                   GROUND_DEAD_FILE, list_without(same, kept), (struct fault){0});
+    struct finding *finding =
+        finding_new(ICD_DUPLICATE, listed_twice ? SEVERITY_ERROR : SEVERITY_WARNING, kept->real,
+                    "%s lead to one library, so %s see each of its devices %zu times.",
+                    text_join_some(icd_files(same), 8),
+                    listed_twice ? "programs" : "programs that use ocl-icd", same.count);
+    turn_off_offer(seen, finding, GROUND_DEAD_FILE, list_without(same, kept), (struct fault){0});
+    return finding;
 }
 
-void rule_duplicates(struct observations *seen)
+struct finding_list rule_duplicates(const struct observations *seen)
 {
+    struct finding_list found = {0};
     for (struct icd_list left = unexplained_icds(seen); left.count;) {
         const struct icd *first = list_first(left);
         struct icd_list same = {0}, rest = {0};
         FOR_EACH (icd, left)
             list_add(icd == first || text_equal(icd->real, first->real) ? &same : &rest, icd);
         if (same.count > 1)
-            report_duplicates(seen, same);
+            list_add(&found, report_duplicates(seen, same));
         left = rest;
     }
+    return found;
 }
 
-void rule_empty_platforms(struct observations *seen)
+struct finding *rule_empty_platform(const struct observations *seen, const struct icd *icd)
 {
-    FOR_EACH (icd, unexplained_icds(seen)) {
-        const struct probe_result *result = result_alone(seen, icd);
-        if (result->state.outcome != OUTCOME_NO_DEVICES || !result->platforms.count)
-            continue;
-        struct finding *finding = exam_report(seen, EMPTY_PLATFORM, SEVERITY_NOTE, icd->file,
-                                              "%s gives a platform with no devices. A program that looks "
-                                              "only at the first platform may stop there.",
-                                              icd->file);
-        turn_off_offer(seen, finding, GROUND_UNWANTED, LIST_OF(icd_list, icd), (struct fault){0});
-    }
+    const struct probe_result *result = result_alone(seen, icd);
+    if (result->state.outcome != OUTCOME_NO_DEVICES || !result->platforms.count)
+        return NULL;
+    struct finding *finding = finding_new(EMPTY_PLATFORM, SEVERITY_NOTE, icd->file,
+                                          "%s gives a platform with no devices. A program that looks "
+                                          "only at the first platform may stop there.",
+                                          icd->file);
+    turn_off_offer(seen, finding, GROUND_UNWANTED, LIST_OF(icd_list, icd), (struct fault){0});
+    return finding;
 }

@@ -1,5 +1,6 @@
 /* No user-space driver could reach the GPU. */
 #include "doctor/rules/rules.h"
+#include "doctor/runtimes.h"
 #include "profile/stack.h"
 #include "profile/version.h"
 #include "util/escape.h"
@@ -8,16 +9,16 @@
 #include <string.h>
 
 /* A driver that crashes or hangs harms every program, and still gets a finding of its own. */
-static void explain_its_icds(struct observations *seen, const struct gpu *gpu)
+static void explain_its_icds(const struct observations *seen, struct finding *finding, const struct gpu *gpu)
 {
     FOR_EACH (icd, icds_for_gpu(seen, gpu)) {
         enum outcome outcome = result_alone(seen, icd)->state.outcome;
         if (outcome == OUTCOME_NO_DEVICES || outcome == OUTCOME_FAILED)
-            list_add(&seen->explained_icds, icd);
+            list_add(&finding->explains_icds, icd);
     }
 }
 
-static struct finding *powered_off(struct observations *seen, const struct gpu *gpu)
+static struct finding *powered_off(const struct observations *seen, const struct gpu *gpu)
 {
     if (!gpu->powered_off)
         return NULL;
@@ -42,7 +43,7 @@ static const char *wanted_module(const struct observations *seen, const struct g
     return list_first(possible);
 }
 
-static struct finding *no_module(struct observations *seen, const struct gpu *gpu)
+static struct finding *no_module(const struct observations *seen, const struct gpu *gpu)
 {
     if (gpu->driver)
         return NULL;
@@ -62,7 +63,7 @@ static struct finding *no_module(struct observations *seen, const struct gpu *gp
     return finding;
 }
 
-static struct finding *other_version(struct observations *seen, const struct gpu *gpu)
+static struct finding *other_version(const struct observations *seen, const struct gpu *gpu)
 {
     const char *file =
         record_get(catalog_find(seen->machine->catalog, RECORD_DRIVER, gpu->driver), "version_file");
@@ -100,7 +101,7 @@ static struct text_list missing_nodes(const struct observations *seen, const str
     return missing;
 }
 
-static struct finding *no_node(struct observations *seen, const struct gpu *gpu)
+static struct finding *no_node(const struct observations *seen, const struct gpu *gpu)
 {
     struct text_list missing = missing_nodes(seen, gpu);
     if (!missing.count)
@@ -117,17 +118,21 @@ static struct finding *no_node(struct observations *seen, const struct gpu *gpu)
     return finding;
 }
 
-void rule_gpu_out_of_reach(struct observations *seen)
+struct finding *rule_gpu_out_of_reach(const struct observations *seen, const struct gpu *gpu)
 {
-    static struct finding *(*const causes[])(struct observations *, const struct gpu *) = {
-        powered_off, no_module, other_version, no_node};
-    FOR_EACH (gpu, unexplained_gpus(seen))
-        FOR_EACH_ROW (cause, causes)
-            if (!list_has(seen->explained, gpu) && (*cause)(seen, gpu))
-                explain_its_icds(seen, gpu);
+    static gpu_rule *const causes[] = {powered_off, no_module, other_version, no_node};
+    FOR_EACH_ROW (cause, causes) {
+        struct finding *finding = (*cause)(seen, gpu);
+        if (finding) {
+            explain_its_icds(seen, finding, gpu);
+            return finding;
+        }
+    }
+    return NULL;
 }
 
-static void report_blocked(struct observations *seen, const struct gpu *gpu, struct text_list blocked)
+static struct finding *report_blocked(const struct observations *seen, const struct gpu *gpu,
+                                      struct text_list blocked)
 {
     const struct tree *tree = &seen->machine->tree;
     struct text_list groups = {0};
@@ -148,39 +153,44 @@ static void report_blocked(struct observations *seen, const struct gpu *gpu, str
         advise_group(&finding->advice, seen->view->user, groups);
     if (devices_serve(seen->working, gpu))
         finding_add_evidence(finding, "Tried with the group: the test kernel passed");
+    return finding;
 }
 
-void rule_node_permission(struct observations *seen)
+struct finding_list rule_node_permission(const struct observations *seen)
 {
+    struct finding_list found = {0};
     const struct tree *tree = &seen->machine->tree;
-    FOR_EACH (gpu, LIST_IF(seen->test, seen->machine->gpus)) {
+    FOR_EACH (gpu, seen->machine->gpus) {
         struct text_list blocked = view_blocked_nodes(seen->view, tree, gpu);
         if (!blocked.count || !gpu_wants_opencl(gpu) || devices_serve(test_working(seen->own_test), gpu))
             continue;
-        report_blocked(seen, gpu, blocked);
+        struct finding *finding = report_blocked(seen, gpu, blocked);
+        list_add(&found, finding);
         /* With the nodes open, or with no driver to open them, there may be a second cause to find. */
         if (!view_blocked_nodes(&seen->machine->view, tree, gpu).count || !icds_for_gpu(seen, gpu).count)
-            seen->explained = list_without(seen->explained, gpu);
+            finding->explains_gpus = (struct gpu_list){0};
         else
             FOR_EACH (icd, icds_for_gpu(seen, gpu))
                 if (result_alone(seen, icd)->state.outcome != OUTCOME_LOAD_FAILED)
-                    list_add(&seen->explained_icds, icd);
+                    list_add(&finding->explains_icds, icd);
     }
+    return found;
 }
 
 /* Sources: github.com/microsoft/WSL/issues/6951 and github.com/openwall/john/issues/4924. */
-void rule_wsl(struct observations *seen)
+struct finding *rule_wsl(const struct observations *seen)
 {
-    if (!seen->machine->os.wsl || !seen->test)
-        return;
+    if (!seen->machine->os.wsl)
+        return NULL;
     FOR_EACH (device, seen->working)
         if (text_equal(device->report->facts->type, "gpu"))
-            return;
-    struct finding *finding = exam_report(seen, WSL_NO_NATIVE_RUNTIME,
-                                          seen->working.count ? SEVERITY_WARNING : SEVERITY_ERROR, "WSL",
-                                          "Under WSL, Windows drives the GPU. Only a runtime that supports "
-                                          "WSL can use it, and none here does.");
+            return NULL;
+    struct finding *finding =
+        finding_new(WSL_NO_NATIVE_RUNTIME, seen->working.count ? SEVERITY_WARNING : SEVERITY_ERROR, "WSL",
+                    "Under WSL, Windows drives the GPU. Only a runtime that supports "
+                    "WSL can use it, and none here does.");
     finding_add_evidence(finding, "The kernel is %s", seen->machine->os.kernel);
     finding->remedy = "Intel's runtime is reported to work under WSL 2. For other GPUs, see the vendor's WSL "
                       "guide, or use a CPU runtime.";
+    return finding;
 }

@@ -11,16 +11,19 @@ static const char *name_of(const struct layer *layer)
     return text_or(layer->file, layer->library);
 }
 
-void rule_unsafe_layers(struct observations *seen)
+struct finding_list rule_unsafe_layers(const struct observations *seen)
 {
+    struct finding_list found = {0};
     FOR_EACH (layer, layers_read(seen->machine, &seen->machine->loader)) {
         const char *problem = trust_layer_problem(seen->machine, layer);
-        if (problem)
-            exam_report(seen, LAYER_UNSAFE, SEVERITY_WARNING, name_of(layer),
-                        "Every OpenCL program, also root's, loads the layer %s, and %s.", name_of(layer),
-                        problem)
-                ->remedy = "Move the layer to a place that only root can write to, or take it away.";
+        if (!problem)
+            continue;
+        list_add(&found, finding_new(LAYER_UNSAFE, SEVERITY_WARNING, name_of(layer),
+                                     "Every OpenCL program, also root's, loads the layer %s, and %s.",
+                                     name_of(layer), problem));
+        list_last(found)->remedy = "Move the layer to a place that only root can write to, or take it away.";
     }
+    return found;
 }
 
 static const struct probe_result *run_with(const struct observations *seen, struct layer_list layers)
@@ -30,7 +33,7 @@ static const struct probe_result *run_with(const struct observations *seen, stru
     return probe_together(seen->doctor->prober, machine_with_shell(seen->machine, shell));
 }
 
-static void offer_removal_from_variable(struct observations *seen, struct finding *finding,
+static void offer_removal_from_variable(const struct observations *seen, struct finding *finding,
                                         const struct layer *layer)
 {
     struct text_list others = {0};
@@ -42,36 +45,39 @@ static void offer_removal_from_variable(struct observations *seen, struct findin
                                             text_or(text_join(others, ":"), NULL))));
 }
 
-static void blame(struct observations *seen, const struct layer *layer, struct device_list lost,
-                  bool is_enough)
+static struct finding *blame(const struct observations *seen, const struct layer *layer,
+                             struct device_list lost, bool is_enough)
 {
-    struct finding *finding = exam_report(seen, LAYER_FAILS, SEVERITY_ERROR, name_of(layer),
+    struct finding *finding = finding_new(LAYER_FAILS, SEVERITY_ERROR, name_of(layer),
                                           "The layer %s%s keeps programs from using %s.", name_of(layer),
                                           is_enough ? "" : ", with the other layers,", device_names(lost));
     finding_add_evidence(finding, "With the layers the test %s", result_summary(seen->test->together));
     finding_add_evidence(finding, "Without them it passes, so no driver is at fault");
     if (!layer->file) {
         offer_removal_from_variable(seen, finding, layer);
-        return;
+        return finding;
     }
     finding_add_evidence(finding, "It names %s", text_or(layer->library, "nothing"));
     advise(&finding->advice, ADVICE_OTHER, "Turn the layer off",
            escape_command(TEXTS("sudo", "mv", layer->file, text_format("%s" ICD_OFF_SUFFIX, layer->file))));
+    return finding;
 }
 
-void rule_failing_layers(struct observations *seen)
+struct finding_list rule_failing_layers(const struct observations *seen)
 {
+    struct finding_list found = {0};
     struct layer_list layers = layers_read(seen->machine, &seen->machine->loader), culprits = {0};
-    if (!layers.count || !seen->test || test_passes(seen->test))
-        return;
+    if (!layers.count || test_passes(seen->test))
+        return found;
     struct device_list lost =
         experiment_gain(seen->doctor->prober, seen->test->together, run_with(seen, (struct layer_list){0}));
     if (!lost.count)
-        return;
+        return found;
     FOR_EACH (layer, layers)
         if (layers.count == 1 ||
             devices_except(lost, result_working(run_with(seen, LIST_OF(layer_list, layer)))).count)
             list_add(&culprits, layer);
     FOR_EACH (layer, culprits.count ? culprits : layers)
-        blame(seen, layer, lost, culprits.count);
+        list_add(&found, blame(seen, layer, lost, culprits.count));
+    return found;
 }

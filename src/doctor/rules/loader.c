@@ -21,40 +21,41 @@ static bool loader_fails(const struct observations *seen)
     return seen->test && seen->test->together->loader_failed;
 }
 
-bool rule_loader_withheld(struct observations *seen)
+struct finding *rule_loader_withheld(const struct observations *seen)
 {
-    if (!seen->test || !seen->test->together->withheld)
-        return false;
-    exam_report(seen, NOT_LOADED_AS_ROOT, SEVERITY_ERROR, seen->machine->loader.path, "The loader was %s.",
-                seen->test->together->state.detail)
-        ->remedy = WITHHELD_REMEDY;
-    return true;
+    if (!seen->test->together->withheld)
+        return NULL;
+    struct finding *finding = finding_new(NOT_LOADED_AS_ROOT, SEVERITY_ERROR, seen->machine->loader.path,
+                                          "The loader was %s.", seen->test->together->state.detail);
+    finding->remedy = WITHHELD_REMEDY;
+    return finding;
 }
 
-bool rule_loader_missing(struct observations *seen)
+struct finding *rule_loader_missing(const struct observations *seen)
 {
     const char *path = seen->machine->loader.path;
     if (path && (!loader_fails(seen) || library_candidates(seen->machine, LOADER_NAME).count > 1))
-        return false;
+        return NULL;
     struct finding *finding =
-        exam_report(seen, LOADER_MISSING, SEVERITY_ERROR, LOADER_NAME,
+        finding_new(LOADER_MISSING, SEVERITY_ERROR, LOADER_NAME,
                     "The ICD loader, %s, %s, so no OpenCL program can start.", text_or(path, LOADER_NAME),
                     path ? "cannot be loaded" : "is not installed");
     if (path)
         finding_add_evidence(finding, "%s",
                              text_or(seen->test->together->state.detail, "no reason was given"));
     advise_system_package(seen, finding, "the ICD loader", "package");
-    return true;
+    return finding;
 }
 
-void rule_dev_link(struct observations *seen)
+struct finding *rule_dev_link(const struct observations *seen)
 {
     if (library_find(seen->machine, "libOpenCL.so"))
-        return;
-    struct finding *finding = exam_report(seen, LOADER_DEV_LINK_MISSING, SEVERITY_NOTE, "libOpenCL.so",
+        return NULL;
+    struct finding *finding = finding_new(LOADER_DEV_LINK_MISSING, SEVERITY_NOTE, "libOpenCL.so",
                                           "There is no libOpenCL.so. Linking with -lOpenCL needs it, as do "
                                           "programs that open it by that name.");
     advise_system_package(seen, finding, "the loader's development files", "dev_package");
+    return finding;
 }
 
 static struct device_list programs_get(const struct observations *seen)
@@ -68,7 +69,7 @@ static struct device_list programs_lose(const struct observations *seen)
 }
 
 /* Another fault may keep the gain from showing, so leading back to the system's directory is enough. */
-static struct device_list gain_from(struct observations *seen, const struct machine *other)
+static struct device_list gain_from(const struct observations *seen, const struct machine *other)
 {
     if (!seen->test)
         return (struct device_list){0};
@@ -93,7 +94,7 @@ static void add_loss(const struct observations *seen, struct finding *finding, s
     finding_add_evidence(finding, "With all ICDs together the test %s", result_summary(seen->test->together));
 }
 
-static bool blame_variables(struct observations *seen, struct text_list assignments)
+static struct finding *blame_variables(const struct observations *seen, struct text_list assignments)
 {
     struct step_list steps = {0};
     struct text_list names = {0};
@@ -104,36 +105,35 @@ static bool blame_variables(struct observations *seen, struct text_list assignme
     const struct machine *without = predict_quietly(seen->machine, steps);
     struct device_list gained = without ? gain_from(seen, without) : (struct device_list){0};
     if (!gained.count && !(without && misleads_untested(seen) && loader_reads_system_vendors(without)))
-        return false;
+        return NULL;
     struct finding *finding =
-        exam_report(seen, LOADER_ENV_OVERRIDE, severity_of_loss(gained, programs_get(seen)),
-                    text_join(names, ", "), "%s in %s keeps the loader from drivers that are installed.",
+        finding_new(LOADER_ENV_OVERRIDE, severity_of_loss(gained, programs_get(seen)), text_join(names, ", "),
+                    "%s in %s keeps the loader from drivers that are installed.",
                     text_join(assignments, " with "), ENVIRONMENT_FILE);
     add_loss(seen, finding, gained);
-    finding_cover_devices(seen, devices_except(gained, seen->working));
+    finding_explain_devices(seen, finding, devices_except(gained, seen->working));
     if (!offer_steps(seen, finding, steps))
         finding->remedy = text_format(
             "Register what it names with 'oclctl add', then run 'oclctl env unset %s'.", finding->subject);
-    return true;
+    return finding;
 }
 
-void rule_login_variables(struct observations *seen)
+struct finding *rule_login_variables(const struct observations *seen)
 {
     struct text_list globs = record_items(catalog_system(seen->machine->catalog), "variables"),
                      suspects = {0};
-    if (findings_include(seen->findings, LAYER_FAILS))
-        return;
     FOR_EACH (assignment, seen->machine->login)
         if (text_matches_any(text_before(assignment, "="), globs))
             list_add(&suspects, assignment);
-    FOR_EACH (suspect, suspects)
-        if (blame_variables(seen, TEXTS(suspect)))
-            return;
-    if (suspects.count > 1)
-        blame_variables(seen, suspects);
+    FOR_EACH (suspect, suspects) {
+        struct finding *finding = blame_variables(seen, TEXTS(suspect));
+        if (finding)
+            return finding;
+    }
+    return suspects.count > 1 ? blame_variables(seen, suspects) : NULL;
 }
 
-static bool offer_steering(struct observations *seen, struct finding *finding)
+static bool offer_steering(const struct observations *seen, struct finding *finding)
 {
     return seen->machine->loader.steerable && !loader_reads_system_vendors(seen->machine) &&
            offer_steps(seen, finding,
@@ -141,7 +141,7 @@ static bool offer_steering(struct observations *seen, struct finding *finding)
                                                    loader_vendors_value(VENDORS_DIRECTORY))));
 }
 
-static void offer_other_loader(struct observations *seen, struct finding *finding)
+static void offer_other_loader(const struct observations *seen, struct finding *finding)
 {
     const char *path = seen->machine->loader.path;
     struct step_list steps = LIST_OF(step_list, step_new(STEP_PATH_DISABLE, path_parent(path), NULL));
@@ -159,7 +159,7 @@ static void offer_other_loader(struct observations *seen, struct finding *findin
                        escape_shell(path_join(path_parent(path), "libOpenCL.so"))));
 }
 
-static bool blame_loader(struct observations *seen, const char *other_path)
+static struct finding *blame_loader(const struct observations *seen, const char *other_path)
 {
     const struct loader *ours = &seen->machine->loader;
     struct machine *other = machine_copy(seen->machine);
@@ -167,51 +167,51 @@ static bool blame_loader(struct observations *seen, const char *other_path)
     struct device_list gained = gain_from(seen, other);
     if (!gained.count && !loader_fails(seen) &&
         !(misleads_untested(seen) && loader_reads_system_vendors(other)))
-        return false;
-    struct finding *finding = exam_report(
-        seen, WRONG_LOADER, severity_of_loss(gained, programs_get(seen)), ours->path,
+        return NULL;
+    struct finding *finding = finding_new(
+        WRONG_LOADER, severity_of_loss(gained, programs_get(seen)), ours->path,
         "Programs get the loader in %s, which sees less than %s.", path_parent(ours->path), other_path);
     finding_add_evidence(finding, "%s looks in %s", ours->path, ours->vendors);
     add_loss(seen, finding, gained);
     offer_other_loader(seen, finding);
-    return true;
+    return finding;
 }
 
-void rule_loader_choice(struct observations *seen)
+struct finding *rule_loader_choice(const struct observations *seen)
 {
     const struct loader *loader = &seen->machine->loader;
-    if (findings_include(seen->findings, LOADER_ENV_OVERRIDE) ||
-        findings_include(seen->findings, LAYER_FAILS))
-        return;
     if (!programs_lose(seen).count && !loader_fails(seen) && !misleads_untested(seen))
-        return;
-    FOR_EACH (path, list_tail(library_candidates(seen->machine, LOADER_NAME), 1))
-        if (blame_loader(seen, path))
-            return;
+        return NULL;
+    FOR_EACH (path, list_tail(library_candidates(seen->machine, LOADER_NAME), 1)) {
+        struct finding *finding = blame_loader(seen, path);
+        if (finding)
+            return finding;
+    }
     if (loader_reads_system_vendors(seen->machine))
-        return;
-    struct finding *finding = exam_report(
-        seen, VENDOR_DIR_MISMATCH, severity_of_loss(programs_lose(seen), programs_get(seen)), loader->vendors,
+        return NULL;
+    struct finding *finding = finding_new(
+        VENDOR_DIR_MISMATCH, severity_of_loss(programs_lose(seen), programs_get(seen)), loader->vendors,
         "The loader looks in %s, but the drivers are registered in %s.", loader->vendors, VENDORS_DIRECTORY);
     finding_add_evidence(finding, "The loader is %s", loader->path);
     add_loss(seen, finding, programs_lose(seen));
     if (!offer_steering(seen, finding))
         advise_system_package(seen, finding, "the distro's loader", "package");
+    return finding;
 }
 
-void rule_vendors_unreadable(struct observations *seen)
+struct finding *rule_vendors_unreadable(const struct observations *seen)
 {
     const struct tree *tree = &seen->machine->tree;
     const char *closed = NULL;
     FOR_EACH (directory, TEXTS(VENDORS_DIRECTORY, path_parent(VENDORS_DIRECTORY)))
-        if (seen->test && tree_is_directory(tree, directory) &&
+        if (tree_is_directory(tree, directory) &&
             !view_may(seen->view, tree, directory,
                       text_equal(directory, VENDORS_DIRECTORY) ? R_OK | X_OK : X_OK))
             closed = directory;
     if (!closed)
-        return;
+        return NULL;
     struct finding *finding =
-        exam_report(seen, ICD_UNREADABLE, SEVERITY_ERROR, closed,
+        finding_new(ICD_UNREADABLE, SEVERITY_ERROR, closed,
                     "%s may not read %s, so the loader finds no drivers.", seen->view->user, closed);
     finding_add_evidence(finding, "Its mode is %03o", tree_stat(tree, closed).mode & ACCESSPERMS);
     struct step_list steps = {0};
@@ -219,6 +219,7 @@ void rule_vendors_unreadable(struct observations *seen)
         list_add(&steps, step_new(STEP_READABLE, icd->file, NULL));
     if (!steps.count || !offer_steps(seen, finding, steps))
         advise(&finding->advice, ADVICE_OTHER, "Open it up", text_format("sudo chmod -R go+rX %s", closed));
-    list_extend(&seen->explained_icds, seen->machine->icds);
-    list_extend(&seen->explained, seen->machine->gpus);
+    list_extend(&finding->explains_icds, seen->machine->icds);
+    list_extend(&finding->explains_gpus, seen->machine->gpus);
+    return finding;
 }

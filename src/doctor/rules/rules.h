@@ -1,52 +1,38 @@
-/* The rules. doctor.c has the order in which they run. */
+/* A rule is a function from observations to findings. The table in doctor.c says which takes precedence, and
+ * docs/findings.md what each finding means. */
 #pragma once
 
-#include "doctor/observations.h"
+#include "doctor/offer.h"
 
 #define WITHHELD_REMEDY \
-    "Test as an ordinary user, or move the library to a place that only root can write to."
+    "Test as an ordinary user, or keep what is named there in a place that only root can write to."
 
-void rule_dev_link(struct observations *seen);
-/* True when there is no loader to test anything with. */
-bool rule_loader_missing(struct observations *seen);
-/* True when root may not load the loader, or what that would load. */
-bool rule_loader_withheld(struct observations *seen);
-void rule_unsafe_layers(struct observations *seen);
-void rule_failing_layers(struct observations *seen);
-void rule_login_variables(struct observations *seen);
-void rule_loader_choice(struct observations *seen);
-void rule_vendors_unreadable(struct observations *seen);
+/* Those that give one finding give NULL where they do not apply. */
+typedef struct finding *machine_rule(const struct observations *seen);
+typedef struct finding_list list_rule(const struct observations *seen);
+typedef struct finding *gpu_rule(const struct observations *seen, const struct gpu *gpu);
+typedef struct finding *icd_rule(const struct observations *seen, const struct icd *icd);
 
-void rule_shell_hides(struct observations *seen);
-void rule_shell_only(struct observations *seen);
-void rule_login_needed(struct observations *seen);
-void rule_overridden_variables(struct observations *seen);
+/* loader.c and layers.c: what stands between programs and drivers. */
+machine_rule rule_loader_withheld, rule_loader_missing, rule_vendors_unreadable, rule_login_variables,
+    rule_loader_choice, rule_dev_link;
+list_rule rule_unsafe_layers, rule_failing_layers;
 
-void rule_gpu_out_of_reach(struct observations *seen);
-void rule_node_permission(struct observations *seen);
-void rule_wsl(struct observations *seen);
+/* shell.c: this shell or this login gets other devices than a fresh one. */
+machine_rule rule_shell_withheld, rule_shell_hides, rule_login_needed;
+list_rule rule_shell_only, rule_overridden_variables;
 
-void rule_broken_icds(struct observations *seen);
-void rule_cache_needed(struct observations *seen);
-void rule_fragile_files(struct observations *seen);
-void rule_came_back(struct observations *seen);
-void rule_duplicates(struct observations *seen);
-void rule_conflict(struct observations *seen);
-void rule_passing_failure(struct observations *seen);
-void rule_empty_platforms(struct observations *seen);
+/* kernel.c: no driver could reach the GPU. */
+list_rule rule_node_permission;
+gpu_rule rule_gpu_out_of_reach;
+machine_rule rule_wsl;
 
-void rule_gpu_curable(struct observations *seen);
-void rule_gpu_unserved(struct observations *seen);
-void rule_nothing_works(struct observations *seen);
-void rule_spare_drivers(struct observations *seen);
-void rule_untied_gpus(struct observations *seen);
-void rule_search_cut_short(struct observations *seen);
+/* broken.c, icds.c and conflict.c: ICDs that are on. */
+list_rule rule_broken_icds, rule_duplicates, rule_came_back;
+icd_rule rule_cache_needed, rule_lenient_syntax, rule_private_file, rule_empty_platform;
+machine_rule rule_conflict, rule_passing_failure;
 
-/* Whether a driver other than `icd`, on or unregistered, can be made to pass. */
-bool another_driver_could_work(struct observations *seen, const struct icd *icd);
-
-/* Registers the driver, or turns on the ICD that already names it, and repairs it. */
-const struct repair *repair_with_driver(struct observations *seen, const struct found_driver *driver,
-                                        struct goal goal);
-/* The known-bad profile that describes this GPU as it is, or NULL. */
-const struct match *known_bad_for(const struct observations *seen, const struct gpu *gpu);
+/* found.c and unserved.c: a GPU or a machine that nothing serves. */
+gpu_rule rule_gpu_repairable, rule_gpu_unserved;
+machine_rule rule_nothing_works, rule_untied_gpus, rule_search_cut_short;
+list_rule rule_spare_drivers;

@@ -1,4 +1,5 @@
 /* The caller's shell sees other devices than a fresh login does. */
+#include "doctor/drivers.h"
 #include "doctor/experiment.h"
 #include "doctor/rules/rules.h"
 #include "machine/environment.h"
@@ -37,34 +38,43 @@ static struct text_list culprits(const struct observations *seen, struct device_
     return hints;
 }
 
-void rule_shell_hides(struct observations *seen)
+struct finding *rule_shell_withheld(const struct observations *seen)
+{
+    const struct probe_result *here =
+        seen->with_shell ? probe_together(seen->doctor->prober, seen->with_shell) : NULL;
+    if (!here || !here->withheld)
+        return NULL;
+    struct finding *finding = finding_new(NOT_LOADED_AS_ROOT, SEVERITY_WARNING, "this shell",
+                                          "What this shell's variables lead to was %s.", here->state.detail);
+    finding->remedy = WITHHELD_REMEDY;
+    return finding;
+}
+
+struct finding *rule_shell_hides(const struct observations *seen)
 {
     if (!seen->with_shell)
-        return;
+        return NULL;
     const struct probe_result *here = probe_together(seen->doctor->prober, seen->with_shell);
-    if (here->withheld)
-        exam_report(seen, NOT_LOADED_AS_ROOT, SEVERITY_WARNING, "this shell",
-                    "What this shell's variables lead to was %s.", here->state.detail)
-            ->remedy = WITHHELD_REMEDY;
     struct device_list left = result_working(here),
                        lost = experiment_gain(seen->doctor->prober, here, seen->test->together);
     if (!lost.count)
-        return;
+        return NULL;
     struct text_list hints = culprits(seen, lost, true), names = names_of(hints);
     bool other_loader = !text_equal(seen->with_shell->loader.path, seen->machine->loader.path) &&
                         list_has_text(names, "LD_LIBRARY_PATH");
     struct finding *finding =
-        exam_report(seen, other_loader ? WRONG_LOADER : LOADER_ENV_OVERRIDE, severity_of_loss(lost, left),
-                    text_join(names, ", "), "In this shell, %s hides %s. A fresh login sees it.",
+        finding_new(other_loader ? WRONG_LOADER : LOADER_ENV_OVERRIDE, severity_of_loss(lost, left),
+                    text_join(names, ", "), "In this shell, %s hides %s. Without it, the test passes.",
                     text_join(hints, " with "), device_names(lost));
     if (other_loader)
         finding_add_evidence(finding, "It makes programs use the loader %s", seen->with_shell->loader.path);
     advise(&finding->advice, ADVICE_OTHER, "Unset it here, and in the start-up file that sets it",
            text_format("unset %s", escape_command(names)));
+    return finding;
 }
 
-/* One library's share of the cure. An ICD that the user turned off stays off. */
-static const struct repair *repair_for_device(struct observations *seen, const struct device *device)
+/* One library's share of the repair. An ICD that the user turned off stays off. */
+static const struct repair *repair_for_device(const struct observations *seen, const struct device *device)
 {
     const struct icd *icd = icd_leading_to(seen->machine, device->library);
     const struct found_driver *driver = device->library ? driver_at(seen->machine, device->library) : NULL;
@@ -73,11 +83,11 @@ static const struct repair *repair_for_device(struct observations *seen, const s
     return repair_with_driver(seen, driver, (struct goal){device->gpu ? GOAL_GPU : GOAL_ANY, device->gpu});
 }
 
-static void report_shell_only(struct observations *seen, struct device_list devices)
+static struct finding *report_shell_only(const struct observations *seen, struct device_list devices)
 {
     struct text_list hints = culprits(seen, devices, false);
-    struct finding *finding = exam_report(
-        seen, SHELL_ONLY, severity_of_loss(devices, seen->working), text_join(names_of(hints), ", "),
+    struct finding *finding = finding_new(
+        SHELL_ONLY, severity_of_loss(devices, seen->working), text_join(names_of(hints), ", "),
         "%s works only through this shell's %s. SSH commands, cron jobs and services do not get it.",
         device_names(devices), text_join(names_of(hints), " and "));
     const struct device *first = list_first(devices);
@@ -88,34 +98,37 @@ static void report_shell_only(struct observations *seen, struct device_list devi
     if (!offer_repair(seen, finding, repair_for_device(seen, first)))
         finding->remedy =
             "Set the same variables wherever it is needed, or turn its driver on with 'oclctl use'.";
-    finding_cover_devices(seen, devices);
+    finding_explain_devices(seen, finding, devices);
+    return finding;
 }
 
-void rule_shell_only(struct observations *seen)
+struct finding_list rule_shell_only(const struct observations *seen)
 {
+    struct finding_list found = {0};
     struct device_list gained = seen->with_shell
                                     ? devices_except(working_with(seen, seen->with_shell), seen->working)
                                     : (struct device_list){0};
     if (gained.count && !experiment_holds(seen->doctor->prober, seen->test->together,
                                           probe_together(seen->doctor->prober, seen->with_shell)))
-        return;
+        return found;
     while (gained.count) {
         struct device_list of_one_driver = {0};
         FOR_EACH (device, gained)
             if (device == list_first(gained) || text_equal(device->library, (list_first(gained))->library))
                 list_add(&of_one_driver, device);
-        report_shell_only(seen, of_one_driver);
+        list_add(&found, report_shell_only(seen, of_one_driver));
         FOR_EACH (device, of_one_driver)
             gained = list_without(gained, device);
     }
+    return found;
 }
 
-void rule_login_needed(struct observations *seen)
+struct finding *rule_login_needed(const struct observations *seen)
 {
     struct text_list running = view_running_login(seen->view), shell = list_copy(seen->machine->shell),
                      missing = {0};
-    if (!seen->test || seen->machine->real || !running.count)
-        return;
+    if (seen->machine->real || !running.count)
+        return NULL;
     FOR_EACH (assignment, seen->machine->login) {
         const char *name = text_before(assignment, "="), *value = assignment_get(running, name);
         /* A value of this shell's own is rule_shell_hides' matter, where that rule sees the shell. */
@@ -132,26 +145,53 @@ void rule_login_needed(struct observations *seen)
                               seen->test->together)
             : (struct device_list){0};
     if (!lost.count)
-        return;
+        return NULL;
     struct finding *finding =
-        exam_report(seen, LOGIN_NEEDED, SEVERITY_WARNING, text_join(names_of(missing), ", "),
+        finding_new(LOGIN_NEEDED, SEVERITY_WARNING, text_join(names_of(missing), ", "),
                     "This login lacks %s, which %s sets, so its programs do not get %s.",
                     text_join(missing, " and "), ENVIRONMENT_FILE, device_names(lost));
     advise(&finding->advice, ADVICE_OTHER, "Log in again, or set it in this shell",
            text_format("export %s", escape_command(missing)));
+    return finding;
 }
 
-void rule_overridden_variables(struct observations *seen)
+/* A value that a shell would expand cannot be tried. */
+static struct device_list lost_to(const struct observations *seen, struct override override)
 {
+    struct text_list shell = list_copy(seen->machine->shell);
+    if (!seen->test || text_contains(override.setting, "$") || text_contains(override.setting, "`"))
+        return (struct device_list){0};
+    list_add(&shell, override.setting);
+    struct prober *prober = seen->doctor->prober;
+    return experiment_gain(prober, probe_together(prober, machine_with_shell(seen->machine, shell)),
+                           seen->test->together);
+}
+
+static struct finding *report_override(const struct observations *seen, const char *assignment,
+                                       struct override override)
+{
+    struct finding *finding = finding_new(VARIABLE_OVERRIDDEN, SEVERITY_WARNING, text_before(assignment, "="),
+                                          "%s", override_text(override));
+    struct device_list lost = lost_to(seen, override);
+    if (lost.count) {
+        finding->severity = severity_of_loss(lost, devices_except(seen->working, lost));
+        finding_add_evidence(finding, "With that line, programs do not get %s", device_names(lost));
+    }
+    finding->remedy =
+        text_format("Remove that line from %s, or make it agree with %s.", override.file, assignment);
+    return finding;
+}
+
+struct finding_list rule_overridden_variables(const struct observations *seen)
+{
+    struct finding_list found = {0};
     FOR_EACH (assignment, seen->machine->login) {
         const char *name = text_before(assignment, "=");
+        if (!catalog_knows_variable(seen->machine->catalog, name))
+            continue;
         struct override override =
-            catalog_knows_variable(seen->machine->catalog, name)
-                ? environment_override(&seen->machine->tree, name, assignment_get(seen->machine->login, name))
-                : (struct override){0};
-        if (override.file)
-            exam_report(seen, VARIABLE_OVERRIDDEN, SEVERITY_WARNING, name, "%s", override_text(override))
-                ->remedy =
-                text_format("Remove that line from %s, or make it agree with %s.", override.file, assignment);
+            environment_override(&seen->machine->tree, name, assignment_get(seen->machine->login, name));
+        list_add(&found, override.file ? report_override(seen, assignment, override) : NULL);
     }
+    return found;
 }

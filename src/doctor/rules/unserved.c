@@ -1,23 +1,20 @@
 /* Why no experiment could get a GPU served. These causes come from the data in profiles/. */
+#include "doctor/circumstances.h"
 #include "doctor/rules/rules.h"
+#include "doctor/runtimes.h"
+#include "doctor/verdict.h"
 #include "profile/availability.h"
 #include "profile/stack.h"
 #include "util/mem.h"
 
 /* One GPU, and one enabled ICD that is made for it. */
 struct pairing {
-    struct observations *seen;
+    const struct observations *seen;
     const struct gpu *gpu;
     const struct icd *icd;
     struct condition_facts facts;
     const char *runtime; /* "ROCm 6.4.1" */
 };
-
-const struct match *known_bad_for(const struct observations *seen, const struct gpu *gpu)
-{
-    const struct match *first = list_first(installed_matches(seen->host, gpu));
-    return first && first->tier == TIER_BAD_HERE ? first : NULL;
-}
 
 static struct finding *with_other_runtime(const struct pairing *p, struct finding *finding)
 {
@@ -114,6 +111,14 @@ static struct finding *obsolete(const struct pairing *p)
                                                  p->runtime));
 }
 
+/* A driver may leave out a GPU that has no room left. */
+static struct finding *busy(const struct pairing *p)
+{
+    struct finding *finding = finding_for_gpu(p->seen, GPU_BUSY, p->gpu, "is busy.");
+    struct fault fault = {LIST_OF(icd_list, p->icd), result_alone(p->seen, p->icd)};
+    return explain_by_busy_gpu(p->seen, fault, true, finding) && finding->gpu == p->gpu ? finding : NULL;
+}
+
 static struct finding *unknown_cause(const struct pairing *p)
 {
     if (!stack_accepts_driver(p->icd->stack, p->gpu->driver))
@@ -127,10 +132,10 @@ static struct finding *unknown_cause(const struct pairing *p)
     return with_other_runtime(p, finding);
 }
 
-static struct finding *from_its_icds(struct observations *seen, const struct gpu *gpu)
+static struct finding *from_its_icds(const struct observations *seen, const struct gpu *gpu)
 {
     static struct finding *(*const causes[])(const struct pairing *) = {
-        wrong_driver, small_bar, dropped, too_old, known_bad, obsolete, unknown_cause};
+        wrong_driver, small_bar, dropped, too_old, known_bad, obsolete, busy, unknown_cause};
     FOR_EACH_ROW (cause, causes) {
         FOR_EACH (icd, icds_for_gpu(seen, gpu)) {
             const char *version = installed_version(seen->machine, icd->stack, icd->real);
@@ -141,33 +146,33 @@ static struct finding *from_its_icds(struct observations *seen, const struct gpu
             if (!finding)
                 continue;
             finding_add_evidence(finding, "Alone, %s %s", icd->file, result_summary(result_alone(seen, icd)));
-            list_add(&seen->explained_icds, icd);
+            list_add(&finding->explains_icds, icd);
             return finding;
         }
     }
     return NULL;
 }
 
-void rule_gpu_unserved(struct observations *seen)
+struct finding *rule_gpu_unserved(const struct observations *seen, const struct gpu *gpu)
 {
-    FOR_EACH (gpu, unexplained_gpus(seen)) {
-        if (list_has(seen->failing, gpu))
-            continue;
-        struct finding *finding = from_its_icds(seen, gpu);
-        if (!finding) {
-            finding =
-                finding_for_gpu(seen, NO_RUNTIME_INSTALLED, gpu, "has no OpenCL runtime that works for it%s.",
-                                seen->doctor->search.cut_short ? " in the places searched" : "");
-            advise_runtime(seen, finding, gpu, NULL);
-        }
-        if (gpu->asleep)
-            finding->severity = SEVERITY_WARNING;
-        if (gpu->asleep && finding->id == GPU_NOT_SERVED)
-            finding_add_evidence(finding, "It is asleep (%s), which may be all there is to it", gpu->power);
+    FOR_EACH (earlier, seen->earlier)
+        if (list_has(earlier->failing_gpus, gpu))
+            return NULL;
+    struct finding *finding = from_its_icds(seen, gpu);
+    if (!finding) {
+        finding =
+            finding_for_gpu(seen, NO_RUNTIME_INSTALLED, gpu, "has no OpenCL runtime that works for it%s.",
+                            seen->doctor->search.cut_short ? " in the places searched" : "");
+        advise_runtime(seen, finding, gpu, NULL);
     }
+    if (gpu->asleep)
+        finding->severity = SEVERITY_WARNING;
+    if (gpu->asleep && finding->id == GPU_NOT_SERVED)
+        finding_add_evidence(finding, "It is asleep (%s), which may be all there is to it", gpu->power);
+    return finding;
 }
 
-void rule_untied_gpus(struct observations *seen)
+struct finding *rule_untied_gpus(const struct observations *seen)
 {
     struct gpu_list possible = {0};
     struct text_list labels = {0};
@@ -178,9 +183,12 @@ void rule_untied_gpus(struct observations *seen)
         list_add(&labels, devices_serve(seen->working, gpu) ? NULL : gpu_label(gpu));
     }
     size_t unserved = possible.count - gpus_served(possible, seen->working);
-    if (unserved)
-        exam_report(seen, GPU_NOT_SERVED, SEVERITY_WARNING, "GPUs",
+    if (!unserved)
+        return NULL;
+    struct finding *finding =
+        finding_new(GPU_NOT_SERVED, SEVERITY_WARNING, "GPUs",
                     "%zu of these GPUs may have no device, and the drivers do not tell which: %s.", unserved,
-                    text_join_some(labels, 8))
-            ->remedy = "Compare them with the devices that 'oclctl test' lists.";
+                    text_join_some(labels, 8));
+    finding->remedy = "Compare them with the devices that 'oclctl test' lists.";
+    return finding;
 }

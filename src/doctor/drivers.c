@@ -1,0 +1,72 @@
+#include "doctor/drivers.h"
+
+#include "machine/library.h"
+#include "profile/stack.h"
+#include "util/files.h"
+
+const struct repair *repair_with_driver(const struct observations *seen, const struct found_driver *driver,
+                                        struct goal goal)
+{
+    const struct icd *icd = icd_leading_to(seen->machine, driver->real);
+    const char *file = icd ? icd->file : driver_icd_name(seen->machine, driver);
+    return repair_find(seen->doctor, seen->machine, file,
+                       LIST_OF(step_list, icd ? step_new(STEP_ENABLE, file, NULL)
+                                              : step_new(STEP_WRITE, file, driver->library)),
+                       goal);
+}
+
+static struct found_driver_list stray_drivers(const struct machine *machine)
+{
+    struct found_driver_list drivers = {0};
+    FOR_EACH (directory, record_items(catalog_system(machine->catalog), "stray_vendors")) {
+        FOR_EACH (path, tree_glob(&machine->tree, path_join(directory, "*.icd"))) {
+            struct file_state file = tree_file(&machine->tree, path);
+            const char *library =
+                file.data ? library_find(machine, icd_parse(file.data, file.size).library) : NULL;
+            list_add(&drivers, library ? driver_at(machine, library) : NULL);
+        }
+    }
+    return drivers;
+}
+
+static struct found_driver_list unregistered_drivers(const struct observations *seen)
+{
+    struct found_driver_list all = stray_drivers(seen->machine), unregistered = {0};
+    struct text_list libraries = {0};
+    list_extend(&all, search_all_drivers(&seen->doctor->search, seen->machine));
+    FOR_EACH (driver, all) {
+        if (!driver_is_registered(seen->machine, driver) && !list_has_text(libraries, driver->real))
+            list_add(&unregistered, driver);
+        list_add(&libraries, driver->real);
+    }
+    return unregistered;
+}
+
+struct found_driver_list unregistered_drivers_for(const struct observations *seen, const struct gpu *gpu)
+{
+    struct found_driver_list found = unregistered_drivers(seen), ordered = {0};
+    FOR_EACH (match, installed_matches(seen->host, gpu))
+        FOR_EACH (driver, found)
+            if (profile_is_good(match->profile) && driver->stack == match->stack &&
+                !list_has(ordered, driver))
+                list_add(&ordered, driver);
+    FOR_EACH (driver, found) {
+        bool suits = !gpu ? !text_equal(record_get(driver->stack, "kind"), "simulator")
+                          : !driver->stack || stack_covers_vendor(driver->stack, &gpu->model);
+        if (suits && !list_has(ordered, driver))
+            list_add(&ordered, driver);
+    }
+    return ordered;
+}
+
+bool another_driver_could_work(const struct observations *seen, const struct icd *icd)
+{
+    FOR_EACH (other, list_without(icds_enabled(seen->machine->icds), icd))
+        if (repair_find(seen->doctor, seen->machine, other->file, (struct step_list){0},
+                        (struct goal){GOAL_ANY, NULL}))
+            return true;
+    FOR_EACH (driver, unregistered_drivers_for(seen, NULL))
+        if (repair_with_driver(seen, driver, (struct goal){GOAL_DEVICE, NULL}))
+            return true;
+    return false;
+}

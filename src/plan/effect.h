@@ -1,0 +1,33 @@
+/* What a kind of step does besides editing files, such as running a program once they are written. */
+#pragma once
+
+#include "document/checks.h"
+#include "machine/machine.h"
+
+struct step;
+
+/* One effect within one change. */
+struct effect {
+    const struct effect_kind *kind;
+    const struct tree *tree;
+    const struct step_doc *step; /* as the journal has it; NULL for an effect that all the steps share */
+    bool is_undo;                /* the change takes that step back */
+    bool existed;                /* its file was there before the change */
+    bool applied;                /* or may have been, in a change that was cut short */
+    struct stat left;            /* its file, as `apply` left it */
+};
+LIST_TYPE(effect_list, struct effect);
+
+/* The functions of one effect. All must be set. */
+struct effect_kind {
+    const char *by_hand; /* what to do if a rollback fails */
+    /* Whether a step that edits no file still changes something. */
+    bool (*is_needed)(const struct step *step, const struct machine *predicted);
+    bool (*back_up)(const struct effect *effect, struct error *error); /* before any file is written */
+    bool (*apply)(struct effect *effect, struct error *error);         /* after all are written */
+    bool (*undo)(const struct effect *effect, struct error *error);    /* after all are restored */
+    bool (*tidy)(const struct effect *effect);                         /* removes its temporary files */
+};
+
+/* Rebuilds ld.so's cache, once for all the steps that change library directories. */
+extern const struct effect_kind library_cache_effect;
