@@ -3,6 +3,7 @@
 #include "doctor/drivers.h"
 #include "doctor/experiment.h"
 #include "doctor/offer.h"
+#include "profile/stack.h"
 #include "util/escape.h"
 #include "util/mem.h"
 
@@ -124,7 +125,8 @@ static const char *may_be_needed(const struct proposal_to_turn_off *p)
             p->seen->test)
             return text_format("it is made for %s, which nothing else serves", gpu_label(gpu));
     /* A GPU that is not on the PCI bus is in no list that oclctl reads. */
-    bool may_drive_one = !p->icd->stack && !p->icd->off_paths.count && !p->seen->machine->gpus.count;
+    bool may_drive_one = !stack_serves_no_gpu(p->icd->stack) &&
+                         !record_items(p->icd->stack, "vendors").count && !p->icd->off_paths.count;
     FOR_EACH (device, p->others)
         may_drive_one &= device_is_cpu(device);
     return may_drive_one ? "it may be for a GPU that is not on the PCI bus" : NULL;

@@ -135,7 +135,7 @@ bench_hang() {
     for command in test doctor; do
         row "\`$command\` with a hanging driver" "$(ms $command)" 'one timeout' '3000 ms' 1.5
     done
-    row '`fix` with a hanging driver' "$(ms fix)" 'two timeouts' '6000 ms' 1.5
+    row '`fix` with a hanging driver' "$(ms fix)" 'three timeouts' '9000 ms' 1.5
 }
 
 # grow_to SIZE: 8 GPUs, 10 ICDs, 100 profiles and 1,000 journal entries, times SIZE, for mounting over the machine.

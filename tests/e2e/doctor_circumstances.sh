@@ -224,3 +224,39 @@ test_a_library_that_this_user_may_not_read_costs_no_driver() {
     expect 1 login-as tester oclctl doctor --json
     assert_errors icd-unreadable
 }
+
+test_icd_slow() {
+    new_machine
+    gpu 03 1002:744c amdgpu
+    pocl
+    expect 0 as-sudo oclctl test
+    rocm load_delay_ms=6200
+    remember
+    expect 1 as-sudo oclctl fix --yes --timeout 6 --json
+    assert_finding error icd-slow amdocl64.icd --timeout
+    assert_unchanged
+}
+
+test_a_library_that_only_login_shells_find_is_not_given_up() {
+    new_machine
+    gpu 03 1002:744c amdgpu
+    driver /var/apps/lib/libamdocl64.so device=gfx1100
+    icd amdocl64.icd libamdocl64.so
+    put /etc/profile.d/rocm.sh 'export LD_LIBRARY_PATH=/var/apps/lib'
+    diagnoses icd-lib-not-on-path /var/apps/lib
+}
+
+test_a_display_server_does_not_make_a_gpu_busy_and_a_job_keeps_its_driver_on() {
+    new_machine
+    gpu 03 8086:56a0 i915
+    pocl
+    driver /opt/intel/libigdrcl.so vendor=0x8086 bus=3 fault=no-memory
+    icd intel.icd /opt/intel/libigdrcl.so
+    job Xorg /dev/dri/renderD128
+    diagnoses queue-creation-fails intel.icd
+    kill "$JOB"
+    driver /opt/intel/libigdrcl.so vendor=0x8086 bus=3 fault=crash-on-build
+    job trainer /dev/dri/renderD128
+    fix_leaves_it_alone 1
+    assert_finding error icd-crashes 'other programs are using'
+}

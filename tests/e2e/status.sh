@@ -95,3 +95,17 @@ test_bad_usage_exits_2_in_json_too() {
         assert_json '.error.code == "usage" and (.error.message | length > 0)'
     done
 }
+
+test_a_version_comes_from_the_package_manager_and_only_if_it_is_installed() {
+    new_tree
+    needs dpkg-query
+    distro debian 12 6.1.0
+    driver "$LIB/libRusticlOpenCL.so.1"
+    icd rusticl.icd "$LIB/libRusticlOpenCL.so.1"
+    package mesa-opencl-icd 1:22.3.6-1+deb12u1
+    expect 0 oclctl status --json
+    assert_json '.icds[0].version == "22.3.6"'
+    sed -i 's/install ok installed/deinstall ok config-files/' "$ROOT/var/lib/dpkg/status"
+    expect 0 oclctl status --json
+    assert_json '.icds[0].version == null'
+}

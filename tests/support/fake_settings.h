@@ -14,8 +14,9 @@
  *                         no-context, no-memory, no-compiler, crash-on-build, hang-on-build, kernel-fails,
  *                         wrong-result or crash-on-exit
  *   fault_if=PATH         the fault shows only while this exists
- *   fault_pattern=FFP     at which tries it shows (F), counted in /tmp/tries; the last letter lasts, or with
- * a final * the whole repeats cured_by=NAME         the fault does not show when this variable is set
+ *   fault_pattern=FFP     at which tries it shows (F), counted in /tmp/tries; the last letter lasts,
+ *                         or with a final * the whole repeats
+ *   cured_by=NAME         the fault does not show when this variable is set
  */
 #pragma once
 
