@@ -8,33 +8,46 @@
 
 #include <string.h>
 
-static const char *packaged_version(const struct machine *machine, const struct record *stack,
-                                    const char *key)
+static const char *version_in_files(const struct machine *machine, const struct record *stack,
+                                    const char *real)
+{
+    const char *marker = record_get(stack, "version_after"), *file = record_get(stack, "version_file");
+    const char *version = marker ? version_prefix(text_after(real, marker)) : NULL;
+    /* A lone number is a soname's, not a release's. */
+    if (version && strchr(version, '.'))
+        return version;
+    return file ? version_prefix(tree_text(&machine->tree, file)) : NULL;
+}
+
+/* The packages that the library may have come from. */
+static struct text_list packages_of(const struct machine *machine, const struct record *stack,
+                                    const char *real)
 {
     struct condition_facts facts = machine_facts(machine, NULL, NULL);
-    FOR_EACH (package, record_words_if(&facts, stack, key)) {
-        const char *version = packages_version(machine, package);
-        if (version)
-            return version;
-    }
-    return NULL;
+    struct text_list names = {0};
+    if (text_starts(real, "/usr/lib"))
+        list_extend(&names, record_words_if(&facts, stack, "package"));
+    if (text_starts(real, "/usr/lib") || text_starts(real, "/opt/"))
+        list_extend(&names, record_words_if(&facts, stack, "vendor_package"));
+    return names;
 }
 
 const char *installed_version(const struct machine *machine, const struct record *stack, const char *real)
 {
     if (!stack || !real)
         return NULL;
-    const char *marker = record_get(stack, "version_after"), *file = record_get(stack, "version_file");
-    const char *version = marker ? version_prefix(text_after(real, marker)) : NULL;
-    /* A lone number is a soname's, not a release's. */
-    if (version && strchr(version, '.'))
-        return version;
-    version = file ? version_prefix(tree_text(&machine->tree, file)) : NULL;
-    if (!version && text_starts(real, "/usr/lib"))
-        version = packaged_version(machine, stack, "package");
-    if (!version && (text_starts(real, "/usr/lib") || text_starts(real, "/opt/")))
-        version = packaged_version(machine, stack, "vendor_package");
+    const char *version = version_in_files(machine, stack, real);
+    FOR_EACH (package, packages_of(machine, stack, real))
+        version = version ? version : packages_version(machine, package);
     return version;
+}
+
+void installed_ask_ahead(const struct machine *machine)
+{
+    FOR_EACH (icd, machine->icds)
+        if (icd->stack && icd->real && !version_in_files(machine, icd->stack, icd->real) &&
+            packages_of(machine, icd->stack, icd->real).count)
+            packages_ask(machine);
 }
 
 static void add_stack(struct match_host *host, const struct machine *machine, struct installed_stack stack,

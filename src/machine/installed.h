@@ -6,6 +6,8 @@
 
 /* `real` is the stack's library. NULL when nothing tells. */
 const char *installed_version(const struct machine *machine, const struct record *stack, const char *real);
+/* Starts to ask the package manager, if an ICD's version will have to come from it. */
+void installed_ask_ahead(const struct machine *machine);
 /* The machine as the profile matcher needs it. */
 struct match_host *installed_host(const struct machine *machine);
 /* The same, for a caller that has search_usual_drivers' answer already. */

@@ -20,17 +20,25 @@ bool machine_within_limits(const struct machine *machine, const char *verb, stru
     return true;
 }
 
-struct machine *machine_read(const struct catalog *catalog, const char *root, const struct view *view,
-                             struct text_list shell, struct error *error)
+struct machine *machine_read_software(const struct catalog *catalog, const char *root,
+                                      const struct view *view, struct text_list shell, struct error *error)
 {
     struct machine *machine = NEW(struct machine);
     *machine = (struct machine){.catalog = catalog, .tree = {.root = root}, .view = *view, .shell = shell};
     machine->packages = NEW(struct package_versions);
     machine->os = os_read(&machine->tree, catalog);
-    machine->gpus = gpus_read(&machine->tree, catalog);
     machine->cache = ldcache_read(&machine->tree);
     machine_refresh(machine);
     return machine_within_limits(machine, "holds", error) ? machine : NULL;
+}
+
+struct machine *machine_read(const struct catalog *catalog, const char *root, const struct view *view,
+                             struct text_list shell, struct error *error)
+{
+    struct machine *machine = machine_read_software(catalog, root, view, shell, error);
+    if (machine)
+        machine->gpus = gpus_read(&machine->tree, catalog);
+    return machine;
 }
 
 struct machine *machine_reread(const struct machine *machine)

@@ -8,6 +8,7 @@
 #include "machine/loader.h"
 #include "machine/os.h"
 #include "machine/view.h"
+#include "util/process.h"
 
 /* A name that would lead somewhere else: a new one has no `from`, a lost one no `to`. */
 struct library_move {
@@ -18,6 +19,7 @@ LIST_TYPE(library_move_list, const struct library_move);
 /* What the package manager said, once a version was wanted. Copies of a machine share it. */
 struct package_versions {
     bool asked;
+    struct process query;      /* while its answer is awaited */
     struct text_list versions; /* "NAME=VERSION" */
 };
 
@@ -46,6 +48,9 @@ struct machine {
 /* `root` is NULL for the running system. NULL after an error. */
 struct machine *machine_read(const struct catalog *catalog, const char *root, const struct view *view,
                              struct text_list shell, struct error *error);
+/* The same, without the GPUs, whose names take most of the time. */
+struct machine *machine_read_software(const struct catalog *catalog, const char *root,
+                                      const struct view *view, struct text_list shell, struct error *error);
 /* Fails if it has more ICDs, directories or variables than oclctl handles. `verb` is "holds" or "would hold".
  */
 bool machine_within_limits(const struct machine *machine, const char *verb, struct error *error);

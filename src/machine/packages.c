@@ -11,8 +11,8 @@
 #define DPKG_DATABASE "/var/lib/dpkg"
 #define PACMAN_SETTINGS "/etc/pacman.conf"
 
-/* How each is asked for lines of "NAME VERSION". With --root, this system's program reads that tree's
- * database. */
+/* The first that is in use is asked for lines of "NAME VERSION". With --root, this system's program reads
+ * that tree's database. */
 static const struct package_manager {
     const char *program, *database;
     const char *sign;   /* what exists in the database of one that is in use */
@@ -25,44 +25,50 @@ static const struct package_manager {
     {"rpm", "/var/lib/rpm", ".", "--dbpath", "--query", "--queryformat=%{NAME} %{VERSION}\n"},
 };
 
-static struct text_list ask_versions(const struct tree *tree, const struct package_manager *manager,
-                                     struct text_list names)
+/* A question costs as much for one package as for all, so it is about those of every stack. */
+static struct text_list names_to_ask(const struct machine *machine)
 {
-    struct text_list versions = {0};
-    const char *program = tree_exists(tree, path_join(manager->database, manager->sign))
-                              ? process_find(manager->program, SYSTEM_PATH)
-                              : NULL;
-    if (!program)
-        return versions;
-    struct text_list argv =
-        TEXTS(program, text_format("%s=%s", manager->option, tree_host(tree, manager->database)),
-              manager->query, manager->format, "--");
-    list_extend(&argv, names);
-    FOR_EACH (line, text_split(process_output(argv), "\n")) {
-        struct text_list words = text_split(line, " ");
-        /* dpkg also lists what was removed, and rpm says in a sentence what it does not have. */
-        if (words.count == 2 || (words.count == 3 && text_equal(words.items[2], "installed")))
-            assignment_set(&versions, words.items[0],
-                           version_prefix(text_or(text_after(words.items[1], ":"), words.items[1])));
+    struct condition_facts facts = machine_facts(machine, NULL, NULL);
+    struct text_list names = {0};
+    FOR_EACH (stack, machine->catalog->records[RECORD_STACK]) {
+        list_extend(&names, record_words_if(&facts, stack, "package"));
+        list_extend(&names, record_words_if(&facts, stack, "vendor_package"));
     }
-    return versions;
+    return names;
 }
 
-/* A question costs as much for one package as for all, so the first asks about every stack. */
+void packages_ask(const struct machine *machine)
+{
+    struct package_versions *known = machine->packages;
+    FOR_EACH_ROW (manager, managers) {
+        const char *program = known->asked ? NULL : process_find(manager->program, SYSTEM_PATH);
+        if (!program || !tree_exists(&machine->tree, path_join(manager->database, manager->sign)))
+            continue;
+        struct text_list argv = TEXTS(
+            program, text_format("%s=%s", manager->option, tree_host(&machine->tree, manager->database)),
+            manager->query, manager->format, "--");
+        list_extend(&argv, names_to_ask(machine));
+        known->query = process_start(argv, QUERY_SECONDS_MAX);
+        known->asked = true;
+    }
+    known->asked = true;
+}
+
 const char *packages_version(const struct machine *machine, const char *package)
 {
     struct package_versions *known = machine->packages;
-    if (!known->asked) {
-        struct condition_facts facts = machine_facts(machine, NULL, NULL);
-        struct text_list names = {0};
-        FOR_EACH (stack, machine->catalog->records[RECORD_STACK]) {
-            list_extend(&names, record_words_if(&facts, stack, "package"));
-            list_extend(&names, record_words_if(&facts, stack, "vendor_package"));
-        }
-        FOR_EACH_ROW (manager, managers)
-            if (!known->versions.count)
-                known->versions = ask_versions(&machine->tree, manager, names);
-        known->asked = true;
+    struct error ignored; /* each fails if one of the packages is not installed */
+    const char *answer = "";
+    packages_ask(machine);
+    if (known->query.program)
+        process_finish(known->query, &answer, &ignored);
+    known->query = (struct process){0};
+    FOR_EACH (line, text_split(answer, "\n")) {
+        struct text_list words = text_split(line, " ");
+        /* dpkg also lists what was removed, and rpm says in a sentence what it does not have. */
+        if (words.count == 2 || (words.count == 3 && text_equal(words.items[2], "installed")))
+            assignment_set(&known->versions, words.items[0],
+                           version_prefix(text_or(text_after(words.items[1], ":"), words.items[1])));
     }
     return assignment_get(known->versions, package);
 }

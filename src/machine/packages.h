@@ -4,6 +4,8 @@
 #include "machine/machine.h"
 #include "profile/advice.h"
 
+/* Starts the package manager's query, so that it runs beside other work. packages_version must follow. */
+void packages_ask(const struct machine *machine);
 /* The installed version of one of the stacks' packages, without epoch or revision. NULL if unknown. */
 const char *packages_version(const struct machine *machine, const char *package);
 /* For an .icd file that is turned off: how to keep upgrades from bringing it back, where that can be done

@@ -82,7 +82,7 @@ static const struct diagnosis *examine(struct session *session, const struct mac
 json_t *op_doctor(struct session *session, struct text_list arguments)
 {
     (void)arguments;
-    const struct diagnosis *diagnosis = examine(session, session_machine(session));
+    const struct diagnosis *diagnosis = examine(session, session_machine_with_versions(session));
     return diagnosis ? doctor_doc_write(diagnosis_describe(diagnosis)) : NULL;
 }
 

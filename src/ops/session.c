@@ -2,6 +2,7 @@
 
 #include "change/journal.h"
 #include "machine/environment.h"
+#include "machine/installed.h"
 #include "machine/userprofiles.h"
 #include "ops/report.h"
 #include "ops/scrub.h"
@@ -82,19 +83,32 @@ enum exit_status session_status(const struct session *session)
                                    : EXIT_DONE;
 }
 
-const struct machine *session_machine(struct session *session)
+static const struct machine *read_machine(struct session *session, bool wants_versions)
 {
     const char *root = session->options.root;
-    const struct machine *machine =
-        machine_read(session->catalog, root, &session->view,
-                     root ? (struct text_list){0} : view_shell(&session->view), &session->error);
+    struct machine *machine =
+        machine_read_software(session->catalog, root, &session->view,
+                              root ? (struct text_list){0} : view_shell(&session->view), &session->error);
     if (!machine)
         return NULL;
+    if (wants_versions)
+        installed_ask_ahead(machine);
+    machine->gpus = gpus_read(&machine->tree, session->catalog);
     struct text_list flaws = environment_flaws(&machine->tree, session->catalog);
     list_extend(&flaws, machine->ldconf.flaws);
     FOR_EACH (flaw, flaws)
         list_add_new_text(&session->warnings, flaw);
     return machine;
+}
+
+const struct machine *session_machine(struct session *session)
+{
+    return read_machine(session, false);
+}
+
+const struct machine *session_machine_with_versions(struct session *session)
+{
+    return read_machine(session, true);
 }
 
 bool session_may_probe(struct session *session, const char *what)

@@ -50,6 +50,8 @@ enum exit_status session_status(const struct session *session);
 
 /* As the view sees it. NULL after an error. */
 const struct machine *session_machine(struct session *session);
+/* The same, for an operation that needs the stacks' versions: the package manager is asked meanwhile. */
+const struct machine *session_machine_with_versions(struct session *session);
 /* Fails under --root. `what` names the thing that cannot be done without drivers. */
 bool session_may_probe(struct session *session, const char *what);
 /* Hands a planner to the engine. With `asks`, it needs --yes or the user's word. */

@@ -114,7 +114,7 @@ static const struct status_doc *describe_machine(const struct machine *machine)
 json_t *op_status(struct session *session, struct text_list arguments)
 {
     (void)arguments;
-    const struct machine *machine = session_machine(session);
+    const struct machine *machine = session_machine_with_versions(session);
     return machine ? status_doc_write(describe_machine(machine)) : NULL;
 }
 

@@ -40,21 +40,30 @@ static _Noreturn void become(struct text_list argv, unsigned seconds, pid_t pare
     _exit(127);
 }
 
-bool process_run(struct text_list argv, unsigned seconds, const char **output, struct error *error)
+struct process process_start(struct text_list argv, unsigned seconds)
 {
-    const char *program = list_first(argv);
     int out = memfd_create("stdout", MFD_CLOEXEC), err = memfd_create("stderr", MFD_CLOEXEC);
     pid_t parent = getpid(), pid = out < 0 || err < 0 ? -1 : fork();
     if (pid == 0)
         become(argv, seconds, parent, out, err);
-    int cause = errno, code = pid < 0 ? -1 : process_exit_code(process_wait(pid));
-    *output = take_text(out);
-    const char *complaint = list_last(text_split(take_text(err), "\n"));
-    errno = cause;
-    if (pid < 0)
-        return fail_system(error, "start", program);
-    return code == 0 || fail(error, ERROR_SYSTEM, "%s failed with status %d%s%s", program, code,
+    return (struct process){list_first(argv), pid, out, err, errno};
+}
+
+bool process_finish(struct process process, const char **output, struct error *error)
+{
+    int code = process.pid < 0 ? -1 : process_exit_code(process_wait(process.pid));
+    *output = take_text(process.out);
+    const char *complaint = list_last(text_split(take_text(process.err), "\n"));
+    errno = process.cause;
+    if (process.pid < 0)
+        return fail_system(error, "start", process.program);
+    return code == 0 || fail(error, ERROR_SYSTEM, "%s failed with status %d%s%s", process.program, code,
                              complaint ? ": " : "", text_or(complaint, ""));
+}
+
+bool process_run(struct text_list argv, unsigned seconds, const char **output, struct error *error)
+{
+    return process_finish(process_start(argv, seconds), output, error);
 }
 
 const char *process_output(struct text_list argv)

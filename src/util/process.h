@@ -12,6 +12,15 @@ enum { QUERY_SECONDS_MAX = 10 };
 /* Runs argv[0] for at most `seconds`, with stdout in `output`. Fails with its stderr if it does not exit 0.
  */
 bool process_run(struct text_list argv, unsigned seconds, const char **output, struct error *error);
+/* The same in two halves, for a caller that has other work meanwhile. */
+struct process {
+    const char *program;
+    pid_t pid;
+    int out, err;
+    int cause; /* the errno, if it could not be started */
+};
+struct process process_start(struct text_list argv, unsigned seconds);
+bool process_finish(struct process process, const char **output, struct error *error);
 /* What a program that only answers a question prints, however it ends. */
 const char *process_output(struct text_list argv);
 /* Calls `attempt` in a child process, so that what it does to the process does not last. */
