@@ -24,7 +24,7 @@ static int run_to_end(struct text_list argv)
     pid_t pid = fork();
     if (pid == 0) {
         interrupt_reset();
-        execv(list_first(argv), list_to_vector(argv));
+        execv(argv.items[0], list_to_vector(argv));
         _exit(127);
     }
     return pid < 0 ? 127 : process_exit_code(process_wait(pid));

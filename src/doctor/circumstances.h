@@ -12,8 +12,8 @@ struct fault {
 /* Each of these rewrites `finding` and returns true if it explains the fault. Otherwise it leaves it alone.
  */
 
-/* The GPU is full or taken. With `only_if_sure`, it takes the kernel driver's word and not just open nodes.
- */
+/* The GPU is full or taken. With `only_if_sure`, the kernel driver must report that; a program that has it
+ * open is not enough. */
 bool explain_by_busy_gpu(const struct observations *seen, struct fault fault, bool only_if_sure,
                          struct finding *finding);
 /* The user's limits, disk or cache. */

@@ -1,4 +1,5 @@
-/* All that a rule may look at. Rules do not change it. */
+/* All that a rule may look at. Only the caches of experiments and of the search for drivers grow as it looks.
+ */
 #pragma once
 
 #include "doctor/finding.h"

@@ -1,9 +1,9 @@
-/* Gives a finding a remedy that `fix` can take, if it passes the rehearsal that `fix` would make. */
+/* Remedies that `fix` can take. Each is rehearsed before a finding offers it. */
 #pragma once
 
 #include "doctor/observations.h"
 
-/* Makes the steps the finding's remedy if they hold. Otherwise its evidence says why not. */
+/* Makes the steps the finding's remedy if the rehearsal passes. Otherwise its evidence says why not. */
 bool offer_steps(const struct observations *seen, struct finding *finding, struct step_list steps);
 /* The same for a repair, which may be NULL. The finding then explains the devices that the repair brings. */
 bool offer_repair(const struct observations *seen, struct finding *finding, const struct repair *repair);

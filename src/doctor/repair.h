@@ -10,7 +10,8 @@ struct repair {
     const struct probe_result *result;
 };
 
-/* The ICD alone. With no prober it is load-failed or has no devices, by its files. */
+/* Tests the ICD alone. Under --root only its files are checked: the result is a load failure, or no devices.
+ */
 const struct probe_result *repair_try_icd(const struct doctor *doctor, const struct machine *machine,
                                           const struct icd *icd);
 /* Takes the steps `first`, then as few more as it can. NULL when nothing reaches the goal. */

@@ -18,17 +18,17 @@ struct proposal_to_turn_off {
 
 /* Each of these says why the driver must stay on, or returns NULL. */
 
-static const char *was_not_its_doing(const struct proposal_to_turn_off *p)
+static const char *was_not_its_doing(const struct proposal_to_turn_off *proposal)
 {
-    const struct probe_result *result = p->fault.result;
+    const struct probe_result *result = proposal->fault.result;
     const char *refusal = catalog_error_in(
-        p->seen->machine->catalog, "refused-by-system",
+        proposal->seen->machine->catalog, "refused-by-system",
         text_format("%s\n%s", text_or(result->state.detail, ""), text_or(result->output, "")));
     if (result->starved)
         return "the test was stopped or starved of CPU time";
     if (result->signal == SIGKILL || result->signal == SIGTERM)
         return "something else killed the test, as the kernel does when memory runs out";
-    if (!scratch_can_hold_a_cache(&p->seen->doctor->prober->scratch))
+    if (!scratch_can_hold_a_cache(&proposal->seen->doctor->prober->scratch))
         return "the temporary directory is too full, or may hold no programs, for a fair test";
     return refusal ? text_format(
                          "the system refused it something (%s), which may differ for another user or time",
@@ -36,98 +36,103 @@ static const char *was_not_its_doing(const struct proposal_to_turn_off *p)
                    : NULL;
 }
 
-static const char *gpu_is_in_use(const struct proposal_to_turn_off *p)
+static const char *gpu_is_in_use(const struct proposal_to_turn_off *proposal)
 {
-    const char *gpu = fault_gpu_in_use(p->seen, p->fault);
+    const char *gpu = fault_gpu_in_use(proposal->seen, proposal->fault);
     return gpu ? text_format("other programs are using %s, which may be why it fails", gpu) : NULL;
 }
 
-static const char *passed_at_other_times(const struct proposal_to_turn_off *p)
+static const char *passed_at_other_times(const struct proposal_to_turn_off *proposal)
 {
     struct device_list passing = {0};
-    FOR_EACH (device, p->fault.result->devices)
+    FOR_EACH (device, proposal->fault.result->devices)
         list_add(&passing, device->state.outcome == OUTCOME_PASSED ? device : NULL);
-    FOR_EACH (probe, LIST_IF(p->fault.icds.count == 1, p->seen->doctor->prober->known))
+    FOR_EACH (probe, LIST_IF(proposal->fault.icds.count == 1, proposal->seen->doctor->prober->known))
         FOR_EACH (result, probe->results)
             FOR_EACH (device, devices_except(result_working(result), passing))
-                if (text_equal(device->library, p->icd->real) &&
-                    (device->gpu || !devices_have_gpu(p->fault.result->devices)))
+                if (text_equal(device->library, proposal->icd->real) &&
+                    (device->gpu || !devices_have_gpu(proposal->fault.result->devices)))
                     return text_format("%s passed in another experiment", device->name);
     return NULL;
 }
 
 /* A crash on one GPU also hides those that the driver had not listed yet. */
-static const char *alone_serves_another_gpu(const struct proposal_to_turn_off *p)
+static const char *alone_serves_another_gpu(const struct proposal_to_turn_off *proposal)
 {
-    struct device_list listed = LIST_IF(p->fault.icds.count == 1, p->fault.result->devices);
+    struct device_list listed = LIST_IF(proposal->fault.icds.count == 1, proposal->fault.result->devices);
     FOR_EACH (device, listed)
-        if (device->state.outcome == OUTCOME_PASSED && device->gpu && !devices_serve(p->others, device->gpu))
+        if (device->state.outcome == OUTCOME_PASSED && device->gpu &&
+            !devices_serve(proposal->others, device->gpu))
             return text_format("it passes on %s, which nothing else serves", gpu_label(device->gpu));
-    FOR_EACH (gpu, LIST_IF(devices_have_gpu(listed) && !p->fault.result->finished, p->seen->machine->gpus))
-        if (icd_is_meant_for(p->icd, gpu) && !devices_serve(listed, gpu) && !devices_serve(p->others, gpu))
+    FOR_EACH (gpu, LIST_IF(devices_have_gpu(listed) && !proposal->fault.result->finished,
+                           proposal->seen->machine->gpus))
+        if (icd_is_meant_for(proposal->icd, gpu) && !devices_serve(listed, gpu) &&
+            !devices_serve(proposal->others, gpu))
             return text_format("the test did not get as far as %s, which nothing else serves",
                                gpu_label(gpu));
     return NULL;
 }
 
-static const char *leaves_nothing(const struct proposal_to_turn_off *p)
+static const char *leaves_nothing(const struct proposal_to_turn_off *proposal)
 {
-    return p->others.count || another_driver_could_work(p->seen, p->icd)
+    return proposal->others.count || another_driver_could_work(proposal->seen, proposal->icd)
                ? NULL
                : "no other driver could take its place";
 }
 
-static const char *has_a_working_device(const struct proposal_to_turn_off *p)
+static const char *has_a_working_device(const struct proposal_to_turn_off *proposal)
 {
-    struct device_list working = result_working(p->fault.result);
+    struct device_list working = result_working(proposal->fault.result);
     return working.count ? text_format("it works on %s", device_names(working)) : NULL;
 }
 
-static bool rival_passes_now(const struct proposal_to_turn_off *p, const struct gpu *gpu)
+static bool rival_passes_now(const struct proposal_to_turn_off *proposal, const struct gpu *gpu)
 {
-    FOR_EACH (rival, p->seen->test->alone)
-        if (rival->icd != p->icd && devices_serve(result_working(rival->result), gpu) &&
-            devices_serve(result_working(prober_repeat(p->seen->doctor->prober, rival->result)), gpu))
+    FOR_EACH (rival, proposal->seen->test->alone)
+        if (rival->icd != proposal->icd && devices_serve(result_working(rival->result), gpu) &&
+            devices_serve(result_working(prober_repeat(proposal->seen->doctor->prober, rival->result)), gpu))
             return true;
     return false;
 }
 
 /* Only another driver's pass shows that the GPU itself is free and sound. */
-static const char *has_no_better_rival(const struct proposal_to_turn_off *p)
+static const char *has_no_better_rival(const struct proposal_to_turn_off *proposal)
 {
     struct gpu_list gpus = {0};
-    struct device_list listed = p->fault.result->devices;
-    FOR_EACH (gpu, p->seen->machine->gpus)
-        if (devices_have_gpu(listed) ? devices_serve(listed, gpu) : icd_is_meant_for(p->icd, gpu))
+    struct device_list listed = proposal->fault.result->devices;
+    FOR_EACH (gpu, proposal->seen->machine->gpus)
+        if (devices_have_gpu(listed) ? devices_serve(listed, gpu) : icd_is_meant_for(proposal->icd, gpu))
             list_add(&gpus, gpu);
     FOR_EACH (gpu, gpus)
-        if (!rival_passes_now(p, gpu))
+        if (!rival_passes_now(proposal, gpu))
             return text_format("no other driver passes on %s", gpu_label(gpu));
     return gpus.count ? NULL : "no other driver passes on its device";
 }
 
-static const char *passes_the_last_try(const struct proposal_to_turn_off *p)
+static const char *passes_the_last_try(const struct proposal_to_turn_off *proposal)
 {
-    bool was_tried_last = p->fault.result->state.outcome == OUTCOME_TIMED_OUT; /* by explain_by_chance */
-    return was_tried_last || failure_repeats(p->seen->doctor->prober, p->fault.result)
+    bool was_tried_last =
+        proposal->fault.result->state.outcome == OUTCOME_TIMED_OUT; /* by explain_by_chance */
+    return was_tried_last || failure_repeats(proposal->seen->doctor->prober, proposal->fault.result)
                ? NULL
                : "it does not fail every time";
 }
 
 /* An empty platform may be a driver whose GPU is closed to this user, or asleep. */
-static const char *may_be_needed(const struct proposal_to_turn_off *p)
+static const char *may_be_needed(const struct proposal_to_turn_off *proposal)
 {
-    struct device_list own = result_working(result_alone(p->seen, p->icd));
-    if (p->seen->test && !p->others.count)
+    struct device_list own = result_working(result_alone(proposal->seen, proposal->icd));
+    if (proposal->seen->test && !proposal->others.count)
         return "no other driver works";
-    FOR_EACH (gpu, p->seen->machine->gpus)
-        if ((icd_is_meant_for(p->icd, gpu) || devices_serve(own, gpu)) && !devices_serve(p->others, gpu) &&
-            p->seen->test)
+    FOR_EACH (gpu, proposal->seen->machine->gpus)
+        if ((icd_is_meant_for(proposal->icd, gpu) || devices_serve(own, gpu)) &&
+            !devices_serve(proposal->others, gpu) && proposal->seen->test)
             return text_format("it is made for %s, which nothing else serves", gpu_label(gpu));
     /* A GPU that is not on the PCI bus is in no list that oclctl reads. */
-    bool may_drive_one = !stack_serves_no_gpu(p->icd->stack) &&
-                         !record_items(p->icd->stack, "vendors").count && !p->icd->off_paths.count;
-    FOR_EACH (device, p->others)
+    bool may_drive_one = !stack_serves_no_gpu(proposal->icd->stack) &&
+                         !record_items(proposal->icd->stack, "vendors").count &&
+                         !proposal->icd->off_paths.count;
+    FOR_EACH (device, proposal->others)
         may_drive_one &= device_is_cpu(device);
     return may_drive_one ? "it may be for a GPU that is not on the PCI bus" : NULL;
 }

@@ -61,7 +61,7 @@ DOCUMENT(test_answer_doc, "test", TEST_ANSWER_FIELDS);
     F(TEXT, text) F(TEXT, command)
 DOCUMENT(advice_doc, "advice", ADVICE_FIELDS);
 
-/* Only on such a step. */
+/* Only on a step that `use` brought along for an ICD, and takes back with it. */
 #define BROUGHT_FIELDS(F) \
     F(TEXT, for_, .help = "only on what `use` brought along: for which ICD") \
     F(TEXT, previous)

@@ -29,10 +29,10 @@ struct doc_type;
 struct doc_field {
     const char *name; /* the key; a final '_' only keeps it from being a C keyword */
     size_t offset;
-    enum doc_kind kind;
     const struct doc_type *(*type)(void);
     const char *help; /* for docs/json.md */
-    bool optional;    /* the key is left out instead of being null */
+    enum doc_kind kind;
+    bool optional; /* the key is left out instead of being null */
     bool zero_is_null;
     bool required; /* doc_missing reports a file without it */
     bool shared;   /* many objects hold the very same list, which is then converted once */

@@ -30,9 +30,7 @@ static const char *first_line_flaw(const char *line, const char *library)
         return "has blanks around the library's name";
     if (text_starts(path_name(library), "libOpenCL.so"))
         return "names the loader itself, not a driver";
-    return strchr(library, '/') && *library != '/'
-               ? "names a relative path, which depends on each program's directory"
-               : NULL;
+    return strchr(library, '/') && *library != '/' ? ICD_FLAW_RELATIVE : NULL;
 }
 
 struct icd_content icd_parse(const char *data, size_t size)

@@ -11,6 +11,8 @@ enum { ICDS_MAX = 1000, ICD_SIZE_MAX = 65536 };
 
 struct machine;
 
+#define ICD_FLAW_RELATIVE "names a relative path, which depends on each program's directory"
+
 /* What a loader makes of the text of an .icd file. */
 struct icd_content {
     const char *library; /* the one that its author meant, or NULL */

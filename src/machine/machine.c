@@ -91,7 +91,7 @@ struct text_list machine_environment(const struct machine *machine)
 
 const struct machine *machine_real(const struct machine *machine)
 {
-    return machine->real ? machine->real : machine;
+    return machine->predicted_from ? machine->predicted_from : machine;
 }
 
 struct condition_facts machine_facts(const struct machine *machine, const struct gpu *gpu,

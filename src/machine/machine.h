@@ -40,7 +40,7 @@ struct machine {
     struct package_versions *packages;
 
     /* Set only on what a plan would make of a machine. */
-    const struct machine *real;
+    const struct machine *predicted_from; /* the real machine */
     struct library_move_list moved_libraries;
     bool rebuilds_cache;
 };

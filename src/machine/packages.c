@@ -15,15 +15,25 @@
  * that tree's database. */
 static const struct package_manager {
     const char *program, *database;
-    const char *sign;   /* what exists in the database of one that is in use */
+    const char
+        *signs; /* one of these exists in a database that is in use; rpm would make one in any folder */
     const char *option; /* that names the database */
     const char *query, *format;
 } managers[] = {
     {"dpkg-query", DPKG_DATABASE, "status", "--admindir", "--show",
      "--showformat=${Package} ${Version} ${db:Status-Status}\n"},
     {"pacman", "/var/lib/pacman", "local/ALPM_DB_VERSION", "--dbpath", "--query", NULL},
-    {"rpm", "/var/lib/rpm", ".", "--dbpath", "--query", "--queryformat=%{NAME} %{VERSION}\n"},
+    {"rpm", "/var/lib/rpm", "rpmdb.sqlite Packages Packages.db", "--dbpath", "--query",
+     "--queryformat=%{NAME} %{VERSION}\n"},
 };
+
+static bool is_in_use(const struct package_manager *manager, const struct tree *tree)
+{
+    FOR_EACH (sign, text_split(manager->signs, " "))
+        if (tree_exists(tree, path_join(manager->database, sign)))
+            return true;
+    return false;
+}
 
 /* A question costs as much for one package as for all, so it is about those of every stack. */
 static struct text_list names_to_ask(const struct machine *machine)
@@ -42,7 +52,7 @@ void packages_ask(const struct machine *machine)
     struct package_versions *known = machine->packages;
     FOR_EACH_ROW (manager, managers) {
         const char *program = known->asked ? NULL : process_find(manager->program, SYSTEM_PATH);
-        if (!program || !tree_exists(&machine->tree, path_join(manager->database, manager->sign)))
+        if (!program || !is_in_use(manager, &machine->tree))
             continue;
         struct text_list argv = TEXTS(
             program, text_format("%s=%s", manager->option, tree_host(&machine->tree, manager->database)),

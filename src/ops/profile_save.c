@@ -68,7 +68,7 @@ static const char *draft_profile(const struct test *test, const char *id)
 {
     struct draft draft = {test, working_icds(test),
                           TEXTS(text_format("format = %d\n\n[profile %s]\n", PROFILE_FORMAT, id))};
-    const struct icd *lead = (list_first(draft.working))->icd;
+    const struct icd *lead = draft.working.items[0]->icd;
     const struct distro *distro = &test->machine->os.distro;
     put(&draft, "title",
         text_format("%s on %s, as saved", lead->stack ? stack_name(lead->stack) : lead->file,

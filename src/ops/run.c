@@ -23,7 +23,7 @@ static _Noreturn void become(const struct view *view, struct text_list argv, str
         signal(SIGHUP, SIG_IGN);
     if (view_assume(view)) {
         environ = list_to_vector(environment);
-        execvp(list_first(argv), list_to_vector(argv));
+        execvp(argv.items[0], list_to_vector(argv));
     }
     int cause = errno;
     write_all(report, (const char *)&cause, sizeof(cause));

@@ -109,9 +109,8 @@ static void add_account(struct scrubber *scrubber, const char *name, const char 
     add_secret(scrubber, name, SCRUBBED_USER);
     home = path_tidy(text_or(home, "/"));
     /* A home such as / or /opt holds the system's files, not a person's. */
-    if (text_equal(home, "/root"))
-        add_secret(scrubber, home, "/home/" SCRUBBED_USER);
-    else if (*home == '/' && *path_name(home) && !is_known_word(scrubber, path_name(home)))
+    if (text_equal(home, "/root") ||
+        (*home == '/' && *path_name(home) && !is_known_word(scrubber, path_name(home))))
         add_secret(scrubber, home, "/home/" SCRUBBED_USER);
 }
 

@@ -12,9 +12,9 @@ struct effect {
     const struct tree *tree;
     const struct step_doc *step; /* as the journal has it; NULL for an effect that all the steps share */
     bool is_undo;                /* the change takes that step back */
-    bool existed;                /* its file was there before the change */
+    bool existed;                /* for the library cache: there was one before the change */
     bool applied;                /* or may have been, in a change that was cut short */
-    struct stat left;            /* its file, as `apply` left it */
+    struct stat left;            /* and the one that `apply` made */
 };
 LIST_TYPE(effect_list, struct effect);
 

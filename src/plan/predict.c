@@ -8,7 +8,7 @@
 struct machine *predict_begin(const struct machine *machine)
 {
     struct machine *predicted = machine_copy(machine);
-    predicted->real = machine_real(machine);
+    predicted->predicted_from = machine_real(machine);
     return predicted;
 }
 
@@ -19,7 +19,7 @@ bool predict_finish(struct machine *predicted, bool paths_changed, struct error 
         return false;
     machine_refresh(predicted);
     if (paths_changed) {
-        struct machine *before = machine_copy(predicted->real);
+        struct machine *before = machine_copy(predicted->predicted_from);
         before->variables = predicted->variables;
         predicted->moved_libraries = libraries_moved(before, predicted);
         predicted->rebuilds_cache = true;

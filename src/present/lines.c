@@ -22,7 +22,7 @@ void add_command(struct line_list *lines, int indent, const char *command)
 
 void add_gap(struct line_list *lines)
 {
-    if (lines->count && list_last(*lines)->kind != LINE_GAP)
+    if (lines->count && lines->items[lines->count - 1]->kind != LINE_GAP)
         list_add(lines, MAKE(line, LINE_GAP, 0, TONE_PLAIN, TEXTS("")));
 }
 

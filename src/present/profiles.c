@@ -75,7 +75,7 @@ void present_match(struct line_list *lines, int indent, const struct match_doc *
         {"evidence", TEXTS(text_format("%s, %s", evidence_text(profile), profile->date))},
         {"source", profile->sources},
     };
-    add_line(lines, indent, TONE_PLAIN, "%s%s", profile->title,
+    add_line(lines, indent, TONE_HEADING, "%s%s", profile->title,
              text_equal(profile->status, "maintained") ? "" : text_format(" (%s)", profile->status));
     FOR_EACH_ROW (fact, facts)
         FOR_EACH (text, fact->texts)

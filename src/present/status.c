@@ -46,7 +46,7 @@ bool is_worth_listing(const struct path_doc *path)
     return path->exists || !path->system;
 }
 
-void present_gpu(struct line_list *lines, int indent, const struct gpu_doc *gpu)
+void present_gpu(struct line_list *lines, int indent, const struct gpu_doc *gpu, const char *where_to_compare)
 {
     struct text_list facts = TEXTS(text_format("kernel driver %s", text_or(gpu->kernel_driver, "none")));
     if (*gpu->power)
@@ -65,7 +65,7 @@ void present_gpu(struct line_list *lines, int indent, const struct gpu_doc *gpu)
         add_line(lines, indent, TONE_PLAIN, "no profile known");
     else
         add_line(lines, indent, TONE_PLAIN, "best profile: %s (%s)", gpu->best_profile->id,
-                 gpu->best_profile->fits ? "fits" : "see 'oclctl profile match'");
+                 gpu->best_profile->fits ? "fits" : where_to_compare);
 }
 
 static void present_drivers(struct line_list *lines, const struct status_doc *status)
@@ -122,7 +122,7 @@ void present_status(struct line_list *lines, json_t *document)
     add_line(lines, 0, TONE_PLAIN, "%s", system_text(status->os));
     add_heading(lines, status->gpus.count ? "GPUs" : "GPUs: none");
     FOR_EACH (gpu, status->gpus)
-        present_gpu(lines, 2, gpu);
+        present_gpu(lines, 2, gpu, "see 'oclctl profile match'");
     present_drivers(lines, status);
     add_heading(lines, "Library directories");
     FOR_EACH (path, status->paths->library_paths)

@@ -7,7 +7,7 @@ static void report(const struct prober *prober, const struct probe *probe, const
 {
     /* An experiment's results are not this machine's. */
     const struct view *who = &probe->request.who;
-    if (probe->machine->real || !probe->file || probe->results.count || who->home_emptied ||
+    if (probe->machine->predicted_from || !probe->file || probe->results.count || who->home_emptied ||
         who->limits_lifted || prober->error.kind)
         return;
     progress_emit(prober->progress,
@@ -96,7 +96,7 @@ void prober_forget(struct prober *prober, bool everything)
 {
     struct probe_list still_true = {0};
     FOR_EACH (probe, prober->known)
-        if (!everything && probe->file && !probe->machine->real)
+        if (!everything && probe->file && !probe->machine->predicted_from)
             list_add(&still_true, probe);
     prober->known = still_true;
 }

@@ -48,8 +48,8 @@ void prober_run(struct prober *prober, struct probe_list probes);
 const struct probe_result *prober_repeat(struct prober *prober, const struct probe_result *result);
 /* Every result of the request behind `result`, oldest first. */
 struct probe_result_list result_history(const struct probe_result *result);
-/* After a write, which requests do not show. Unless libraries have moved (`everything`), what single drivers
- * did on the real machine still holds. */
+/* Drops results, since a request does not change when files do. Unless `everything`, it keeps those of single
+ * drivers on the real machine. */
 void prober_forget(struct prober *prober, bool everything);
 /* False, with the prober's error, if its results are void. */
 bool prober_ok(const struct prober *prober, struct error *error);

@@ -30,7 +30,7 @@ struct request {
 /* A request to test `icds` as a user of `machine`, which may be a prediction. */
 struct request request_for(const struct machine *machine, struct loader loader, enum driver_source source,
                            struct icd_list icds);
-/* Equal for equal requests, and only for those. */
+/* Equal for requests that would start the same process, and only for those. */
 const char *request_key(const struct request *request);
 /* The probe process's arguments. */
 struct text_list request_arguments(const struct request *request);

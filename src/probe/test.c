@@ -252,7 +252,7 @@ struct test *test_icds(struct prober *prober, const struct machine *machine, str
     struct test *test =
         run_test(prober, machine, icds, icds.count > 1 ? set_probe(prober, machine, icds, false) : NULL);
     if (icds.count == 1)
-        test->together = (list_first(test->alone))->result;
+        test->together = test->alone.items[0]->result;
     return test;
 }
 

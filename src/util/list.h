@@ -63,7 +63,7 @@
         list_add(extended_, more_.items[i_]);          \
 })
 
-/* A new list of the items of `list` at which `pick` is, for each index `at_` of `all_`. NULL picks nothing. */
+/* For the macros below: a new list of what `pick` gives at each index `at_` of `all_`, which is `list`. */
 #define LIST_PICK(list, pick) __extension__({          \
     __auto_type all_ = (list);                         \
     __auto_type picked_ = (__typeof__(all_)){0};       \

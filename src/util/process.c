@@ -36,7 +36,7 @@ static _Noreturn void become(struct text_list argv, unsigned seconds, pid_t pare
     alarm(seconds);
     dup2(out, STDOUT_FILENO);
     dup2(err, STDERR_FILENO);
-    execve(list_first(argv), list_to_vector(argv), (char *[]){"LC_ALL=C", "PATH=" SYSTEM_PATH, NULL});
+    execve(argv.items[0], list_to_vector(argv), (char *[]){"LC_ALL=C", "PATH=" SYSTEM_PATH, NULL});
     _exit(127);
 }
 

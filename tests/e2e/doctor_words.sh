@@ -39,7 +39,7 @@ pick() { PICKED=${*:RANDOM % $# + 1:1}; }
 
 random_machine() {
     local fault
-    rm -rf "$VENDORS"/* /etc/environment /sys/bus/pci/devices/* /sys/devices/pci0000:00 /sys/class/drm/*
+    rm -rf "${VENDORS:?}"/* /etc/environment /sys/bus/pci/devices/* /sys/devices/pci0000:00 /sys/class/drm/*
     for bus in 03 04; do
         pick '' '1002:744c amdgpu' '10de:2484 nvidia' '8086:9a49 i915' 1002:67df
         # shellcheck disable=SC2086 # an id and a driver
@@ -61,8 +61,9 @@ test_headline_findings_and_exit_status_agree_on_random_machines() {
     RANDOM=1
     for round in {1..8}; do
         random_machine
-        echo "round $round: $(ls "$VENDORS" /sys/bus/pci/devices | xargs)"
+        echo "round $round:" "$VENDORS"/* /sys/bus/pci/devices/*
         status=0
+        # shellcheck disable=SC2034 # assert_json reads it
         stdout=$(as-sudo oclctl doctor --json) || status=$?
         assert_json --argjson status "$status" '
             any(.findings[]; .severity == "error") as $error |

@@ -80,3 +80,36 @@ test_the_pkgbuild_builds_and_its_program_works() {
     assert_complete
     does_the_main_job /opt/usr/bin/oclctl
 }
+
+# A tree with Rusticl, whose version only a package manager can tell.
+tree_with_mesa() {
+    new_tree
+    distro "$@" 6.12.0
+    driver /usr/lib/libRusticlOpenCL.so.1
+    icd rusticl.icd /usr/lib/libRusticlOpenCL.so.1
+}
+
+test_a_version_comes_from_rpm_which_is_not_asked_without_a_database() {
+    tree_with_mesa fedora 42
+    needs rpm rpmbuild
+    mkdir -p "$ROOT/var/lib/rpm"
+    remember
+    expect 0 oclctl status --json
+    assert_json '.icds[0].version == null'
+    assert_unchanged
+    printf '%s\n' 'Name: mesa-libOpenCL' 'Version: 25.0.7' 'Release: 2' 'Summary: x' 'License: MIT' '%description' \
+        '%files' >mesa.spec
+    expect 0 rpmbuild -bb --define "_topdir $SCRATCH/rpm" mesa.spec
+    expect 0 rpm --dbpath "$ROOT/var/lib/rpm" --install --justdb --nodeps rpm/RPMS/*/mesa-*.rpm
+    expect 0 oclctl status --json
+    assert_json '.icds[0].version == "25.0.7"'
+}
+
+test_a_version_comes_from_pacman() {
+    tree_with_mesa arch ''
+    needs pacman
+    put /var/lib/pacman/local/ALPM_DB_VERSION 9
+    put /var/lib/pacman/local/opencl-mesa-1:25.1.4-1/desc %NAME% opencl-mesa '' %VERSION% 1:25.1.4-1 ''
+    expect 0 oclctl status --json
+    assert_json '.icds[0].version == "25.1.4"'
+}

@@ -67,7 +67,7 @@ TEST(a_rule_can_be_asked_alone)
     const struct observations *seen = observe();
     struct finding_list found = rule_duplicates(seen);
     assert_int_equal(found.count, 1);
-    assert_string_equal(steps_text(list_first(found)->steps), "Turn off twin.icd");
+    assert_string_equal(steps_text(found.items[0]->steps), "Turn off twin.icd");
     assert_null(rule_conflict(seen));
     assert_int_equal(seen->earlier.count, 0);
 }

@@ -109,7 +109,7 @@ TEST(pro_20_20_on_a_vega_m_is_known_bad_and_comes_first)
     install(scene, "amdgpu-pro-orca", NULL);
     assert_false(against(scene, "orca-20.20-vega-m")->fits);
     install(scene, "amdgpu-pro-orca", "20.20");
-    assert_string_equal(((struct match *)list_first(ranked(scene)))->profile->id, "orca-20.20-vega-m");
+    assert_string_equal(ranked(scene).items[0]->profile->id, "orca-20.20-vega-m");
 }
 
 TEST(common_gpus_get_the_expected_stack_and_command)

@@ -104,7 +104,7 @@ TEST(documents_forgive_missing_and_mistyped_keys)
     assert_string_equal(finding->id, "");
     assert_int_equal(finding->advice.count, 0);
     assert_joined(finding->evidence, "a");
-    assert_true(list_first(finding->steps)->absent);
+    assert_true(finding->steps.items[0]->absent);
     assert_ptr_equal(DOC_FIND(finding->steps, brought->for_, "b"), list_last(finding->steps));
     assert_true(doctor_doc_read(NULL)->test->together->absent);
     assert_string_equal(doc_missing(doctor_doc_type(), json), "findings");

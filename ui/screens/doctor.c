@@ -43,7 +43,7 @@ void add_advice_rows(struct row_list *rows, struct ui *ui)
         if (!number)
             add_heading_row(rows, ADVICE_HEADING);
         const char *text = text_or(step->command, step->text);
-        add_row(rows, (struct row){ROW_ADVICE, text, TEXTS(text_format("%d. %s", ++number, text)),
+        add_row(rows, (struct row){ROW_ADVICE, text, TEXTS(text_format("%d.  %s", ++number, text)),
                                    advice_details, .advice = step, .indent = 2, .wraps = true});
     }
 }

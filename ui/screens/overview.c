@@ -15,8 +15,8 @@ static bool belongs_to(struct ui *ui, const struct icd_doc *icd, const char *add
 
 static void gpu_details(struct ui *ui, const struct row *row, struct line_list *lines)
 {
-    present_gpu(lines, 0, row->gpu);
     add_findings_about(ui, row->gpu->address, lines);
+    present_gpu(lines, 0, row->gpu, "see the Profiles screen");
 }
 
 static void add_gpu(struct row_list *rows, struct ui *ui, const struct gpu_doc *gpu,

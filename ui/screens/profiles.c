@@ -14,10 +14,14 @@ static void profile_details(struct ui *ui, const struct row *row, struct line_li
 {
     (void)ui;
     const struct profile_doc *profile = row->match->profile;
+    struct match_doc rest = *row->match;
+    rest.needs = (struct text_list){0}; /* the comparison shows them */
     present_comparison(lines, row->match);
-    present_match(lines, 0, row->match);
-    add_line(lines, 0, TONE_PLAIN, "%s%s%s", profile->id, profile->gpus.count ? ", for " : "",
-             text_join(profile->gpus, ", "));
+    add_gap(lines);
+    present_match(lines, 0, &rest);
+    add_gap(lines);
+    add_line(lines, 0, TONE_PLAIN, "Profile %s, for %s. The stack is %s.", profile->id,
+             text_join(profile->gpus, ", "), profile->status);
 }
 
 /* The match is absent for a profile that is meant for another GPU. */

@@ -31,149 +31,156 @@ struct symptom {
         const struct broken_icd *); /* what follows the file's name; NULL when it is not this */
 };
 
-static bool output_means(const struct broken_icd *p, const char *error)
+static bool output_means(const struct broken_icd *broken, const char *error)
 {
-    return p->result->state.outcome == OUTCOME_LOAD_FAILED &&
-           catalog_error_in(p->seen->machine->catalog, error, p->detail);
+    return broken->result->state.outcome == OUTCOME_LOAD_FAILED &&
+           catalog_error_in(broken->seen->machine->catalog, error, broken->detail);
 }
 
 /* ld.so passes over what it may not read, and then says that the library does not exist. */
-static const char *closed_library(const struct broken_icd *p)
+static const char *closed_library(const struct broken_icd *broken)
 {
-    const struct machine *machine = p->seen->machine;
-    if (!p->seen->test || p->result->state.outcome != OUTCOME_LOAD_FAILED || !p->icd->library)
+    const struct machine *machine = broken->seen->machine;
+    if (!broken->seen->test || broken->result->state.outcome != OUTCOME_LOAD_FAILED || !broken->icd->library)
         return NULL;
-    FOR_EACH (path, LIST_IF(p->icd->resolved, library_dependencies(machine, p->icd->resolved).found))
+    FOR_EACH (path,
+              LIST_IF(broken->icd->resolved, library_dependencies(machine, broken->icd->resolved).found))
         if (!view_may(&machine->view, &machine->tree, path, R_OK))
             return path;
-    struct text_list places = TEXTS(p->icd->library);
-    FOR_EACH (cached, ldcache_lookup(machine->cache, p->icd->library))
+    struct text_list places = TEXTS(broken->icd->library);
+    FOR_EACH (cached, ldcache_lookup(machine->cache, broken->icd->library))
         list_add(&places, cached->path);
-    FOR_EACH (path, LIST_IF(!p->icd->resolved, places))
+    FOR_EACH (path, LIST_IF(!broken->icd->resolved, places))
         if (*path == '/' && tree_stat(&machine->tree, path).error == EACCES)
             return path;
-    return output_means(p, "library-unreadable") ? text_before(p->detail, ":") : NULL;
+    return output_means(broken, "library-unreadable") ? text_before(broken->detail, ":") : NULL;
 }
 
-static const char *unreadable(const struct broken_icd *p)
+static const char *unreadable(const struct broken_icd *broken)
 {
-    if (icd_is_unreadable(p->seen->doctor, p->seen->machine, p->icd))
-        return text_format("may not be read by %s, so the loader passes over it", p->seen->view->user);
-    return closed_library(p)
-               ? text_format("needs %s, which %s may not read", closed_library(p), p->seen->view->user)
-               : NULL;
+    if (icd_is_unreadable(broken->seen->doctor, broken->seen->machine, broken->icd))
+        return text_format("may not be read by %s, so the loader passes over it", broken->seen->view->user);
+    return closed_library(broken) ? text_format("needs %s, which %s may not read", closed_library(broken),
+                                                broken->seen->view->user)
+                                  : NULL;
 }
 
-static const char *dead_link(const struct broken_icd *p)
+static const char *dead_link(const struct broken_icd *broken)
 {
-    return p->icd->state.kind == FILE_ABSENT ? p->icd->flaw : NULL;
+    return broken->icd->state.kind == FILE_ABSENT ? broken->icd->flaw : NULL;
 }
 
-static const char *malformed(const struct broken_icd *p)
+static const char *malformed(const struct broken_icd *broken)
 {
-    bool loads_from_some_directories = text_contains(p->icd->flaw, "relative path");
-    if (!p->icd->rejected || loads_from_some_directories)
-        return p->icd->rejected ? p->icd->flaw : NULL;
-    return text_format("%s, so the loader %s", p->icd->flaw,
-                       p->icd->stalls ? "waits on it for ever" : "rejects it");
+    bool loads_from_some_directories = text_equal(broken->icd->flaw, ICD_FLAW_RELATIVE);
+    if (!broken->icd->rejected || loads_from_some_directories)
+        return broken->icd->rejected ? broken->icd->flaw : NULL;
+    return text_format("%s, so the loader %s", broken->icd->flaw,
+                       broken->icd->stalls ? "waits on it for ever" : "rejects it");
 }
 
-static const char *off_path(const struct broken_icd *p)
+static const char *off_path(const struct broken_icd *broken)
 {
-    if (p->icd->resolved || strchr(p->icd->library, '/'))
+    if (broken->icd->resolved || strchr(broken->icd->library, '/'))
         return NULL;
-    const char *found =
-        list_first(search_library(&p->seen->doctor->search, p->seen->machine, p->icd->library, NULL));
-    return found ? text_format("names %s, which is in %s, where ld.so does not find it", p->icd->library,
+    const char *found = list_first(
+        search_library(&broken->seen->doctor->search, broken->seen->machine, broken->icd->library, NULL));
+    return found ? text_format("names %s, which is in %s, where ld.so does not find it", broken->icd->library,
                                path_parent(found))
                  : NULL;
 }
 
-static const char *dangling(const struct broken_icd *p)
+static const char *dangling(const struct broken_icd *broken)
 {
-    if (p->icd->resolved)
+    if (broken->icd->resolved)
         return NULL;
-    search_library(&p->seen->doctor->search, p->seen->machine, path_name(p->icd->library), NULL);
-    return text_format("names %s, which %s", p->icd->library,
-                       p->seen->doctor->search.cut_short
+    /* Only after a search is it known whether that is cut short. */
+    search_library(&broken->seen->doctor->search, broken->seen->machine, path_name(broken->icd->library),
+                   NULL);
+    return text_format("names %s, which %s", broken->icd->library,
+                       broken->seen->doctor->search.cut_short
                            ? "ld.so does not find. The search for it was cut short"
                            : "is not there");
 }
 
-static const char *bad_binary(const struct broken_icd *p)
+static const char *bad_binary(const struct broken_icd *broken)
 {
-    const char *problem = binary_read(&p->seen->machine->tree, p->icd->resolved, false).problem;
-    return problem ? text_format("names %s, which %s", p->icd->resolved, problem) : NULL;
+    const char *problem = binary_read(&broken->seen->machine->tree, broken->icd->resolved, false).problem;
+    return problem ? text_format("names %s, which %s", broken->icd->resolved, problem) : NULL;
 }
 
-static const char *version_clash(const struct broken_icd *p)
+static const char *version_clash(const struct broken_icd *broken)
 {
-    return output_means(p, "library-too-old") ? text_format("needs a newer %s than the one that is loaded",
-                                                            path_name(text_before(p->detail, ":")))
-                                              : NULL;
+    return output_means(broken, "library-too-old")
+               ? text_format("needs a newer %s than the one that is loaded",
+                             path_name(text_before(broken->detail, ":")))
+               : NULL;
 }
 
-static const char *lacks_dependency(const struct broken_icd *p)
+static const char *lacks_dependency(const struct broken_icd *broken)
 {
-    struct text_list missing = library_dependencies(p->seen->machine, p->icd->resolved).missing;
-    if (!missing.count && output_means(p, "library-missing"))
-        list_add(&missing, text_before(p->detail, ":"));
-    return p->result->state.outcome == OUTCOME_LOAD_FAILED && missing.count
+    struct text_list missing = library_dependencies(broken->seen->machine, broken->icd->resolved).missing;
+    if (!missing.count && output_means(broken, "library-missing"))
+        list_add(&missing, text_before(broken->detail, ":"));
+    return broken->result->state.outcome == OUTCOME_LOAD_FAILED && missing.count
                ? text_format("needs %s, which ld.so does not find", text_join_some(missing, 3))
                : NULL;
 }
 
-static const char *hangs(const struct broken_icd *p)
+static const char *hangs(const struct broken_icd *broken)
 {
-    return p->result->state.outcome != OUTCOME_TIMED_OUT ? NULL
-           : p->result->starved ? text_format("gave no answer at step %s, in a test that hardly got to run",
-                                              p->result->state.step)
-                                : text_format("gives no answer at step %s in the time allowed, which holds "
-                                              "up programs that use OpenCL",
-                                              p->result->state.step);
+    return broken->result->state.outcome != OUTCOME_TIMED_OUT ? NULL
+           : broken->result->starved
+               ? text_format("gave no answer at step %s, in a test that hardly got to run",
+                             broken->result->state.step)
+               : text_format("gives no answer at step %s in the time allowed, which holds "
+                             "up programs that use OpenCL",
+                             broken->result->state.step);
 }
 
-static const char *crashes(const struct broken_icd *p)
+static const char *crashes(const struct broken_icd *broken)
 {
-    return p->result->state.outcome == OUTCOME_CRASHED
-               ? text_format("ends the whole process at step %s", p->result->state.step)
+    return broken->result->state.outcome == OUTCOME_CRASHED
+               ? text_format("ends the whole process at step %s", broken->result->state.step)
                : NULL;
 }
 
-static const char *miscomputes(const struct broken_icd *p)
+static const char *miscomputes(const struct broken_icd *broken)
 {
-    return p->result->state.outcome == OUTCOME_WRONG_RESULT ? "reports success, and computes a wrong result"
-                                                            : NULL;
-}
-
-static const char *fails_at(const struct broken_icd *p, struct text_list steps, const char *what)
-{
-    return list_has_text(steps, p->result->state.step)
-               ? text_format("lists %s, but %s (%s)",
-                             device_names(devices_except(p->result->devices, result_working(p->result))),
-                             what, text_or(p->result->state.error, "no error code"))
+    return broken->result->state.outcome == OUTCOME_WRONG_RESULT
+               ? "reports success, and computes a wrong result"
                : NULL;
 }
 
-static const char *no_queue(const struct broken_icd *p)
+static const char *fails_at(const struct broken_icd *broken, struct text_list steps, const char *what)
 {
-    return fails_at(p, TEXTS("context", "queue"),
-                    text_format("cannot make a %s on it", p->result->state.step));
+    return list_has_text(steps, broken->result->state.step)
+               ? text_format(
+                     "lists %s, but %s (%s)",
+                     device_names(devices_except(broken->result->devices, result_working(broken->result))),
+                     what, text_or(broken->result->state.error, "no error code"))
+               : NULL;
 }
 
-static const char *no_build(const struct broken_icd *p)
+static const char *no_queue(const struct broken_icd *broken)
 {
-    return fails_at(p, TEXTS("build"), "cannot build a kernel for it");
+    return fails_at(broken, TEXTS("context", "queue"),
+                    text_format("cannot make a %s on it", broken->result->state.step));
 }
 
-static const char *no_run(const struct broken_icd *p)
+static const char *no_build(const struct broken_icd *broken)
 {
-    return fails_at(p, TEXTS("run", "verify"), "cannot run a kernel on it");
+    return fails_at(broken, TEXTS("build"), "cannot build a kernel for it");
 }
 
-static const char *no_load(const struct broken_icd *p)
+static const char *no_run(const struct broken_icd *broken)
 {
-    return text_format("names %s, which the loader cannot use", p->icd->resolved);
+    return fails_at(broken, TEXTS("run", "verify"), "cannot run a kernel on it");
+}
+
+static const char *no_load(const struct broken_icd *broken)
+{
+    return text_format("names %s, which the loader cannot use", broken->icd->resolved);
 }
 
 /* The first that applies names the cause. */
@@ -195,80 +202,84 @@ static const struct symptom symptoms[] = {
     {ICD_LOAD_FAILS, GROUND_DEAD_FILE, no_load},
 };
 
-static void add_evidence(const struct broken_icd *p, struct finding *finding)
+static void add_evidence(const struct broken_icd *broken, struct finding *finding)
 {
-    struct text_list log = text_split(p->detail, "\n"), output = text_split(p->result->output, "\n");
-    const char *compiler = record_get(p->icd->stack, "compiler_library");
-    if (p->icd->rejected)
+    struct text_list log = text_split(broken->detail, "\n"),
+                     output = text_split(broken->result->output, "\n");
+    const char *compiler = record_get(broken->icd->stack, "compiler_library");
+    if (broken->icd->rejected)
         return;
-    if (p->icd->resolved)
-        finding_add_evidence(finding, "%s leads to %s", p->icd->path, p->icd->resolved);
-    finding_add_evidence(finding, "Alone, it %s", result_summary(p->result));
-    for (size_t i = p->result->state.error ? 0 : 1; i < log.count && i < LOG_LINES_SHOWN; i++)
+    if (broken->icd->resolved)
+        finding_add_evidence(finding, "%s leads to %s", broken->icd->path, broken->icd->resolved);
+    finding_add_evidence(finding, "Alone, it %s", result_summary(broken->result));
+    for (size_t i = broken->result->state.error ? 0 : 1; i < log.count && i < LOG_LINES_SHOWN; i++)
         finding_add_evidence(finding, "Its log says: %.200s", log.items[i]);
     if (output.count)
         finding_add_evidence(finding, "It printed: %.200s", list_last(output));
-    if (finding->id == BUILD_FAILS && compiler && !library_find(p->seen->machine, compiler))
+    if (finding->id == BUILD_FAILS && compiler && !library_find(broken->seen->machine, compiler))
         finding_add_evidence(finding, "%s is not found, which has caused this error elsewhere", compiler);
 }
 
-static void advise_way_out(const struct broken_icd *p, struct finding *finding)
+static void advise_way_out(const struct broken_icd *broken, struct finding *finding)
 {
-    FOR_EACH (gpu, p->gpus) {
-        const struct match *bad = known_bad_for(p->seen, gpu);
-        if (bad && bad->stack == p->icd->stack) {
+    FOR_EACH (gpu, broken->gpus) {
+        const struct match *bad = known_bad_for(broken->seen, gpu);
+        if (bad && bad->stack == broken->icd->stack) {
             finding_add_evidence(finding, "This is the known-bad profile %s", bad->profile->id);
             advise(&finding->advice, ADVICE_PREPARE, record_get(bad->profile, "way_out"), NULL);
         }
-        advise_runtime(p->seen, finding, gpu, p->icd->resolved ? p->icd->stack : NULL);
+        advise_runtime(broken->seen, finding, gpu, broken->icd->resolved ? broken->icd->stack : NULL);
     }
 }
 
 /* A file that leads to a real driver is not dead for everyone, nor is one whose library may yet be found. */
-static bool is_dead(const struct broken_icd *p)
+static bool is_dead(const struct broken_icd *broken)
 {
-    const struct icd *icd = p->icd;
+    const struct icd *icd = broken->icd;
     if (icd->stalls || !icd->library)
         return true;
     if (!icd->resolved)
-        return !p->seen->doctor->search.cut_short;
-    struct binary binary = binary_read(&p->seen->machine->tree, icd->resolved, true);
+        return !broken->seen->doctor->search.cut_short;
+    struct binary binary = binary_read(&broken->seen->machine->tree, icd->resolved, true);
     return !binary.is_driver && !binary.other_word_size;
 }
 
-static void give_up(const struct broken_icd *p, struct finding *finding, enum ground ground)
+static void give_up(const struct broken_icd *broken, struct finding *finding, enum ground ground)
 {
     enum finding_id symptom = finding->id;
-    advise_way_out(p, finding);
+    advise_way_out(broken, finding);
     if (symptom == ICD_UNREADABLE) {
         advise(&finding->advice, ADVICE_OTHER, "Make it readable, and the directories above it",
-               escape_command(TEXTS("sudo", "chmod", "go+r", text_or(closed_library(p), p->icd->path))));
+               escape_command(
+                   TEXTS("sudo", "chmod", "go+r", text_or(closed_library(broken), broken->icd->path))));
         return;
     }
-    ground = ground == GROUND_DEAD_FILE && !is_dead(p) ? GROUND_FAILING : ground;
-    if (turn_off_offer(p->seen, finding, ground, LIST_OF(icd_list, p->icd),
-                       (struct fault){LIST_OF(icd_list, p->icd), p->result}) ||
+    ground = ground == GROUND_DEAD_FILE && !is_dead(broken) ? GROUND_FAILING : ground;
+    if (turn_off_offer(broken->seen, finding, ground, LIST_OF(icd_list, broken->icd),
+                       (struct fault){LIST_OF(icd_list, broken->icd), broken->result}) ||
         finding->id != symptom)
         return;
     finding->remedy = text_format("Reinstall %s with all its parts, or use another driver. It is left on.",
-                                  p->icd->stack ? stack_name(p->icd->stack) : "the driver");
-    list_extend(&finding->failing_gpus, p->gpus);
+                                  broken->icd->stack ? stack_name(broken->icd->stack) : "the driver");
+    list_extend(&finding->failing_gpus, broken->gpus);
 }
 
-static void find_remedy(const struct broken_icd *p, struct finding *finding, enum ground ground)
+static void find_remedy(const struct broken_icd *broken, struct finding *finding, enum ground ground)
 {
     static const enum goal_kind goals[] = {GOAL_DEVICE, GOAL_LOADS};
-    if (p->seen->test &&
-        explain_by_busy_gpu(p->seen, (struct fault){LIST_OF(icd_list, p->icd), p->result}, true, finding))
+    if (broken->seen->test &&
+        explain_by_busy_gpu(broken->seen, (struct fault){LIST_OF(icd_list, broken->icd), broken->result},
+                            true, finding))
         return;
     /* A variable that merely hides the failing device would pass for loading well. */
-    size_t tried = p->result->state.outcome == OUTCOME_LOAD_FAILED || !p->result->probe ? COUNT_OF(goals) : 1;
+    size_t tried =
+        broken->result->state.outcome == OUTCOME_LOAD_FAILED || !broken->result->probe ? COUNT_OF(goals) : 1;
     for (size_t i = 0; i < tried; i++)
-        if (offer_repair(p->seen, finding,
-                         repair_find(p->seen->doctor, p->seen->machine, p->icd->file, (struct step_list){0},
-                                     (struct goal){goals[i], NULL})))
+        if (offer_repair(broken->seen, finding,
+                         repair_find(broken->seen->doctor, broken->seen->machine, broken->icd->file,
+                                     (struct step_list){0}, (struct goal){goals[i], NULL})))
             return;
-    give_up(p, finding, ground);
+    give_up(broken, finding, ground);
 }
 
 static struct finding *diagnose(const struct observations *seen, const struct icd *icd)

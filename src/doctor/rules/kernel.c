@@ -165,7 +165,6 @@ struct finding_list rule_node_permission(const struct observations *seen)
         if (!blocked.count || !gpu_wants_opencl(gpu) || devices_serve(test_working(seen->own_test), gpu))
             continue;
         struct finding *finding = report_blocked(seen, gpu, blocked);
-        list_add(&found, finding);
         /* With the nodes open, or with no driver to open them, there may be a second cause to find. */
         if (!view_blocked_nodes(&seen->machine->view, tree, gpu).count || !icds_for_gpu(seen, gpu).count)
             finding->explains_gpus = (struct gpu_list){0};
@@ -173,6 +172,7 @@ struct finding_list rule_node_permission(const struct observations *seen)
             FOR_EACH (icd, icds_for_gpu(seen, gpu))
                 if (result_alone(seen, icd)->state.outcome != OUTCOME_LOAD_FAILED)
                     list_add(&finding->explains_icds, icd);
+        list_add(&found, finding);
     }
     return found;
 }

@@ -18,10 +18,11 @@ struct finding_list rule_unsafe_layers(const struct observations *seen)
         const char *problem = trust_layer_problem(seen->machine, layer);
         if (!problem)
             continue;
-        list_add(&found, finding_new(LAYER_UNSAFE, SEVERITY_WARNING, name_of(layer),
-                                     "Every OpenCL program, also root's, loads the layer %s, and %s.",
-                                     name_of(layer), problem));
-        list_last(found)->remedy = "Move the layer to a place that only root can write to, or take it away.";
+        struct finding *finding = finding_new(
+            LAYER_UNSAFE, SEVERITY_WARNING, name_of(layer),
+            "Every OpenCL program, also root's, loads the layer %s, and %s.", name_of(layer), problem);
+        finding->remedy = "Move the layer to a place that only root can write to, or take it away.";
+        list_add(&found, finding);
     }
     return found;
 }

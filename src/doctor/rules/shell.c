@@ -127,7 +127,7 @@ struct finding *rule_login_needed(const struct observations *seen)
 {
     struct text_list running = view_running_login(seen->view), shell = list_copy(seen->machine->shell),
                      missing = {0};
-    if (seen->machine->real || !running.count)
+    if (seen->machine->predicted_from || !running.count)
         return NULL;
     FOR_EACH (assignment, seen->machine->login) {
         const char *name = text_before(assignment, "="), *value = assignment_get(running, name);

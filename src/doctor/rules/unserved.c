@@ -16,120 +16,124 @@ struct pairing {
     const char *runtime; /* "ROCm 6.4.1" */
 };
 
-static struct finding *with_other_runtime(const struct pairing *p, struct finding *finding)
+static struct finding *with_other_runtime(const struct pairing *pair, struct finding *finding)
 {
-    advise_runtime(p->seen, finding, p->gpu, NULL);
+    advise_runtime(pair->seen, finding, pair->gpu, NULL);
     return finding;
 }
 
-static struct finding *wrong_driver(const struct pairing *p)
+static struct finding *wrong_driver(const struct pairing *pair)
 {
-    if (stack_accepts_driver(p->icd->stack, p->gpu->driver) || stack_has_dropped(&p->facts, p->icd->stack))
+    if (stack_accepts_driver(pair->icd->stack, pair->gpu->driver) ||
+        stack_has_dropped(&pair->facts, pair->icd->stack))
         return NULL;
-    struct text_list wanted = record_items(p->icd->stack, "kernel_drivers"), parameters = {0};
+    struct text_list wanted = record_items(pair->icd->stack, "kernel_drivers"), parameters = {0};
     /* Mesa is installed nearly everywhere. Beside a vendor's kernel driver, it is not what the user is after.
      */
-    FOR_EACH (stack, p->seen->machine->catalog->records[RECORD_STACK])
+    FOR_EACH (stack, pair->seen->machine->catalog->records[RECORD_STACK])
         if (record_flag(stack, "matches_module") &&
-            list_has_text(record_items(stack, "kernel_drivers"), p->gpu->driver))
+            list_has_text(record_items(stack, "kernel_drivers"), pair->gpu->driver))
             return NULL;
     struct finding *finding =
-        finding_for_gpu(p->seen, WRONG_KERNEL_DRIVER, p->gpu, "is driven by %s, but %s needs %s.",
-                        p->gpu->driver, p->runtime, text_join(wanted, " or "));
+        finding_for_gpu(pair->seen, WRONG_KERNEL_DRIVER, pair->gpu, "is driven by %s, but %s needs %s.",
+                        pair->gpu->driver, pair->runtime, text_join(wanted, " or "));
     FOR_EACH (name, wanted)
         list_extend(&parameters,
-                    record_words_if(&p->facts, catalog_find(p->seen->machine->catalog, RECORD_DRIVER, name),
+                    record_words_if(&pair->facts,
+                                    catalog_find(pair->seen->machine->catalog, RECORD_DRIVER, name),
                                     "takeover"));
     if (parameters.count) {
-        advise_parameters(&finding->advice, p->facts.distro, parameters);
+        advise_parameters(&finding->advice, pair->facts.distro, parameters);
     } else {
         advise(&finding->advice, ADVICE_OTHER,
                text_format("Install the %s kernel module, and keep %s from loading",
-                           text_join(wanted, " or "), p->gpu->driver),
+                           text_join(wanted, " or "), pair->gpu->driver),
                NULL);
         advise(&finding->advice, ADVICE_REBOOT, "Reboot", "sudo reboot");
     }
     return finding;
 }
 
-static struct finding *small_bar(const struct pairing *p)
+static struct finding *small_bar(const struct pairing *pair)
 {
-    if (p->gpu->resizable_bar != NO ||
-        !list_has_text(record_values_if(&p->facts, p->icd->stack, "requires"), "resizable-bar"))
+    if (pair->gpu->resizable_bar != NO ||
+        !list_has_text(record_values_if(&pair->facts, pair->icd->stack, "requires"), "resizable-bar"))
         return NULL;
-    struct finding *finding = finding_for_gpu(p->seen, PCIE_FEATURE_MISSING, p->gpu,
-                                              "needs Resizable BAR for %s, and it is off.", p->runtime);
+    struct finding *finding = finding_for_gpu(pair->seen, PCIE_FEATURE_MISSING, pair->gpu,
+                                              "needs Resizable BAR for %s, and it is off.", pair->runtime);
     finding_add_evidence(finding, "None of its memory windows is larger than 256 MiB");
     advise_requirement(&finding->advice, "resizable-bar");
     return finding;
 }
 
-static struct finding *dropped(const struct pairing *p)
+static struct finding *dropped(const struct pairing *pair)
 {
-    if (!stack_has_dropped(&p->facts, p->icd->stack))
+    if (!stack_has_dropped(&pair->facts, pair->icd->stack))
         return NULL;
     return with_other_runtime(
-        p,
-        finding_for_gpu(p->seen, RUNTIME_DROPPED_GPU, p->gpu, "(%s) is not supported by %s.",
-                        text_or(record_get(p->gpu->model.family, "name"), p->gpu->model.pci_id), p->runtime));
+        pair, finding_for_gpu(pair->seen, RUNTIME_DROPPED_GPU, pair->gpu, "(%s) is not supported by %s.",
+                              text_or(record_get(pair->gpu->model.family, "name"), pair->gpu->model.pci_id),
+                              pair->runtime));
 }
 
-static struct finding *too_old(const struct pairing *p)
+static struct finding *too_old(const struct pairing *pair)
 {
-    const char *minimum = stack_unmet_minimum(&p->facts, p->icd->stack);
+    const char *minimum = stack_unmet_minimum(&pair->facts, pair->icd->stack);
     if (!minimum)
         return NULL;
     struct finding *finding =
-        finding_for_gpu(p->seen, RUNTIME_TOO_OLD, p->gpu, "needs %s %s or later, and this is %s.",
-                        stack_name(p->icd->stack), minimum, p->facts.version);
-    finding->remedy =
-        text_format("Upgrade %s to %s or later, or use another runtime.", stack_name(p->icd->stack), minimum);
-    return with_other_runtime(p, finding);
+        finding_for_gpu(pair->seen, RUNTIME_TOO_OLD, pair->gpu, "needs %s %s or later, and this is %s.",
+                        stack_name(pair->icd->stack), minimum, pair->facts.version);
+    finding->remedy = text_format("Upgrade %s to %s or later, or use another runtime.",
+                                  stack_name(pair->icd->stack), minimum);
+    return with_other_runtime(pair, finding);
 }
 
-static struct finding *known_bad(const struct pairing *p)
+static struct finding *known_bad(const struct pairing *pair)
 {
-    const struct match *bad = known_bad_for(p->seen, p->gpu);
-    if (!bad || bad->stack != p->icd->stack)
+    const struct match *bad = known_bad_for(pair->seen, pair->gpu);
+    if (!bad || bad->stack != pair->icd->stack)
         return NULL;
     struct finding *finding =
-        finding_for_gpu(p->seen, KNOWN_BAD_COMBINATION, p->gpu,
-                        "is known not to work with %s as it is set up here.", p->runtime);
+        finding_for_gpu(pair->seen, KNOWN_BAD_COMBINATION, pair->gpu,
+                        "is known not to work with %s as it is set up here.", pair->runtime);
     finding_add_evidence(finding, "Profile %s: %s", bad->profile->id, record_get(bad->profile, "symptom"));
     finding_add_evidence(finding, "Source: %s", record_get(bad->profile, "source"));
     finding->remedy = record_get(bad->profile, "way_out");
     return finding;
 }
 
-static struct finding *obsolete(const struct pairing *p)
+static struct finding *obsolete(const struct pairing *pair)
 {
-    FOR_EACH (icd, icds_for_gpu(p->seen, p->gpu))
+    FOR_EACH (icd, icds_for_gpu(pair->seen, pair->gpu))
         if (!text_equal(record_get(icd->stack, "status"), "abandoned"))
             return NULL;
-    return with_other_runtime(p, finding_for_gpu(p->seen, OBSOLETE_RUNTIME, p->gpu,
-                                                 "is not served by %s, which is no longer developed.",
-                                                 p->runtime));
+    return with_other_runtime(pair, finding_for_gpu(pair->seen, OBSOLETE_RUNTIME, pair->gpu,
+                                                    "is not served by %s, which is no longer developed.",
+                                                    pair->runtime));
 }
 
 /* A driver may leave out a GPU that has no room left. */
-static struct finding *busy(const struct pairing *p)
+static struct finding *busy(const struct pairing *pair)
 {
-    struct finding *finding = finding_for_gpu(p->seen, GPU_BUSY, p->gpu, "is busy.");
-    struct fault fault = {LIST_OF(icd_list, p->icd), result_alone(p->seen, p->icd)};
-    return explain_by_busy_gpu(p->seen, fault, true, finding) && finding->gpu == p->gpu ? finding : NULL;
+    struct finding *finding = finding_for_gpu(pair->seen, GPU_BUSY, pair->gpu, "is busy.");
+    struct fault fault = {LIST_OF(icd_list, pair->icd), result_alone(pair->seen, pair->icd)};
+    return explain_by_busy_gpu(pair->seen, fault, true, finding) && finding->gpu == pair->gpu ? finding
+                                                                                              : NULL;
 }
 
-static struct finding *unknown_cause(const struct pairing *p)
+static struct finding *unknown_cause(const struct pairing *pair)
 {
-    if (!stack_accepts_driver(p->icd->stack, p->gpu->driver))
+    if (!stack_accepts_driver(pair->icd->stack, pair->gpu->driver))
         return NULL;
-    struct finding *finding = finding_for_gpu(
-        p->seen, GPU_NOT_SERVED, p->gpu, "is not listed by %s, and no experiment found out why.", p->runtime);
-    FOR_EACH (match, installed_matches(p->seen->host, p->gpu))
-        if (match->stack == p->icd->stack && match->tier == TIER_THIS_DISTRO)
+    struct finding *finding =
+        finding_for_gpu(pair->seen, GPU_NOT_SERVED, pair->gpu,
+                        "is not listed by %s, and no experiment found out why.", pair->runtime);
+    FOR_EACH (match, installed_matches(pair->seen->host, pair->gpu))
+        if (match->stack == pair->icd->stack && match->tier == TIER_THIS_DISTRO)
             FOR_EACH (requirement, record_values_if(&match->facts, match->profile, "requires"))
                 advise_requirement(&finding->advice, requirement);
-    return with_other_runtime(p, finding);
+    return with_other_runtime(pair, finding);
 }
 
 static struct finding *from_its_icds(const struct observations *seen, const struct gpu *gpu)
