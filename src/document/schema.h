@@ -11,7 +11,7 @@
 
 /* What a field holds. A writer may leave a pointer NULL, which gives null. A reader forgives a missing or
  * mistyped key, because a document may come from a file: it gets "", 0, an empty list, or an object marked
- * `absent`. */
+ * `absent`. Presenters count on that, so a document that is made for one by hand must have no NULL text. */
 enum doc_kind {
     DOC_TEXT,
     DOC_FLAG,
