@@ -121,7 +121,7 @@ static const struct probe_result *run_that_reached_goal(const struct attempt *at
     return NULL;
 }
 
-/* Each remedy has its control: the cure without it. One that the goal is reached without, even once, is
+/* Each remedy has its control: the repair without it. One that the goal is reached without, even once, is
  * dropped. */
 static struct repair *keep_proven_remedies(struct attempt *attempt, struct repair *repair,
                                            struct remedy_list *taken)
