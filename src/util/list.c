@@ -4,13 +4,21 @@
 
 #include <string.h>
 
-void *list_make_room(void *items, size_t count, size_t *room)
+void *list_append(void *items, size_t *count, size_t *room, const void *added, size_t number)
 {
-    if (items && count + 1 < *room)
-        return items;
-    *room = count < 4 ? 8 : count * 2;
-    void *larger = mem_alloc(*room * sizeof(void *));
-    return items ? memcpy(larger, items, count * sizeof(void *)) : larger;
+    for (size_t i = 0; i < number; i++) {
+        const void *item;
+        memcpy(&item, (const char *)added + i * sizeof(item), sizeof(item));
+        if (!item)
+            continue;
+        if (!items || *count + 1 >= *room) {
+            *room = *count < 4 ? 8 : *count * 2;
+            void *larger = mem_alloc(*room * sizeof(item));
+            items = items ? memcpy(larger, items, *count * sizeof(item)) : larger;
+        }
+        memcpy((char *)items + (*count)++ * sizeof(item), &item, sizeof(item));
+    }
+    return items;
 }
 
 struct text_list list_from_vector(char *const *vector)

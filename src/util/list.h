@@ -34,34 +34,29 @@
 #define FOR_EACH(item, list) \
     for (ITEM_TYPE(list) *item##_at = (list).items, item; item##_at && (item = *item##_at); item##_at++)
 
+/* Appends the items of `more`, a list of the same type, to the list that `list` points to. */
+#define list_extend(list, more) __extension__({                                                    \
+    __auto_type extended_ = (list);                                                                \
+    __typeof__(*extended_) more_ = (more);                                                         \
+    (void)(extended_->items = list_append(extended_->items, &extended_->count, &extended_->room,   \
+                                          more_.items, more_.count));                              \
+})
+
+/* Appends one item. Adding NULL adds nothing. */
+#define list_add(list, item) __extension__({                                              \
+    __auto_type to_ = (list);                                                             \
+    ITEM_TYPE(*to_) added_ = (item);                                                      \
+    (void)(to_->items = list_append(to_->items, &to_->count, &to_->room, &added_, 1));    \
+})
+
 /* A `struct name` of these items. Those that are NULL are left out. */
-#define LIST_OF(name, ...) __extension__({                               \
-    struct name made_ = {0};                                             \
-    ITEM_TYPE(made_) given_[] = {__VA_ARGS__};                           \
-    for (size_t i_ = 0; i_ < sizeof(given_) / sizeof(*given_); i_++)     \
-        list_add(&made_, given_[i_]);                                    \
-    made_;                                                               \
+#define LIST_OF(name, ...) __extension__({                                                                \
+    struct name made_ = {0};                                                                              \
+    ITEM_TYPE(made_) given_[] = {__VA_ARGS__};                                                            \
+    made_.items = list_append(NULL, &made_.count, &made_.room, given_, sizeof(given_) / sizeof(*given_)); \
+    made_;                                                                                                \
 })
 #define TEXTS(...) LIST_OF(text_list, __VA_ARGS__)
-
-/* Appends `item` to the list that `list` points to. Adding NULL adds nothing. */
-#define list_add(list, item) __extension__({                                 \
-    __auto_type to_ = (list);                                                \
-    ITEM_TYPE(*to_) added_ = (item);                                         \
-    if (added_) {                                                            \
-        to_->items = list_make_room(to_->items, to_->count, &to_->room);     \
-        to_->items[to_->count++] = added_;                                   \
-    }                                                                        \
-    (void)0;                                                                 \
-})
-
-/* Appends every item of `more`. */
-#define list_extend(list, more) __extension__({        \
-    __auto_type extended_ = (list);                    \
-    __typeof__(*extended_) more_ = (more);             \
-    for (size_t i_ = 0; i_ < more_.count; i_++)        \
-        list_add(extended_, more_.items[i_]);          \
-})
 
 /* For the macros below: a new list of what `pick` gives at each index `at_` of `all_`, which is `list`. */
 #define LIST_PICK(list, pick) __extension__({          \
@@ -103,8 +98,9 @@
 
 LIST_TYPE(text_list, const char);
 
-/* For list_add: `items`, or a larger copy of it, with room for one more and the NULL. */
-__attribute__((returns_nonnull)) void *list_make_room(void *items, size_t count, size_t *room);
+/* For the macros: appends those of `number` pointers at `added` that are not NULL. Returns `items`, or a
+ * larger copy. */
+void *list_append(void *items, size_t *count, size_t *room, const void *added, size_t number);
 
 /* The strings of an argv or an environment. */
 struct text_list list_from_vector(char *const *vector);
