@@ -92,7 +92,7 @@ static const char *draft_profile(const struct test *test, const char *id)
 static bool check_reads_back(const char *text, const struct test *test, const char *id, struct error *error)
 {
     const struct catalog *catalog =
-        catalog_load(LIST_OF(profile_file_list, &(struct profile_file){id, text, strlen(text), false}));
+        catalog_load(LIST_OF(profile_file_list, MAKE(profile_file, id, text, strlen(text), false)));
     const struct profile_problem *problem = list_first(catalog->problems);
     if (problem)
         return fail(error, ERROR_USAGE, "a profile cannot hold this set-up: %s", problem->cause);

@@ -1,6 +1,7 @@
 /* Growing arrays of pointers, one type for each kind of element, so that a wrong element does not compile.
  * A list ends in NULL, so a list of texts serves as an argv too. A zeroed list is empty.
- * Passing one by value lends it: use list_copy before adding to a lent list. */
+ * Passing one by value lends it: use list_copy before adding to a lent list.
+ * A compound literal in a macro's argument dies with the macro's block, so make new items with MAKE. */
 #pragma once
 
 #include <stdbool.h>
