@@ -185,6 +185,20 @@ void do_test(struct ui *ui, const struct row *row)
     ui_reload(ui);
 }
 
+bool lacks_diagnosis(struct ui *ui, const struct row *row)
+{
+    (void)row;
+    return ui_diagnosis(ui)->found->absent && !ui_is_read_only(ui);
+}
+
+void do_point_at_test(struct ui *ui, const struct row *row)
+{
+    (void)row;
+    ui_say(ui, "%s",
+           ui->doctor.answer ? "What to fix is not known without a test: press t."
+                             : "The test is still running.");
+}
+
 bool can_choose_gpu(struct ui *ui, const struct row *row)
 {
     (void)row;

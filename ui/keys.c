@@ -154,6 +154,7 @@ static const struct binding {
     {LIST, {'\r', K(ENTER)}, "Enter", "details", "Show all the details of the selected row", has_selection, do_open},
     {LIST, {'z'}, "z", "undo", "Take back the last change", can_undo, do_undo},
     {LIST, {'t', K(F(5))}, "t", "test", "Read the machine and test it again (F5)", can_test, do_test},
+    {LIST, {'f', 'F', 't', K(F(5))}, NULL, NULL, NULL, lacks_diagnosis, do_point_at_test},
     {LIST, {'/'}, "/", "search", "Search this list; in Profiles, every profile", NULL, do_search},
     {LIST, {'1', '2', '3', '4', '5', '6'}, "1-6", NULL, "Go to a screen", NULL, do_switch},
     {LIST, {'\t', K(BTAB), K(LEFT), K(RIGHT)}, "Tab Left Right", NULL, "Go to the next screen, or back", NULL, do_switch},

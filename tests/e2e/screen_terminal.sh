@@ -36,8 +36,12 @@ test_a_hanging_driver_blocks_no_key_and_can_be_cancelled() {
     sees 'testing: devices'
     press 3
     sees 'Library directories'
-    press 1 Escape
+    press 1 f
+    sees 'The test is still running'
+    press Escape
     sees 'The test was cancelled'
+    press f
+    sees 'not known without a test'
     expect 1 pgrep -f ^oclctl-probe
 }
 
