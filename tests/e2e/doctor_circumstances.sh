@@ -67,7 +67,8 @@ test_another_test_on_an_exclusive_gpu_costs_no_driver() {
     pocl
     nvidia exclusive=/dev/nvidia0 delay_ms=600000
     as-sudo oclctl test nvidia --timeout 600 &
-    eventually sh -c '! flock -n /dev/nvidia0 true'
+    # Trying the lock would take it for a moment, and could turn the driver away.
+    eventually grep -qE "FLOCK.*:$(stat -c %i /dev/nvidia0) " /proc/locks
     fix_leaves_it_alone 1
     assert_finding error gpu-busy oclctl-probe
 }
