@@ -2,7 +2,7 @@
 
 #include "plan/objections.h"
 
-static const char *objection_to(const struct observations *seen, const struct plan *plan)
+static const char *objection_to(const struct observations *seen, const struct plan *plan, bool rehearses)
 {
     struct prober *prober = seen->doctor->prober;
     struct error error;
@@ -14,14 +14,17 @@ static const char *objection_to(const struct observations *seen, const struct pl
         return text_format("%s, so it needs --allow-unsafe-path", unsafe);
     if (!machine_within_limits(predicted, "would hold", &error))
         return error.message;
-    if (!prober)
+    if (!prober || !rehearses)
         return NULL;
     return list_first(plan_objections(plan, seen->test, test_machine(prober, predicted)));
 }
 
 bool offer_steps(const struct observations *seen, struct finding *finding, struct step_list steps)
 {
-    const char *objection = objection_to(seen, &(struct plan){.steps = steps, .must_hold = true});
+    /* Healthy machines have notes, and each rehearsal costs as much as the test. `fix` makes it when asked.
+     */
+    bool rehearses = finding->severity != SEVERITY_NOTE;
+    const char *objection = objection_to(seen, &(struct plan){.steps = steps, .must_hold = true}, rehearses);
     if (objection) {
         finding_add_evidence(finding, "Not offered (%s): %s", steps_text(steps), objection);
         return false;

@@ -1,4 +1,4 @@
-/* Remedies that `fix` can take. Each is rehearsed before a finding offers it. */
+/* Remedies that `fix` can take. Each is rehearsed before an error or a warning offers it. */
 #pragma once
 
 #include "doctor/observations.h"

@@ -59,6 +59,18 @@ TEST(a_healthy_machine_has_no_problem)
     assert_string_equal(examine()->verdict.headline, "OpenCL works on the GPU.");
 }
 
+TEST(a_note_costs_no_probe_beyond_the_test)
+{
+    new_world();
+    add_gpu();
+    const struct script *working = add_rocm();
+    add_rusticl()->fault = OUTCOME_NO_DEVICES;
+    const struct finding *note = list_first(examine()->findings);
+    assert_int_equal(note->id, EMPTY_PLATFORM);
+    assert_true(note->fixable);
+    assert_int_equal(working->runs, 2); /* alone, and with the other */
+}
+
 TEST(a_rule_can_be_asked_alone)
 {
     new_world();
@@ -307,6 +319,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_healthy_machine_has_no_problem),
+        cmocka_unit_test(a_note_costs_no_probe_beyond_the_test),
         cmocka_unit_test(a_rule_can_be_asked_alone),
         cmocka_unit_test(a_rule_passes_over_what_an_earlier_finding_explains),
         cmocka_unit_test(a_missing_loader_is_the_only_finding),
