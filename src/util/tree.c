@@ -88,6 +88,20 @@ const char *tree_host_entry(const struct tree *tree, const char *path)
     return tree->root ? under_root(tree, tree_resolve_parent(tree, path)) : path;
 }
 
+/* Without a file's content or a link's target. */
+static struct file_state state_from(const struct stat *status)
+{
+    mode_t mode = status->st_mode;
+    return (struct file_state){.kind = S_ISDIR(mode)   ? FILE_DIRECTORY
+                                       : S_ISLNK(mode) ? FILE_LINK
+                                       : S_ISREG(mode) ? FILE_REGULAR
+                                                       : FILE_OPAQUE,
+                               .mode = mode,
+                               .uid = status->st_uid,
+                               .gid = status->st_gid,
+                               .size = S_ISREG(mode) ? (size_t)status->st_size : 0};
+}
+
 static struct file_state state_of(const struct tree *tree, const char *resolved, bool with_content)
 {
     const struct file_edit *edit = edit_of(tree, resolved);
@@ -96,20 +110,14 @@ static struct file_state state_of(const struct tree *tree, const char *resolved,
     struct stat status;
     if (!resolved || lstat(under_root(tree, resolved), &status) < 0)
         return (struct file_state){.error = resolved ? errno : ELOOP};
-    struct file_state state = {
-        .kind = FILE_OPAQUE, .mode = status.st_mode, .uid = status.st_uid, .gid = status.st_gid};
-    if (S_ISDIR(state.mode)) {
-        state.kind = FILE_DIRECTORY;
-    } else if (S_ISLNK(state.mode)) {
-        state.kind = FILE_LINK;
+    struct file_state state = state_from(&status);
+    if (state.kind == FILE_LINK) {
         state.data = text_or(link_target(tree, resolved), "");
         state.size = strlen(state.data);
-    } else if (S_ISREG(state.mode)) {
-        state.size = (size_t)status.st_size;
-        if (with_content && !(state.data = file_read(under_root(tree, resolved), FILE_SIZE_MAX, &state.size)))
-            state.error = errno;
-        else
-            state.kind = FILE_REGULAR;
+    } else if (state.kind == FILE_REGULAR && with_content &&
+               !(state.data = file_read(under_root(tree, resolved), FILE_SIZE_MAX, &state.size))) {
+        state.kind = FILE_OPAQUE;
+        state.error = errno;
     }
     return state;
 }
@@ -126,7 +134,11 @@ struct file_state tree_file(const struct tree *tree, const char *path)
 
 struct file_state tree_stat(const struct tree *tree, const char *path)
 {
-    return state_of(tree, tree_resolve(tree, path), false);
+    if (tree->root || tree->edits.count || *path != '/')
+        return state_of(tree, tree_resolve(tree, path), false);
+    /* The kernel follows the links in one call, and a driver's libraries take thousands of these. */
+    struct stat status;
+    return stat(path, &status) < 0 ? (struct file_state){.error = errno} : state_from(&status);
 }
 
 bool tree_is_edited(const struct tree *tree, const char *path)
