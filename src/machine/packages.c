@@ -15,8 +15,8 @@
  * that tree's database. */
 static const struct package_manager {
     const char *program, *database;
-    const char
-        *signs; /* one of these exists in a database that is in use; rpm would make one in any folder */
+    /* One of these exists in a database that is in use. rpm would make a database in any folder. */
+    const char *signs;
     const char *option; /* that names the database */
     const char *query, *format;
 } managers[] = {
@@ -47,39 +47,54 @@ static struct text_list names_to_ask(const struct machine *machine)
     return names;
 }
 
-void packages_ask(const struct machine *machine)
+/* Its `program` is NULL where no package manager can be asked. */
+static struct process start_query(const struct machine *machine)
 {
-    struct package_versions *known = machine->packages;
     FOR_EACH_ROW (manager, managers) {
-        const char *program = known->asked ? NULL : process_find(manager->program, SYSTEM_PATH);
+        const char *program = process_find(manager->program, SYSTEM_PATH);
         if (!program || !is_in_use(manager, &machine->tree))
             continue;
         struct text_list argv = TEXTS(
             program, text_format("%s=%s", manager->option, tree_host(&machine->tree, manager->database)),
             manager->query, manager->format, "--");
         list_extend(&argv, names_to_ask(machine));
-        known->query = process_start(argv, QUERY_SECONDS_MAX);
-        known->asked = true;
+        return process_start(argv, QUERY_SECONDS_MAX);
     }
+    return (struct process){0};
+}
+
+/* Waits for the answer, and gives it as "NAME=VERSION". */
+static struct text_list finish_query(struct process query)
+{
+    struct text_list versions = {0};
+    struct error ignored; /* each fails if one of the packages is not installed */
+    const char *answer;
+    process_finish(query, &answer, &ignored);
+    FOR_EACH (line, text_split(answer, "\n")) {
+        struct text_list words = text_split(line, " ");
+        /* dpkg also lists what was removed, and rpm says in a sentence what it does not have. */
+        if (words.count == 2 || (words.count == 3 && text_equal(words.items[2], "installed")))
+            assignment_set(&versions, words.items[0],
+                           version_prefix(text_or(text_after(words.items[1], ":"), words.items[1])));
+    }
+    return versions;
+}
+
+void packages_ask(const struct machine *machine)
+{
+    struct package_versions *known = machine->packages;
+    if (!known->asked)
+        known->query = start_query(machine);
     known->asked = true;
 }
 
 const char *packages_version(const struct machine *machine, const char *package)
 {
     struct package_versions *known = machine->packages;
-    struct error ignored; /* each fails if one of the packages is not installed */
-    const char *answer = "";
     packages_ask(machine);
     if (known->query.program)
-        process_finish(known->query, &answer, &ignored);
+        known->versions = finish_query(known->query);
     known->query = (struct process){0};
-    FOR_EACH (line, text_split(answer, "\n")) {
-        struct text_list words = text_split(line, " ");
-        /* dpkg also lists what was removed, and rpm says in a sentence what it does not have. */
-        if (words.count == 2 || (words.count == 3 && text_equal(words.items[2], "installed")))
-            assignment_set(&known->versions, words.items[0],
-                           version_prefix(text_or(text_after(words.items[1], ":"), words.items[1])));
-    }
     return assignment_get(known->versions, package);
 }
 
