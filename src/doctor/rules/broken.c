@@ -60,9 +60,8 @@ static const char *unreadable(const struct broken_icd *broken)
 {
     if (icd_is_unreadable(broken->seen->doctor, broken->seen->machine, broken->icd))
         return text_format("may not be read by %s, so the loader passes over it", broken->seen->view->user);
-    return closed_library(broken) ? text_format("needs %s, which %s may not read", closed_library(broken),
-                                                broken->seen->view->user)
-                                  : NULL;
+    const char *closed = closed_library(broken);
+    return closed ? text_format("needs %s, which %s may not read", closed, broken->seen->view->user) : NULL;
 }
 
 static const char *dead_link(const struct broken_icd *broken)
