@@ -23,21 +23,30 @@ struct comparison *last_good_compare(struct session *session, const struct test 
     return comparison;
 }
 
+/* What only the shell's variables bring is not recorded, so news costs a test without them. */
+static void record_without_shell(struct session *session, const struct comparison *comparison,
+                                 const struct machine *plain)
+{
+    bool misses_a_device = comparison->lost.count || comparison->untested.count;
+    if (misses_a_device && !record_lacks_a_gpu(comparison))
+        return;
+    if (!misses_a_device && record_is_current(comparison, plain)) {
+        stored_touch(&comparison->own);
+        return;
+    }
+    const struct test *test = test_machine(&session->prober, plain);
+    if (!session->prober.error.kind)
+        remember_test(compare_with_record(test, &session->view));
+}
+
 void last_good_record(struct session *session, struct comparison *comparison)
 {
     /* A report only looks. */
     if (session->options.dry_run || session->scrubber || !test_passes(comparison->test))
         return;
     const struct machine *plain = last_good_without_shell(comparison->test->machine);
-    if (plain == comparison->test->machine) {
+    if (plain == comparison->test->machine)
         remember_test(comparison);
-    } else if (comparison->lost.count || comparison->untested.count) {
-        return;
-    } else if (record_is_current(comparison, plain)) {
-        stored_touch(&comparison->own);
-    } else {
-        const struct test *test = test_machine(&session->prober, plain);
-        if (!session->prober.error.kind)
-            remember_test(compare_with_record(test, &session->view));
-    }
+    else
+        record_without_shell(session, comparison, plain);
 }

@@ -57,11 +57,22 @@ static int lock_unless_overtaken(const struct comparison *comparison)
     return -1;
 }
 
-static void remember_later_gpus(const struct comparison *comparison)
+/* The record with the GPUs that have passed for the first time. NULL if there are none. */
+static struct state_doc *with_later_gpus(const struct comparison *comparison)
 {
     struct state_doc *state = state_copy(forerunner(comparison)->state);
-    bool has_more = !state->absent && state_add_later_gpus(state, comparison->now);
-    int lock = has_more ? lock_unless_overtaken(comparison) : -1;
+    return !state->absent && state_add_later_gpus(state, comparison->now) ? state : NULL;
+}
+
+bool record_lacks_a_gpu(const struct comparison *comparison)
+{
+    return with_later_gpus(comparison) != NULL;
+}
+
+static void remember_later_gpus(const struct comparison *comparison)
+{
+    const struct state_doc *state = with_later_gpus(comparison);
+    int lock = state ? lock_unless_overtaken(comparison) : -1;
     if (lock < 0)
         return;
     stored_write(&comparison->own, state, forerunner(comparison)->time, &(struct error){0});

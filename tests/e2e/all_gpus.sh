@@ -192,7 +192,8 @@ test_a_full_gpu_does_not_excuse_a_broken_compiler() {
     assert_states busy passed
 }
 
-test_a_gpu_that_comes_after_a_loss_is_watched_too() {
+# comes_after_a_loss [NAME=VALUE]: in the shell that sees it pass.
+comes_after_a_loss() {
     new_machine
     gpu 03 1002:744c amdgpu
     rocm
@@ -201,8 +202,9 @@ test_a_gpu_that_comes_after_a_loss_is_watched_too() {
     rm "$VENDORS/pocl.icd"
     gpu 04 10de:2484 nvidia
     nvidia bus=4 needs_node=/dev/nvidia0
-    as_root 0 test --all-gpus
+    expect 0 env "$@" oclctl test --all-gpus
     assert_first_line '2 of 2 GPUs' Lost: pocl.icd
+    assert_equal "$(jq -c '[.devices[].icd] | sort' $RECORD)" '["amdocl64.icd","nvidia.icd","pocl.icd"]'
     as_root 1 diff --json
     assert_json 'any(.changes[]; .kind == "gpu" and .before == "not on the bus")'
     unplug 04
@@ -210,3 +212,6 @@ test_a_gpu_that_comes_after_a_loss_is_watched_too() {
     as_root 1 test --all-gpus
     assert_first_line '04:00.0 has vanished'
 }
+
+test_a_gpu_that_comes_after_a_loss_is_watched_too() { comes_after_a_loss; }
+test_a_shells_variable_does_not_keep_a_later_gpu_unwatched() { comes_after_a_loss LD_LIBRARY_PATH=/opt; }

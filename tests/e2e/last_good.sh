@@ -132,6 +132,17 @@ test_what_only_the_shell_brings_is_not_recorded() {
     assert_absent $OWN_RECORD
 }
 
+test_a_later_gpu_that_only_the_shell_brings_is_not_added() {
+    two_gpus needs_env=HSA_OVERRIDE_GFX_VERSION
+    pocl
+    as_root 0 test
+    cp $RECORD before
+    rm "$VENDORS/pocl.icd"
+    expect 0 env HSA_OVERRIDE_GFX_VERSION=11.0.0 oclctl test
+    assert_says gfx1100
+    cmp before $RECORD
+}
+
 test_the_record_holds_no_secret() {
     two_gpus
     put /etc/environment GPU_TOKEN=hunter2 PASSWORD=hunter2 GPU_MAX_HEAP_SIZE=100
