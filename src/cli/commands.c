@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "ops/report.h"
 #include "util/suggest.h"
 
 // clang-format off
@@ -71,6 +72,21 @@ const struct command commands[] = {
 bool command_takes(const struct command *command, const char *option)
 {
     return list_has_text(text_split(command->options, " "), option);
+}
+
+static bool always_loads_drivers(const struct command *command)
+{
+    static operation *const loading[] = {op_setup, op_devices, op_test, op_bench, op_run, op_profile_save};
+    for (size_t i = 0; i < COUNT_OF(loading); i++)
+        if (loading[i] == command->operate)
+            return true;
+    return false;
+}
+
+bool command_refuses(const struct command *command, const char *option)
+{
+    return (text_equal(option, "from") && !report_answers(command->operate)) ||
+           (text_equal(option, "root") && always_loads_drivers(command));
 }
 
 static void fail_unknown(const char *first, const char *second, struct error *error)

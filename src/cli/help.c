@@ -9,11 +9,19 @@ static const char *option_text(const struct option_row *row)
                        row->value ? " " : "", text_or(row->value, ""));
 }
 
-static void add_options(struct line_list *lines, const char *heading, const struct command *command)
+static bool is_listed(const struct option_row *row, bool common, const struct command *command)
+{
+    return common ? row->common && !(command && command_refuses(command, row->name))
+                  : command_takes(command, row->name);
+}
+
+/* The common options, without those that `command` refuses if there is one; or its own. */
+static void add_options(struct line_list *lines, const char *heading, bool common,
+                        const struct command *command)
 {
     struct line_list rows = {0};
     for (const struct option_row *row = option_rows; row->name; row++)
-        if (command ? command_takes(command, row->name) : row->common)
+        if (is_listed(row, common, command))
             add_cells(&rows, 2, TONE_PLAIN, TEXTS(option_text(row), row->summary));
     if (rows.count)
         add_heading(lines, heading);
@@ -43,7 +51,7 @@ static void add_overview(struct line_list *lines)
     add_line(lines, 0, TONE_PLAIN, "With no command, it opens a full-screen app.");
     for (enum command_group group = 0; group < COMMAND_GROUPS; group++)
         add_commands(lines, group);
-    add_options(lines, "Options:", NULL);
+    add_options(lines, "Options:", true, NULL);
     add_heading(lines, "An ICD is an OpenCL driver. Name it by its file (pocl.icd, or just pocl), its stack "
                        "(rocm) or an alias (mesa, pro).");
     add_line(lines, 0, TONE_PLAIN,
@@ -58,23 +66,25 @@ static void add_usage(struct line_list *lines, const struct command *command)
                 text_trim(text_format("Usage: oclctl %s [OPTION...] %s", command->name, command->synopsis)));
     add_line(lines, 2, TONE_PLAIN, "%s.", command->summary);
     add_command(lines, 2, text_format("Example: oclctl %s", command->example));
-    add_options(lines, "Its own options:", command);
+    add_options(lines, "Its own options:", false, command);
 }
 
 bool help_show(struct text_list words, struct error *error)
 {
     const char *asked = text_format("%s ", text_join(words, " "));
-    bool shown = false;
+    const struct command *last = NULL;
+    size_t shown = 0;
     struct line_list lines = {0};
     for (const struct command *command = commands; command->name && words.count; command++) {
         const char *name = text_format("%s ", command->name);
         if (text_starts(asked, name) || text_starts(name, asked)) {
             add_usage(&lines, command);
-            shown = true;
+            last = command;
+            shown++;
         }
     }
     if (shown)
-        add_options(&lines, "Common options:", NULL);
+        add_options(&lines, "Common options:", true, shown == 1 ? last : NULL);
     else if (!words.count)
         add_overview(&lines);
     else

@@ -168,6 +168,19 @@ static const struct answer {
     {op_diff, stored_diff},
 };
 
+static const struct answer *answer_to(operation *operate)
+{
+    FOR_EACH_ROW (row, answers)
+        if (row->operate == operate)
+            return row;
+    return NULL;
+}
+
+bool report_answers(operation *operate)
+{
+    return answer_to(operate) != NULL;
+}
+
 static bool check_request(const struct options *options, const struct answer *answer,
                           struct text_list arguments, struct error *error)
 {
@@ -201,9 +214,7 @@ static bool check_request(const struct options *options, const struct answer *an
 json_t *report_replay(struct session *session, operation *operate, struct text_list arguments)
 {
     const char *file = session->options.from;
-    const struct answer *answer = NULL;
-    FOR_EACH_ROW (row, answers)
-        answer = row->operate == operate ? row : answer;
+    const struct answer *answer = answer_to(operate);
     if (!check_request(&session->options, answer, arguments, &session->error) || !answer)
         return NULL;
     json_t *json = report_read(file, &session->error), *document;

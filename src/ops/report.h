@@ -7,6 +7,8 @@
 /* Goes up only when a reader of the last format would misread the new one. */
 enum { REPORT_FORMAT = 1 };
 
+/* Whether --from goes with that operation. */
+bool report_answers(operation *operate);
 /* What `operate` gave on the machine of the report that --from names. Loads and runs nothing. */
 json_t *report_replay(struct session *session, operation *operate, struct text_list arguments);
 /* The report in a stranger's file, checked as for --from. NULL after an error. */

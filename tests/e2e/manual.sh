@@ -59,6 +59,27 @@ test_every_command_completes_and_has_an_example_that_parses() {
     done < <(command_names)
 }
 
+# lists_unless_refused OPTION VALUE REFUSAL: with each command's example, less --for, which needs a driver.
+lists_unless_refused() {
+    local name words example is_listed is_refused
+    while read -r name; do
+        read -ra words <<<"$name"
+        expect 0 oclctl "${words[@]}" --help
+        is_listed=$(grep -c -- "^ *$1 " <<<"$stdout" || true)
+        read -ra example < <(sed -n 's/ >.*//; s/ --for .*//; s/.*Example: oclctl //p' <<<"$stdout")
+        is_refused=$(oclctl --dry-run "$1" "$2" "${example[@]}" 2>&1 </dev/null | grep -c "$3" || true)
+        assert_equal "$name $is_listed" "$name $((!is_refused))"
+    done < <(command_names)
+}
+
+test_a_commands_help_leaves_out_the_options_that_it_refuses() {
+    new_machine
+    mesa_and_pro
+    mkdir tree
+    lists_unless_refused --root tree 'no driver is loaded under --root, so'
+    lists_unless_refused --from "$TESTS/fixtures/demo.json" 'a report can only be read'
+}
+
 test_the_json_manual_follows_the_declarations() {
     assert_equal "$(cat "$TESTS/../docs/json.md")" "$("$BUILD/tests/support/json_manual")"
 }
