@@ -199,6 +199,25 @@ test_a_finding_calls_a_gpu_as_its_row_does() {
     refute_says '580X/590 at'
 }
 
+test_profiles_advise_setup_only_for_a_driver_that_does_not_pass() {
+    new_machine
+    distro ubuntu 24.04 6.8.0-51-generic
+    gpu 03 1002:67df amdgpu
+    package mesa-opencl-icd 25.2.8
+    rusticl fault=wrong-result fault_if=/tmp/broken
+    open_app
+    sees passed
+    press 4 Enter
+    sees 'It is set up, and passes the test.' source
+    refute_says 'oclctl setup'
+    touch /tmp/broken
+    press Escape 1 t
+    sees 'wrong result'
+    press 4 Enter
+    sees 'sudo oclctl setup'
+    refute_says 'It is set up'
+}
+
 test_profiles_lead_with_the_recommendation_under_headings() {
     new_machine
     distro ubuntu 24.04 6.8.0-51-generic

@@ -40,11 +40,26 @@ static void add_profile_row(struct row_list *rows, const struct match_doc *match
                          .match = match, .keywords = keywords, .tone = standing_tone(match), .indent = 2});
 }
 
+static bool passes_here(struct ui *ui, const char *stack)
+{
+    FOR_EACH (icd, ui_status(ui)->icds)
+        FOR_EACH (device, LIST_IF(text_equal(icd->stack, stack), ui_result(ui, icd->file)->devices))
+            if (text_equal(device->state->outcome, "passed") &&
+                text_equal(text_or(device->gpu, ""), text_or(chosen_target(ui)->address, "")))
+                return true;
+    return false;
+}
+
 static void recommendation_details(struct ui *ui, const struct row *row, struct line_list *lines)
 {
-    (void)ui;
-    add_line(lines, 0, TONE_HEADING, "%s", recommendation_text(row->recommended));
-    present_recommendation(lines, 0, row->recommended);
+    struct recommendation_doc driver = *row->recommended;
+    add_line(lines, 0, TONE_HEADING, "%s", recommendation_text(&driver));
+    /* `profile match` runs no kernel, so its last step is always to set the driver up. */
+    if (driver.installed && driver.steps.count == 1 && passes_here(ui, driver.stack)) {
+        add_line(lines, 0, TONE_GOOD, "It is set up, and passes the test.");
+        driver.steps = (struct advice_doc_list){0};
+    }
+    present_recommendation(lines, 0, &driver);
 }
 
 /* The row says where it comes from only if that is not the distro. */
