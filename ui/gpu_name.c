@@ -1,15 +1,10 @@
 #include "ui/gpu_name.h"
 
+#include "machine/gpu.h"
+
 #include <string.h>
 
 enum { MODELS_IN_FULL = 3 };
-
-/* Mesa adds its own parts in brackets: "AMD Radeon RX 580 Series (radeonsi, polaris10, LLVM 17.0.6)". */
-static const char *without_brackets(const char *name)
-{
-    const char *brackets = strstr(name, " (");
-    return brackets ? mem_copy(name, (size_t)(brackets - name)) : name;
-}
 
 /* A report from before they listed devices names one that a fresh login does not get only in a sentence. It
  * tells no address, so the name counts where there is one GPU, whose maker it starts with. */
@@ -35,10 +30,7 @@ const char *gpu_name_from_driver(struct ui *ui, const char *address)
     FOR_EACH (result, ui_speeds(ui)->results)
         list_add(&names, text_equal(result->gpu, address) ? result->facts->name : NULL);
     list_add(&names, name_in_old_report(ui));
-    FOR_EACH (name, names)
-        if (strchr(without_brackets(name), ' '))
-            return without_brackets(name);
-    return NULL;
+    return gpu_product_name(names);
 }
 
 const char *gpu_name(struct ui *ui, const char *address, const char *listed)

@@ -74,16 +74,21 @@ static bool names_a_product(const char *name)
            !strchr(name, '/');
 }
 
-const char *gpu_best_name(const char *own, struct text_list device_names)
+const char *gpu_product_name(struct text_list device_names)
 {
-    FOR_EACH (name, LIST_IF(!names_a_product(own), device_names)) {
+    FOR_EACH (name, device_names) {
         /* Mesa adds its versions: "AMD Radeon RX 580 Series (radeonsi, polaris10, LLVM 15.0.6)". */
         const char *versions = strstr(name, " ("),
                    *product = text_trim(versions ? mem_copy(name, (size_t)(versions - name)) : name);
         if (strchr(product, ' '))
             return product;
     }
-    return own;
+    return NULL;
+}
+
+const char *gpu_best_name(const char *own, struct text_list device_names)
+{
+    return names_a_product(own) ? own : text_or(gpu_product_name(device_names), own);
 }
 
 const char *gpu_label(const struct gpu *gpu)

@@ -27,5 +27,7 @@ struct gpu_list gpus_read(const struct tree *tree, const struct catalog *catalog
 bool gpu_wants_opencl(const struct gpu *gpu);
 /* "Radeon RX 580 at 03:00.0" */
 const char *gpu_label(const struct gpu *gpu);
+/* The first of its drivers' names for a GPU that is more than a code name, such as gfx803, or NULL. */
+const char *gpu_product_name(struct text_list device_names);
 /* `own`, unless that tells only the chip or its family and one of its drivers has named the product. */
 const char *gpu_best_name(const char *own, struct text_list device_names);
