@@ -96,7 +96,7 @@ test_a_driver_that_lives_on_anothers_variable_does_not_pass_alone() {
     meddling_machine
     nvidia bus=4 needs_env=MEDDLED
     warm_up
-    expect '0|1' as-sudo oclctl test --json
+    expect 0 as-sudo oclctl test --json
     assert_json '.icds[] | select(.file == "nvidia.icd") | .outcome == "no-devices" and (.from_together | not)'
 }
 
