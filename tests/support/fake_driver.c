@@ -60,6 +60,7 @@ static cl_int platform_info(cl_platform_id platform, cl_platform_info what, size
     case CL_PLATFORM_NAME:
         return TEXT(setting("platform", "Fake Platform"));
     case CL_PLATFORM_VENDOR:
+        return TEXT(setting("maker", "FAKE"));
     case CL_PLATFORM_ICD_SUFFIX_KHR:
         return TEXT("FAKE");
     case CL_PLATFORM_EXTENSIONS:

@@ -1,6 +1,6 @@
 /* How one copy of the fake driver behaves. tests/lib/drivers.sh compiles the settings in, as "name=value".
  *
- *   platform=, device=    what it calls itself
+ *   platform=, device=    what it calls itself; maker=: its platform's vendor
  *   vendor=0x1002, bus=3  its GPU's PCI vendor and bus number (in hex); bus=none tells no address
  *   type=cpu              a CPU device
  *   version=, memory_mib= what its device claims; lacks=images,doubles: what it does not, unless cured_by
