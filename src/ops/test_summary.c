@@ -48,13 +48,15 @@ static const char *summary_of_gpus(const struct test_answer_doc *answer)
         list_add(&asleep, text_equal(gpu->state, "asleep") ? gpu->summary : NULL);
     }
     size_t expected = passed + faults.count + asleep.count;
-    const char *count =
-        expected ? text_format("OpenCL passes on %zu of %zu GPU%s.", passed, expected, text_plural(expected))
-                 : "No GPU is expected to work.";
+    bool fails_elsewhere = !faults.count && !answer->test->passed;
+    const char *count = expected ? text_format("%s passes on %zu of %zu GPU%s.",
+                                               fails_elsewhere && passed ? "Even so, it" : "OpenCL", passed,
+                                               expected, text_plural(expected))
+                                 : "No GPU is expected to work.";
     struct text_list sentences = TEXTS(count);
     list_extend(&sentences, faults);
     list_extend(&sentences, asleep);
-    if (!faults.count && !answer->test->passed)
+    if (fails_elsewhere)
         return text_format("%s %s", summary_of_test(answer, false), text_join(sentences, " "));
     if (!expected)
         list_add(&sentences, summary_of_test(answer, true));

@@ -106,6 +106,13 @@ test_with_no_gpu_the_test_itself_decides() {
     assert_first_line 'OpenCL fails: rusticl.icd crashed'
 }
 
+test_a_dead_icd_fails_the_monitor_though_every_gpu_passes() {
+    two_gpus
+    icd old.icd libgone.so
+    as_root 1 test --all-gpus
+    assert_first_line 'OpenCL fails: old.icd' 'Even so, it passes on 2 of 2 GPUs.'
+}
+
 test_a_busy_gpu_is_busy_and_not_lost() {
     two_gpus exclusive=/dev/kfd
     as_root 0 test
