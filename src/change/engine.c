@@ -211,14 +211,19 @@ static bool check_not_interrupted(struct error *error)
     return !interrupted() || fail(error, ERROR_INTERRUPTED, "interrupted");
 }
 
-static void announce(const struct run *run)
+static void announce(struct run *run)
 {
     const struct change *change = run->change;
-    struct kept_change kept = {run->machine, run->predicted,
-                               run->after && !run->after->machine->program ? run->after : NULL,
-                               run->proposal.fix != NULL, run->proposal.undoes || run->objections.count};
+    struct kept_change kept = {.before = run->machine,
+                               .after = run->predicted,
+                               .test_before = run->before,
+                               .test = run->after && !run->after->machine->program ? run->after : NULL,
+                               .entry = run->entry,
+                               .undoes = run->proposal.undoes,
+                               .repairs = run->proposal.fix != NULL,
+                               .is_forced = run->objections.count > 0};
     if (change->on_kept)
-        change->on_kept(change->approve_context, &kept);
+        list_extend(&run->proposal.plan.notes, change->on_kept(change->approve_context, &kept));
 }
 
 static void write_and_confirm(struct run *run)

@@ -36,9 +36,11 @@ typedef bool planner(void *context, const struct machine *machine, struct propos
 /* A change that has been written and journaled. */
 struct kept_change {
     const struct machine *before, *after;
-    const struct test *test; /* of the whole machine afterwards; NULL if there was none */
-    bool repairs;            /* the doctor chose its steps */
-    bool may_cost_devices;   /* it is an undo, or was forced */
+    /* Of the whole machine, or NULL. An undo, and a change that only turns things off, have none before. */
+    const struct test *test_before, *test;
+    long long entry, undoes;
+    bool repairs; /* the doctor chose its steps */
+    bool is_forced;
 };
 
 /* One request to change a machine: how to plan it, and what the user has allowed. */
@@ -54,9 +56,9 @@ struct change {
     bool (*approve)(void *context, const struct change_doc *plan, struct error *error);
     void *approve_context;
     /* Optional. These get `approve_context` too, and run under the lock: the first while the probes that
-     * confirm the change do. */
+     * confirm the change do. The second gives notes for the change's document. */
     void (*on_written)(void *context, const struct machine *now);
-    void (*on_kept)(void *context, const struct kept_change *kept);
+    struct text_list (*on_kept)(void *context, const struct kept_change *kept);
 };
 
 /* Always returns a document. `error` is set unless the change was made, needless, or rehearsed well. */

@@ -26,7 +26,8 @@ DOCUMENT(known_gpu_doc, "recorded GPU", KNOWN_GPU_FIELDS);
     F(TEXT, driver, .help = "a stack's id, or a library's name") \
     F(TEXT, icd) F(TEXT, gpu) \
     F(FLAG, guessed, .help = "its driver does not tell which of several GPUs it is") \
-    F(TEXT_LIST, uids, .help = "those that it has worked for")
+    F(TEXT_LIST, uids, .help = "those that it has worked for") \
+    F(NUMBER, entry, .optional = true, .help = "the journal entry whose change made it work")
 DOCUMENT(good_device_doc, "recorded device", GOOD_DEVICE_FIELDS);
 
 /* Root writes in no home, so this is how a user's record learns what was given up on purpose. */

@@ -26,6 +26,7 @@ struct machine *machine_read_software(const struct catalog *catalog, const char 
 {
     struct machine *machine = NEW(struct machine);
     *machine = (struct machine){.catalog = catalog, .tree = {.root = root}, .view = *view, .shell = shell};
+    clock_gettime(CLOCK_REALTIME, &machine->read_at);
     machine->packages = NEW(struct package_versions);
     machine->library_files = library_files_new();
     machine->os = os_read(&machine->tree, catalog);
@@ -47,6 +48,7 @@ struct machine *machine_read(const struct catalog *catalog, const char *root, co
 struct machine *machine_reread(const struct machine *machine)
 {
     struct machine *now = machine_copy(machine_real(machine));
+    clock_gettime(CLOCK_REALTIME, &now->read_at);
     now->library_files = library_files_new();
     now->cache = ldcache_read(&now->tree);
     now->holds = holds_read(&now->tree);

@@ -11,6 +11,8 @@
 #include "machine/view.h"
 #include "util/process.h"
 
+#include <time.h>
+
 /* A name that would lead somewhere else: a new one has no `from`, a lost one no `to`. */
 struct library_move {
     const char *name, *from, *to;
@@ -44,6 +46,7 @@ struct machine {
     struct text_list login;     /* the assignments in /etc/environment */
     struct text_list shell;     /* the caller's environment; empty in the view of a fresh login */
     struct text_list variables; /* both together */
+    struct timespec read_at;    /* by the real-time clock */
     struct package_versions *packages;
     struct library_files *library_files; /* see machine/library_file.h */
 

@@ -161,10 +161,10 @@ static void read_software(void *context, const struct machine *written)
     ((struct session *)context)->software = own_change_read_ahead(written);
 }
 
-static void update_last_good_state(void *context, const struct kept_change *kept)
+static struct text_list update_last_good_state(void *context, const struct kept_change *kept)
 {
     const struct session *session = context;
-    record_own_change(kept, &session->view, session->software);
+    return record_own_change(kept, &session->view, session->software);
 }
 
 struct change_doc *session_change(struct session *session, planner *plan, void *context, bool asks)

@@ -8,14 +8,17 @@
 
 enum { LOST_NAMED_MAX = 3 };
 
+static const struct state_doc *now_in_full(struct comparison *comparison)
+{
+    if (!*comparison->now->stamp)
+        software_read(comparison->now, comparison->test->machine, comparison->best.state);
+    return state_copy(comparison->now);
+}
+
 struct shift_list comparison_shifts(struct comparison *comparison)
 {
     const struct state_doc *before = comparison->best.state;
-    if (before->absent)
-        return (struct shift_list){0};
-    if (!*comparison->now->stamp)
-        software_read(comparison->now, comparison->test->machine, before);
-    return shifts_between(before, state_copy(comparison->now), comparison->lost);
+    return LIST_IF(!before->absent, shifts_between(before, now_in_full(comparison), comparison->lost));
 }
 
 const struct gpu *comparison_gpu_of(const struct comparison *comparison, const struct good_device_doc *device)
@@ -47,22 +50,15 @@ static bool was_only_for_others(const struct comparison *comparison, const struc
            ((alone && alone->withheld) || (gpu && is_closed_as_before(comparison, gpu)));
 }
 
-/* A GPU that nothing opens falls asleep, so after a change that may be the sign of a broken driver. */
-static bool is_untouched(struct comparison *comparison, const struct good_device_doc *device)
-{
-    struct comparison of_device = *comparison;
-    of_device.lost = LIST_OF(good_device_doc_list, device);
-    const struct shift *likeliest = list_first(comparison_shifts(&of_device));
-    return !likeliest || likeliest->distance != CONCERNS_THE_LOST;
-}
-
 /* NULL if the device is lost. */
 static const char *why_untested(struct comparison *comparison, const struct good_device_doc *device)
 {
     const struct gpu *gpu = comparison_gpu_of(comparison, device);
     if (was_only_for_others(comparison, device, gpu))
         return text_format("%s has worked only for other accounts.", good_device_label(device));
-    if (gpu && gpu_only_sleeps(comparison->test, gpu) && is_untouched(comparison, device))
+    /* A GPU that nothing opens falls asleep, so after a change that may be the sign of a broken driver. */
+    if (gpu && gpu_only_sleeps(comparison->test, gpu) &&
+        !shifts_concern(comparison->best.state, now_in_full(comparison), device))
         return text_format("%s is asleep, and was not tested.", gpu_label(gpu));
     return gpu ? gpu_busy_text(comparison->test, gpu) : NULL;
 }

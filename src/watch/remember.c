@@ -95,7 +95,8 @@ static void remember_whole(const struct comparison *comparison)
         return;
     software_read(state, comparison->test->machine, own->state);
     software_keep_booted(state, own->state);
-    stored_write(own, state, 0, &(struct error){0});
+    if (software_was_tested(state, comparison->test->machine))
+        stored_write(own, state, 0, &(struct error){0});
     close(lock);
 }
 

@@ -143,6 +143,14 @@ struct shift_list shifts_between(const struct state_doc *before, const struct st
     return shifts;
 }
 
+bool shifts_concern(const struct state_doc *before, const struct state_doc *after,
+                    const struct good_device_doc *device)
+{
+    const struct shift *likeliest =
+        list_first(shifts_between(before, after, LIST_OF(good_device_doc_list, device)));
+    return likeliest && likeliest->distance == CONCERNS_THE_LOST;
+}
+
 struct difference_doc *shift_describe(const struct shift *shift)
 {
     const struct fact_rule *rule = &fact_rules[shift->kind];

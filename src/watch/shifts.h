@@ -19,5 +19,8 @@ LIST_TYPE(shift_list, const struct shift);
 /* `lost` are devices of `before`. */
 struct shift_list shifts_between(const struct state_doc *before, const struct state_doc *after,
                                  struct good_device_doc_list lost);
+/* Whether anything has changed that concerns this device of `before` in particular. */
+bool shifts_concern(const struct state_doc *before, const struct state_doc *after,
+                    const struct good_device_doc *device);
 /* Its document, without a log entry or a way back. */
 struct difference_doc *shift_describe(const struct shift *shift);

@@ -43,6 +43,28 @@ bool software_is_unchanged(const struct machine *machine, const struct state_doc
     return text_equal(state->stamp, stamp_of_databases(machine)) && text_equal(state->boot, boot_of(machine));
 }
 
+static bool is_later(struct timespec a, struct timespec b)
+{
+    return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
+}
+
+/* Packages set a file's modification time, but not its change time. One in the future is a wrong clock's. */
+bool software_was_tested(const struct state_doc *state, const struct machine *machine)
+{
+    FOR_EACH (fact, state->software) {
+        struct stat status;
+        struct timespec now;
+        if (!text_or(fact->path, NULL))
+            continue;
+        if (!read_status(machine, fact->path, &status))
+            return false;
+        clock_gettime(CLOCK_REALTIME, &now);
+        if (is_later(status.st_ctim, machine->read_at) && !is_later(status.st_ctim, now))
+            return false;
+    }
+    return true;
+}
+
 static const char *file_text(const struct machine *machine, const char *path)
 {
     struct stat status;

@@ -182,6 +182,7 @@ void state_inherit(struct state_doc *state, const struct state_doc *earlier)
             if (device.uids.count < UIDS_MAX)
                 list_add_new_text(&device.uids, uid);
         list_sort_texts(device.uids);
+        device.entry = !device.entry && pairs[i] ? pairs[i]->entry : device.entry;
         state->devices.items[i] = COPY(device);
     }
     FOR_EACH (gpu, state->gpus) {
@@ -287,11 +288,16 @@ void state_excuse(struct state_doc *state, const struct known_gpu_doc *gpu, bool
     }
 }
 
+bool waiver_names(const struct waiver_doc *waiver, const struct good_device_doc *device)
+{
+    return text_equal(device->driver, waiver->driver) ||
+           (*device->icd && text_equal(device->icd, waiver->icd));
+}
+
 void state_waive(struct state_doc *state, const struct waiver_doc *waiver, const struct state_doc *remaining)
 {
     FOR_EACH (device, state_devices_missing(state, remaining)) {
-        if (!text_equal(device->driver, waiver->driver) &&
-            !(*device->icd && text_equal(device->icd, waiver->icd)))
+        if (!waiver_names(waiver, device))
             continue;
         state->devices = list_without(state->devices, device);
         state_excuse(state, DOC_FIND(state->gpus, address, device->gpu), true);

@@ -25,8 +25,8 @@ struct good_device_doc_list state_devices_missing(const struct state_doc *state,
 /* Whether a device works on the GPU. */
 bool state_serves(const struct state_doc *state, const struct known_gpu_doc *gpu);
 
-/* Takes over what one test cannot tell: whom the devices have worked for, and what was given up on purpose.
- */
+/* Takes over what one test cannot tell: whom the devices have worked for, which change made them work, and
+ * what was given up on purpose. */
 void state_inherit(struct state_doc *state, const struct state_doc *earlier);
 /* Root opens any node, so its test does not show that other accounts can live with new permissions. Call it
  * before state_inherit. */
@@ -41,6 +41,8 @@ void state_add_device(struct state_doc *state, const struct good_device_doc *dev
 struct state_doc *state_for_uid(const struct state_doc *state, uid_t uid);
 /* Notes whether the GPU, which may be NULL, is allowed not to work. One that works never is. */
 void state_excuse(struct state_doc *state, const struct known_gpu_doc *gpu, bool excused);
+/* Whether the waiver gives up this device. */
+bool waiver_names(const struct waiver_doc *waiver, const struct good_device_doc *device);
 /* Drops the devices that the waiver names and `remaining` lacks, and excuses the GPUs that are left bare. */
 void state_waive(struct state_doc *state, const struct waiver_doc *waiver, const struct state_doc *remaining);
 

@@ -198,6 +198,127 @@ test_an_undo_gives_up_what_the_change_had_brought() {
     assert_json '.lost == ["GeForce RTX 3070 at 04:00.0 (nvidia.icd)"]'
 }
 
+# assert_still_lost STATE...: the Radeon is, and the record still tells on what it worked.
+assert_still_lost() {
+    as_root 1 test --all-gpus --json
+    assert_states "$@"
+    with_sudo 1 diff --json
+    assert_json '.lost == ["gfx1100 at 03:00.0 (amdocl64.icd)"]'
+}
+
+test_an_undo_does_not_give_up_what_its_change_had_not_brought() {
+    two_gpus fault=no-devices fault_if=/tmp/hung
+    with_sudo 0 env set GPU_MAX_ALLOC_PERCENT=100
+    touch /tmp/hung
+    with_sudo 0 undo
+    refute_says 'expected to work'
+    assert_still_lost failed passed
+}
+
+test_an_undo_does_not_give_up_a_gpu_that_had_vanished() {
+    two_gpus needs_env=HSA_OVERRIDE_GFX_VERSION
+    with_sudo 0 env set HSA_OVERRIDE_GFX_VERSION=11.0.0
+    unplug 03
+    with_sudo 0 undo
+    assert_says 'Still expected to work' 'diff --accept'
+    assert_still_lost vanished passed
+}
+
+test_the_undo_of_a_cure_brings_the_loss_back() {
+    two_gpus fault=no-devices fault_if=/tmp/hung cured_by=HSA_ENABLE_SDMA
+    with_sudo 0 test
+    touch /tmp/hung
+    with_sudo 0 env set HSA_ENABLE_SDMA=0
+    as_root 0 test --all-gpus
+    with_sudo 0 undo
+    assert_still_lost failed passed
+}
+
+test_a_forced_change_gives_up_only_what_worked_before_it() {
+    two_gpus hidden_by=HSA_ENABLE_SDMA
+    with_sudo 0 test
+    rm /dev/nvidia0
+    with_sudo 0 env set --force HSA_ENABLE_SDMA=0 CUDA_CACHE_DISABLE=1
+    assert_says 'No longer expected to work: gfx1100 at 03:00.0 (amdocl64.icd).'
+    as_root 1 test --all-gpus --json
+    assert_states not-expected failed
+}
+
+test_turning_a_lost_driver_off_and_on_again_keeps_the_record() {
+    two_gpus
+    with_sudo 0 test
+    rm /dev/kfd
+    with_sudo 0 disable rocm
+    assert_says 'Still expected to work'
+    assert_still_lost failed passed
+    with_sudo 0 undo
+    assert_still_lost failed passed
+    assert_json '.changes[0].what == "/dev/kfd"'
+}
+
+test_turning_off_the_icd_of_a_bad_upgrade_keeps_the_record() {
+    two_gpus
+    with_sudo 0 test
+    rm -r "$VENDORS/amdocl64.icd" "$ROCM"
+    driver /opt/rocm-7.0.0/lib/libamdocl64.so platform='AMD Accelerated Parallel Processing' fault=no-devices
+    icd amdocl64_70000_12.icd /opt/rocm-7.0.0/lib/libamdocl64.so
+    with_sudo 0 disable amdocl64_70000_12.icd
+    assert_still_lost failed passed
+}
+
+test_a_working_driver_is_given_up_after_changes_that_do_not_concern_it() {
+    two_gpus
+    with_sudo 0 test
+    rm /dev/nvidia0
+    pocl
+    with_sudo 0 disable rocm
+    assert_says 'No longer expected to work: gfx1100'
+    as_root 1 test --all-gpus --json
+    assert_states not-expected failed
+}
+
+test_a_gpu_that_is_untested_on_a_new_kernel_is_given_up_only_by_accepting() {
+    two_gpus
+    with_sudo 0 test
+    pretend /proc/sys/kernel/osrelease 6.11.0-17-generic
+    with_sudo 0 disable rocm
+    assert_says 'Still expected to work: gfx1100' 'sudo oclctl diff --accept'
+    assert_still_lost failed passed
+    with_sudo 0 diff --accept
+    as_root 0 test --all-gpus
+}
+
+test_a_rival_that_takes_over_ends_a_loss() {
+    two_gpus
+    with_sudo 0 test
+    rm /dev/kfd
+    rusticl
+    mv "$VENDORS"/rusticl.icd{,.disabled}
+    with_sudo 0 use rusticl
+    refute_says 'expected to work'
+    with_sudo 0 diff
+}
+
+test_a_driver_that_is_replaced_during_the_test_is_not_recorded() {
+    two_gpus
+    as_root 0 test
+    cp $RECORD before
+    driver /opt/broken.so fault=no-devices
+    touch -d 2020-01-01 /opt/broken.so
+    # The driver waits at this pipe while it is being loaded.
+    mkfifo /tmp/loads
+    rocm device=gfx1100 log=/tmp/loads
+    oclctl test --timeout 600 >tested &
+    until grep -qs libamdocl64 /proc/[0-9]*/maps; do sleep 0.05; done
+    mv /opt/broken.so "$ROCM/libamdocl64.so"
+    cat /tmp/loads
+    wait $!
+    grep -q 'passed on gfx1100' tested
+    cmp before $RECORD
+    as_root 1 diff --json
+    assert_json '.changes[0].kind == "driver"'
+}
+
 test_a_repair_that_turns_a_broken_driver_off_does_not_accept_the_loss() {
     two_gpus
     with_sudo 0 test

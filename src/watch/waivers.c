@@ -1,0 +1,98 @@
+#include "watch/waivers.h"
+
+#include "watch/shifts.h"
+#include "watch/software.h"
+#include "watch/stored.h"
+
+struct inquiry {
+    const struct kept_change *change;
+    const struct view *view;
+    const struct state_doc *recorded, *now;
+    struct good_device_doc_list missing; /* of the record */
+    const struct state_doc *before;      /* read when it is first needed */
+};
+
+static bool worked_before(const struct inquiry *inquiry, const struct good_device_doc *device)
+{
+    const struct state_doc *before = state_of_test(inquiry->change->test_before, inquiry->view);
+    return !list_has(state_devices_missing(inquiry->recorded, before), device);
+}
+
+/* The ways out of trouble do not load the drivers that they escape from, so the record has to tell. */
+static bool was_as_recorded(struct inquiry *inquiry, const struct good_device_doc *device)
+{
+    if (!inquiry->before) {
+        struct state_doc *before = state_of_machine(inquiry->change->before, inquiry->view);
+        software_read(before, inquiry->change->before, inquiry->recorded);
+        /* They show which libraries are sound. */
+        before->devices = inquiry->now->devices;
+        inquiry->before = state_copy(before);
+    }
+    return !shifts_concern(inquiry->recorded, inquiry->before, device);
+}
+
+/* A repair turns off a driver that is broken. That is no wish to do without its GPU. */
+static bool may_have_been_lost(struct inquiry *inquiry, const struct good_device_doc *device)
+{
+    if (inquiry->change->repairs)
+        return true;
+    return inquiry->change->test_before ? !worked_before(inquiry, device) : !was_as_recorded(inquiry, device);
+}
+
+static bool leaves_gpu_bare(const struct inquiry *inquiry, const struct good_device_doc *device)
+{
+    const struct known_gpu_doc *gpu = DOC_FIND(inquiry->recorded->gpus, address, device->gpu);
+    return gpu && !state_serves(inquiry->now, state_same_gpu(inquiry->recorded, gpu, inquiry->now));
+}
+
+static void grant_unless_lost(struct waiving *waiving, struct inquiry *inquiry, const char *icd,
+                              const char *driver)
+{
+    const struct waiver_doc *waiver = MAKE(waiver_doc, .icd = icd, .driver = driver, .time = stored_now());
+    struct good_device_doc_list bare = {0};
+    bool hides_a_loss = false;
+    FOR_EACH (device, inquiry->missing) {
+        if (waiver_names(waiver, device) && leaves_gpu_bare(inquiry, device)) {
+            list_add(&bare, device);
+            hides_a_loss |= may_have_been_lost(inquiry, device);
+        }
+    }
+    struct good_device_doc_list *told = hides_a_loss ? &waiving->still_watched : &waiving->given_up;
+    FOR_EACH (device, bare)
+        list_add(told, list_has(*told, device) ? NULL : device);
+    list_add(&waiving->waivers, hides_a_loss ? NULL : waiver);
+}
+
+static bool has_driver(const struct machine *machine, const char *driver)
+{
+    FOR_EACH (icd, icds_enabled(machine->icds))
+        if (text_equal(icd_driver(icd), driver))
+            return true;
+    return false;
+}
+
+/* Where its driver is still on: a change was forced, or the one that made it work was undone. */
+static bool was_cost_by_change(const struct inquiry *inquiry, const struct good_device_doc *device)
+{
+    const struct kept_change *change = inquiry->change;
+    if (!change->test || !has_driver(change->after, device->driver))
+        return false;
+    return change->undoes ? device->entry == change->undoes
+                          : change->is_forced && change->test_before && worked_before(inquiry, device);
+}
+
+struct waiving waivers_for_change(const struct kept_change *change, const struct view *view,
+                                  const struct state_doc *recorded, const struct state_doc *now)
+{
+    struct inquiry inquiry = {change, view, recorded, now, .missing = state_devices_missing(recorded, now)};
+    struct waiving waiving = {0};
+    /* With no record of root's, a repair cannot tell what the users' records would lose. */
+    FOR_EACH (icd, LIST_IF(!change->repairs || !recorded->absent, icds_enabled(change->before->icds)))
+        if (!icd_by_file(icds_enabled(change->after->icds), icd->file))
+            grant_unless_lost(&waiving, &inquiry, icd->file,
+                              has_driver(change->after, icd_driver(icd)) ? "" : icd_driver(icd));
+    FOR_EACH (device, inquiry.missing)
+        if (was_cost_by_change(&inquiry, device) && !DOC_FIND(waiving.waivers, driver, device->driver))
+            grant_unless_lost(&waiving, &inquiry, "", device->driver);
+    return waiving;
+}
