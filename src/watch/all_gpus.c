@@ -61,10 +61,9 @@ struct gpu_verdict_doc_list all_gpus_judge(const struct comparison *comparison)
 {
     const struct state_doc *before = comparison->best.state, *now = comparison->now;
     struct gpu_verdict_doc_list verdicts = {0};
-    FOR_EACH (gpu, before->gpus)
-        if (state_serves(before, gpu) && !state_same_gpu(before, gpu, now))
-            list_add(&verdicts, verdict(as_once_named(gpu, gpu->name, before, gpu), "vanished", false,
-                                        "has vanished from the bus"));
+    FOR_EACH (gpu, state_gpus_vanished(before, now))
+        list_add(&verdicts, verdict(as_once_named(gpu, gpu->name, before, gpu), "vanished", false,
+                                    "has vanished from the bus"));
     for (size_t i = 0; i < now->gpus.count; i++)
         list_add(&verdicts,
                  judge_present(comparison, comparison->test->machine->gpus.items[i], now->gpus.items[i]));

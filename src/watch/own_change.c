@@ -103,7 +103,7 @@ static struct text_list update_record(const struct stored *own, const struct kep
     struct waiving waiving = waivers_for_change(change, view, recorded, now);
     add_waivers(recorded, waiving.waivers, now);
     bool is_good = change->test && (waiving.waivers.count || test_passes(change->test)), written = false;
-    if (is_good && !state_devices_missing(recorded, now).count &&
+    if (is_good && !state_devices_missing(recorded, now).count && !state_gpus_vanished(recorded, now).count &&
         take_software(now, change->test->machine, ahead, recorded)) {
         state_keep_users_nodes(now, recorded);
         state_inherit(now, recorded);

@@ -104,7 +104,8 @@ void remember_test(struct comparison *comparison)
 {
     if (!test_passes(comparison->test) || comparison->own.must_stay)
         return;
-    if (comparison->lost.count || comparison->untested.count)
+    if (comparison->lost.count || comparison->untested.count ||
+        state_gpus_vanished(comparison->best.state, comparison->now).count)
         remember_later_gpus(comparison);
     else
         remember_whole(comparison);

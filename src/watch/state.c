@@ -278,6 +278,14 @@ bool state_serves(const struct state_doc *state, const struct known_gpu_doc *gpu
     return gpu && DOC_FIND(state->devices, gpu, gpu->address);
 }
 
+struct known_gpu_doc_list state_gpus_vanished(const struct state_doc *state, const struct state_doc *now)
+{
+    struct known_gpu_doc_list vanished = {0};
+    FOR_EACH (gpu, state->gpus)
+        list_add(&vanished, state_serves(state, gpu) && !state_same_gpu(state, gpu, now) ? gpu : NULL);
+    return vanished;
+}
+
 void state_excuse(struct state_doc *state, const struct known_gpu_doc *gpu, bool excused)
 {
     for (size_t i = 0; gpu && i < state->gpus.count; i++) {

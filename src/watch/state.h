@@ -25,6 +25,10 @@ struct good_device_doc_list state_devices_missing(const struct state_doc *state,
 /* Whether a device works on the GPU. */
 bool state_serves(const struct state_doc *state, const struct known_gpu_doc *gpu);
 
+/* The GPUs that `state` has a device on, and that `now` lacks. Where the device's GPU was guessed, it need
+ * not be missing with it. */
+struct known_gpu_doc_list state_gpus_vanished(const struct state_doc *state, const struct state_doc *now);
+
 /* Takes over what one test cannot tell: whom the devices have worked for, which change made them work, and
  * what was given up on purpose. */
 void state_inherit(struct state_doc *state, const struct state_doc *earlier);

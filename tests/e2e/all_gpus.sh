@@ -79,6 +79,22 @@ test_identical_gpus_are_counted_where_the_driver_tells_no_address() {
     as_root 1 diff
 }
 
+test_a_vanished_gpu_stays_missed_though_its_device_was_guessed_wrongly() {
+    new_machine
+    gpu 03 1002:744c amdgpu
+    gpu 04 1002:67df amdgpu
+    rocm bus=4
+    rusticl bus=none
+    as_root 0 test --all-gpus
+    unplug 03
+    as_root 1 test --all-gpus
+    with_sudo 0 env set GPU_MAX_ALLOC_PERCENT=100
+    as_root 1 test --all-gpus --json
+    assert_states vanished passed
+    as_root 0 diff --accept
+    as_root 0 test --all-gpus
+}
+
 test_a_console_chip_and_a_guests_gpu_are_not_expected() {
     two_gpus
     gpu 05 1a03:2000 ast
