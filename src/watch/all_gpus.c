@@ -24,12 +24,22 @@ static const struct known_gpu_doc *as_once_named(const struct known_gpu_doc *gpu
     return COPY(named);
 }
 
+/* An upgrade, or a rename by hand, turns a driver on without oclctl. */
+static bool is_excused(const struct machine *machine, const struct known_gpu_doc *recorded)
+{
+    FOR_EACH (driver, recorded->turned_off)
+        if (driver_is_on(machine, driver))
+            return false;
+    return recorded->excused;
+}
+
 /* NULL for a GPU that should work. */
-static const char *why_not_expected(const struct gpu *gpu, const struct known_gpu_doc *recorded)
+static const char *why_not_expected(const struct machine *machine, const struct gpu *gpu,
+                                    const struct known_gpu_doc *recorded)
 {
     if (!gpu_wants_opencl(gpu))
         return gpu->passed_through ? "is reserved for a virtual machine" : "is not meant for OpenCL";
-    return recorded && recorded->excused
+    return recorded && is_excused(machine, recorded)
                ? "is not expected to work: its driver was turned off, or that was accepted"
                : NULL;
 }
@@ -42,7 +52,8 @@ static const struct gpu_verdict_doc *judge_present(const struct comparison *comp
     known = as_once_named(known, gpu_name_among(gpu, test_devices(comparison->test)), before, recorded);
     if (state_serves(comparison->now, known))
         return verdict(known, "passed", true, "passes");
-    const char *excuse = state_serves(before, recorded) ? NULL : why_not_expected(gpu, recorded);
+    const char *excuse =
+        state_serves(before, recorded) ? NULL : why_not_expected(comparison->test->machine, gpu, recorded);
     if (excuse)
         return verdict(known, "not-expected", true, excuse);
     bool is_lost = recorded && DOC_FIND(comparison->lost, gpu, recorded->address);

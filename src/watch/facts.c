@@ -67,6 +67,14 @@ const char *icd_driver(const struct icd *icd)
     return driver_identity(record_id(icd->stack), icd->library);
 }
 
+bool driver_is_on(const struct machine *machine, const char *driver)
+{
+    FOR_EACH (icd, icds_enabled(machine->icds))
+        if (text_equal(icd_driver(icd), driver))
+            return true;
+    return false;
+}
+
 struct fact_doc *fact_of_icd(const char *file, const char *driver, bool enabled, const char *library)
 {
     struct fact_doc *fact =

@@ -50,6 +50,8 @@ const char *driver_identity(const char *stack, const char *library);
 /* The same for a library that no ICD names, and for an ICD. */
 const char *library_driver(const struct catalog *catalog, const char *library);
 const char *icd_driver(const struct icd *icd);
+/* Whether an enabled ICD has it. */
+bool driver_is_on(const struct machine *machine, const char *driver);
 
 /* The facts that a report has too. */
 struct fact_doc *fact_of_icd(const char *file, const char *driver, bool enabled, const char *library);

@@ -9,13 +9,13 @@
 
 enum { WAIVERS_MAX = 100 };
 
-static struct text_list icds_for(const struct machine *machine, const struct gpu *gpu)
+static struct text_list drivers_for(const struct machine *machine, const struct gpu *gpu)
 {
-    struct text_list files = {0};
+    struct text_list drivers = {0};
     FOR_EACH (icd, icds_enabled(machine->icds))
         if (icd_suits(icd, gpu))
-            list_add(&files, icd->file);
-    return files;
+            list_add(&drivers, icd_driver(icd));
+    return drivers;
 }
 
 /* Also a GPU that has no record of working is excused when its last driver goes, until one comes back. */
@@ -25,9 +25,11 @@ static void follow_drivers(struct state_doc *state, const struct kept_change *ch
     for (size_t i = 0; i < now->gpus.count; i++) {
         const struct gpu *gpu = change->after->gpus.items[i];
         const struct known_gpu_doc *known = state_same_gpu(now, now->gpus.items[i], state);
-        size_t before = icds_for(change->before, gpu).count, after = icds_for(change->after, gpu).count;
-        if (after > before || (before && !after && !change->repairs))
-            state_excuse(state, known, !after);
+        struct text_list before = drivers_for(change->before, gpu), after = drivers_for(change->after, gpu);
+        if (after.count > before.count)
+            state_expect(state, known);
+        else if (before.count && !after.count && !change->repairs)
+            state_excuse(state, known, before);
     }
 }
 

@@ -149,7 +149,7 @@ static struct state_doc *accepted_state(const struct comparison *comparison)
     state->waivers = (struct waiver_doc_list){0};
     for (size_t i = 0; i < state->gpus.count; i++)
         if (is_given_up(comparison, machine->gpus.items[i]))
-            state_excuse(state, state->gpus.items[i], true);
+            state_excuse(state, state->gpus.items[i], (struct text_list){0});
     software_read(state, machine, comparison->own.state);
     return state;
 }

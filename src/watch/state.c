@@ -188,7 +188,7 @@ void state_inherit(struct state_doc *state, const struct state_doc *earlier)
     FOR_EACH (gpu, state->gpus) {
         const struct known_gpu_doc *same = state_same_gpu(state, gpu, earlier);
         if (same && same->excused)
-            state_excuse(state, gpu, true);
+            state_excuse(state, gpu, same->turned_off);
     }
     /* Root's record serves several accounts. */
     struct fact_doc_list settings = {0};
@@ -231,7 +231,7 @@ void state_add_device(struct state_doc *state, const struct good_device_doc *dev
     struct good_device_doc placed = *device;
     placed.gpu = gpu ? gpu->address : "";
     list_add(&state->devices, COPY(placed));
-    state_excuse(state, gpu, false);
+    state_expect(state, gpu);
 }
 
 static int by_address(const struct known_gpu_doc *a, const struct known_gpu_doc *b)
@@ -286,14 +286,27 @@ struct known_gpu_doc_list state_gpus_vanished(const struct state_doc *state, con
     return vanished;
 }
 
-void state_excuse(struct state_doc *state, const struct known_gpu_doc *gpu, bool excused)
+static void set_excuse(struct state_doc *state, const struct known_gpu_doc *gpu, bool excused,
+                       struct text_list turned_off)
 {
     for (size_t i = 0; gpu && i < state->gpus.count; i++) {
         struct known_gpu_doc changed = *state->gpus.items[i];
-        changed.excused = excused && !state_serves(state, gpu);
+        changed.excused = excused;
+        changed.turned_off = turned_off;
         if (text_equal(changed.address, gpu->address))
             state->gpus.items[i] = COPY(changed);
     }
+}
+
+void state_excuse(struct state_doc *state, const struct known_gpu_doc *gpu, struct text_list turned_off)
+{
+    if (!state_serves(state, gpu))
+        set_excuse(state, gpu, true, turned_off);
+}
+
+void state_expect(struct state_doc *state, const struct known_gpu_doc *gpu)
+{
+    set_excuse(state, gpu, false, (struct text_list){0});
 }
 
 bool waiver_names(const struct waiver_doc *waiver, const struct good_device_doc *device)
@@ -308,7 +321,8 @@ void state_waive(struct state_doc *state, const struct waiver_doc *waiver, const
         if (!waiver_names(waiver, device))
             continue;
         state->devices = list_without(state->devices, device);
-        state_excuse(state, DOC_FIND(state->gpus, address, device->gpu), true);
+        state_excuse(state, DOC_FIND(state->gpus, address, device->gpu),
+                     LIST_IF(*waiver->icd && *waiver->driver, TEXTS(waiver->driver)));
     }
 }
 

@@ -43,8 +43,10 @@ void state_add_device(struct state_doc *state, const struct good_device_doc *dev
                       const struct known_gpu_doc *gpu);
 /* Those that have worked for the account. */
 struct state_doc *state_for_uid(const struct state_doc *state, uid_t uid);
-/* Notes whether the GPU, which may be NULL, is allowed not to work. One that works never is. */
-void state_excuse(struct state_doc *state, const struct known_gpu_doc *gpu, bool excused);
+/* Allows the GPU, which may be NULL, not to work while these drivers are off. One that works never is. */
+void state_excuse(struct state_doc *state, const struct known_gpu_doc *gpu, struct text_list turned_off);
+/* Takes that back. */
+void state_expect(struct state_doc *state, const struct known_gpu_doc *gpu);
 /* Whether the waiver gives up this device. */
 bool waiver_names(const struct waiver_doc *waiver, const struct good_device_doc *device);
 /* Drops the devices that the waiver names and `remaining` lacks, and excuses the GPUs that are left bare. */

@@ -63,19 +63,11 @@ static void grant_unless_lost(struct waiving *waiving, struct inquiry *inquiry, 
     list_add(&waiving->waivers, hides_a_loss ? NULL : waiver);
 }
 
-static bool has_driver(const struct machine *machine, const char *driver)
-{
-    FOR_EACH (icd, icds_enabled(machine->icds))
-        if (text_equal(icd_driver(icd), driver))
-            return true;
-    return false;
-}
-
 /* Where its driver is still on: a change was forced, or the one that made it work was undone. */
 static bool was_cost_by_change(const struct inquiry *inquiry, const struct good_device_doc *device)
 {
     const struct kept_change *change = inquiry->change;
-    if (!change->test || !has_driver(change->after, device->driver))
+    if (!change->test || !driver_is_on(change->after, device->driver))
         return false;
     return change->undoes ? device->entry == change->undoes
                           : change->is_forced && change->test_before && worked_before(inquiry, device);
@@ -90,7 +82,7 @@ struct waiving waivers_for_change(const struct kept_change *change, const struct
     FOR_EACH (icd, LIST_IF(!change->repairs || !recorded->absent, icds_enabled(change->before->icds)))
         if (!icd_by_file(icds_enabled(change->after->icds), icd->file))
             grant_unless_lost(&waiving, &inquiry, icd->file,
-                              has_driver(change->after, icd_driver(icd)) ? "" : icd_driver(icd));
+                              driver_is_on(change->after, icd_driver(icd)) ? "" : icd_driver(icd));
     FOR_EACH (device, inquiry.missing)
         if (was_cost_by_change(&inquiry, device) && !DOC_FIND(waiving.waivers, driver, device->driver))
             grant_unless_lost(&waiving, &inquiry, "", device->driver);

@@ -110,6 +110,41 @@ test_a_console_chip_and_a_guests_gpu_are_not_expected() {
     assert_json '.changes[0] | .kind == "kernel-driver" and .after == "vfio-pci"'
 }
 
+# returns_broken: the Radeon's driver, turned off and then on again without oclctl.
+returns_broken() {
+    with_sudo 0 disable rocm
+    as_root 0 test --all-gpus
+    rocm fault=no-devices
+    as_root 1 test --all-gpus --json
+    assert_states failed passed
+    as_user 1 test --all-gpus
+    rm "$VENDORS/amdocl64.icd"
+    as_root 0 test --all-gpus
+    rocm fault=no-devices
+    as_root 0 diff --accept
+    as_root 0 test --all-gpus
+}
+
+test_a_gpu_is_expected_again_when_its_driver_comes_back() {
+    two_gpus
+    as_root 0 test
+    as_user 0 test
+    returns_broken
+}
+
+test_a_gpu_with_an_idle_rival_is_expected_when_its_driver_comes_back() {
+    two_gpus
+    rusticl fault=no-devices
+    as_root 0 test
+    returns_broken
+}
+
+test_a_gpu_that_never_worked_is_expected_when_its_driver_comes_back() {
+    two_gpus fault=no-devices
+    as_root 0 test
+    returns_broken
+}
+
 test_with_no_gpu_the_test_itself_decides() {
     new_machine
     as_root 1 test --all-gpus
