@@ -18,7 +18,7 @@ DOCUMENT(fact_doc, "fact", FACT_FIELDS);
 #define KNOWN_GPU_FIELDS(F) \
     F(TEXT, address) F(TEXT, id) F(TEXT, name) F(TEXT, kernel_driver) \
     F(FLAG, excused, .help = "its driver was turned off on purpose, or its state was accepted") \
-    F(TEXT_LIST, turned_off, .optional = true, .help = "those drivers; it is not excused while one is on again") \
+    F(TEXT_LIST, turned_off, .optional = true, .help = "its drivers that are off; it is not excused while one is on again") \
     F(FLAG, later, .help = "it has passed only since a device was lost")
 DOCUMENT(known_gpu_doc, "recorded GPU", KNOWN_GPU_FIELDS);
 

@@ -269,3 +269,11 @@ bool icd_suits(const struct icd *icd, const struct gpu *gpu)
 {
     return icd_is_meant_for(icd, gpu) && stack_accepts_driver(icd->stack, gpu->driver);
 }
+
+struct icd_list icds_suiting(struct icd_list icds, const struct gpu *gpu)
+{
+    struct icd_list suiting = {0};
+    FOR_EACH (icd, icds_enabled(icds))
+        list_add(&suiting, icd_suits(icd, gpu) ? icd : NULL);
+    return suiting;
+}

@@ -64,3 +64,5 @@ struct text_list icd_files(struct icd_list icds);
 bool icd_is_meant_for(const struct icd *icd, const struct gpu *gpu);
 /* Whether it also works with the kernel driver that the GPU is bound to, if any. */
 bool icd_suits(const struct icd *icd, const struct gpu *gpu);
+/* The enabled ones that do. */
+struct icd_list icds_suiting(struct icd_list icds, const struct gpu *gpu);

@@ -27,7 +27,7 @@ struct comparison *last_good_compare(struct session *session, const struct test 
 static void record_without_shell(struct session *session, const struct comparison *comparison,
                                  const struct machine *plain)
 {
-    bool misses_a_device = comparison->lost.count || comparison->untested.count;
+    bool misses_a_device = !state_covers(comparison->now, comparison->best.state);
     if (misses_a_device && !record_lacks_a_gpu(comparison))
         return;
     if (!misses_a_device && record_is_current(comparison, plain)) {

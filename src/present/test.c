@@ -43,6 +43,6 @@ void present_test(struct line_list *lines, json_t *document)
         add_heading(lines, text_format("%s'%s' looks for the cause.",
                                        answer->program->absent ? "The test failed. " : "",
                                        command_about("doctor", answer->program)));
-    if (answer->lost.count)
+    if (answer->lost.count || DOC_FIND(answer->all->gpus, state, "vanished"))
         add_heading(lines, "'oclctl diff' shows what has changed since it last worked.");
 }

@@ -24,22 +24,13 @@ static const struct known_gpu_doc *as_once_named(const struct known_gpu_doc *gpu
     return COPY(named);
 }
 
-/* An upgrade, or a rename by hand, turns a driver on without oclctl. */
-static bool is_excused(const struct machine *machine, const struct known_gpu_doc *recorded)
-{
-    FOR_EACH (driver, recorded->turned_off)
-        if (driver_is_on(machine, driver))
-            return false;
-    return recorded->excused;
-}
-
 /* NULL for a GPU that should work. */
 static const char *why_not_expected(const struct machine *machine, const struct gpu *gpu,
                                     const struct known_gpu_doc *recorded)
 {
     if (!gpu_wants_opencl(gpu))
         return gpu->passed_through ? "is reserved for a virtual machine" : "is not meant for OpenCL";
-    return recorded && is_excused(machine, recorded)
+    return known_gpu_is_excused(recorded, machine)
                ? "is not expected to work: its driver was turned off, or that was accepted"
                : NULL;
 }

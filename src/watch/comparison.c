@@ -74,6 +74,11 @@ struct comparison *compare_with_record(const struct test *test, const struct vie
         if (note)
             list_add_new_text(&comparison->notes, note);
     }
+    FOR_EACH (gpu,
+              LIST_IF(!comparison->lost.count, state_gpus_vanished(comparison->best.state, comparison->now)))
+        list_add(&comparison->notes,
+                 text_format("%s has vanished from the bus. If this is as it should be: oclctl diff --accept",
+                             known_gpu_label(gpu)));
     return comparison;
 }
 

@@ -1,6 +1,6 @@
 #include "watch/own_change.h"
 
-#include "watch/comparison.h"
+#include "watch/expectations.h"
 #include "watch/software.h"
 #include "watch/stored.h"
 #include "watch/waivers.h"
@@ -9,27 +9,20 @@
 
 enum { WAIVERS_MAX = 100 };
 
-static struct text_list drivers_for(const struct machine *machine, const struct gpu *gpu)
-{
-    struct text_list drivers = {0};
-    FOR_EACH (icd, icds_enabled(machine->icds))
-        if (icd_suits(icd, gpu))
-            list_add(&drivers, icd_driver(icd));
-    return drivers;
-}
-
 /* Also a GPU that has no record of working is excused when its last driver goes, until one comes back. */
 static void follow_drivers(struct state_doc *state, const struct kept_change *change,
-                           const struct state_doc *now)
+                           const struct state_doc *now, const struct state_doc *watched)
 {
     for (size_t i = 0; i < now->gpus.count; i++) {
         const struct gpu *gpu = change->after->gpus.items[i];
         const struct known_gpu_doc *known = state_same_gpu(now, now->gpus.items[i], state);
-        struct text_list before = drivers_for(change->before, gpu), after = drivers_for(change->after, gpu);
-        if (after.count > before.count)
+        bool has_worked = state_serves(watched, state_same_gpu(now, now->gpus.items[i], watched));
+        size_t before = icds_suiting(change->before->icds, gpu).count,
+               after = icds_suiting(change->after->icds, gpu).count;
+        if (after > before)
             state_expect(state, known);
-        else if (before.count && !after.count && !change->repairs)
-            state_excuse(state, known, before);
+        else if (before && !after && !change->repairs && !has_worked)
+            state_excuse(state, known, now);
     }
 }
 
@@ -83,40 +76,30 @@ static struct state_doc *state_after(const struct kept_change *change, const str
     return now;
 }
 
-/* So that a monitor neither falls silent nor keeps failing for a reason that nobody was told. */
-static struct text_list notes_on(const struct waiving *waiving)
-{
-    struct text_list notes = {0};
-    if (waiving->given_up.count)
-        list_add(&notes, text_format("No longer expected to work: %s.",
-                                     text_join(device_labels(waiving->given_up), ", ")));
-    if (waiving->still_watched.count)
-        list_add(&notes, text_format("Still expected to work: %s, which may have failed before this change. "
-                                     "To give it up, run: sudo oclctl diff --accept",
-                                     text_join(device_labels(waiving->still_watched), ", ")));
-    return notes;
-}
-
-static struct text_list update_record(const struct stored *own, const struct kept_change *change,
-                                      const struct view *view, const struct state_doc *ahead)
+/* `best` may be the record of the user behind sudo, which knows of losses that root's does not. */
+static void update_record(const struct stored *own, const struct state_doc *best,
+                          const struct kept_change *change, const struct view *view,
+                          const struct state_doc *ahead)
 {
     struct error ignored = {0};
-    struct state_doc *recorded = state_copy(own->state), *now = state_after(change, view, recorded);
-    struct waiving waiving = waivers_for_change(change, view, recorded, now);
-    add_waivers(recorded, waiving.waivers, now);
-    bool is_good = change->test && (waiving.waivers.count || test_passes(change->test)), written = false;
-    if (is_good && !state_devices_missing(recorded, now).count && !state_gpus_vanished(recorded, now).count &&
+    struct state_doc *recorded = state_copy(own->state), *watched = state_copy(best);
+    struct state_doc *now = state_after(change, view, recorded);
+    struct waiver_doc_list waivers = waivers_for_change(change, view, watched, now);
+    add_waivers(recorded, waivers, now);
+    add_waivers(watched, waivers, now);
+    bool is_good = change->test && (waivers.count || test_passes(change->test));
+    if (is_good && state_covers(now, recorded) &&
         take_software(now, change->test->machine, ahead, recorded)) {
         state_keep_users_nodes(now, recorded);
-        state_inherit(now, recorded);
-        follow_drivers(now, change, now);
-        written = stored_write(own, now, 0, &ignored);
+        struct state_doc *state = state_copy(now);
+        state_inherit(state, recorded);
+        follow_drivers(state, change, now, watched);
+        stored_write(own, state, 0, &ignored);
     } else if (!recorded->absent) {
         state_add_later_gpus(recorded, now);
-        follow_drivers(recorded, change, now);
-        written = stored_write(own, recorded, own->time, &ignored);
+        follow_drivers(recorded, change, now, watched);
+        stored_write(own, recorded, own->time, &ignored);
     }
-    return LIST_IF(written, notes_on(&waiving));
 }
 
 struct text_list record_own_change(const struct kept_change *change, const struct view *view,
@@ -127,7 +110,10 @@ struct text_list record_own_change(const struct kept_change *change, const struc
     if (lock < 0)
         return (struct text_list){0};
     own = stored_read_own();
-    struct text_list notes = LIST_IF(!own.must_stay, update_record(&own, change, view, ahead));
+    const struct state_doc *before = stored_read_best(view, own).state;
+    if (!own.must_stay)
+        update_record(&own, before, change, view, ahead);
+    const struct state_doc *after = stored_read_best(view, stored_read_own()).state;
     close(lock);
-    return notes;
+    return notes_on_expectations(change, view, before, after);
 }

@@ -104,11 +104,10 @@ void remember_test(struct comparison *comparison)
 {
     if (!test_passes(comparison->test) || comparison->own.must_stay)
         return;
-    if (comparison->lost.count || comparison->untested.count ||
-        state_gpus_vanished(comparison->best.state, comparison->now).count)
-        remember_later_gpus(comparison);
-    else
+    if (state_covers(comparison->now, comparison->best.state))
         remember_whole(comparison);
+    else
+        remember_later_gpus(comparison);
 }
 
 /* One that this test could say nothing about stays watched. */
@@ -149,7 +148,7 @@ static struct state_doc *accepted_state(const struct comparison *comparison)
     state->waivers = (struct waiver_doc_list){0};
     for (size_t i = 0; i < state->gpus.count; i++)
         if (is_given_up(comparison, machine->gpus.items[i]))
-            state_excuse(state, state->gpus.items[i], (struct text_list){0});
+            state_excuse(state, state->gpus.items[i], comparison->now);
     software_read(state, machine, comparison->own.state);
     return state;
 }

@@ -18,13 +18,23 @@ bool state_within_limits(const struct state_doc *state)
            state->settings.count + state->software.count <= FACTS_MAX;
 }
 
+static struct text_list drivers_turned_off(const struct machine *machine, const struct gpu *gpu)
+{
+    struct text_list drivers = {0};
+    FOR_EACH (icd, machine->icds)
+        if (icd_suits(icd, gpu) && !driver_is_on(machine, icd_driver(icd)))
+            list_add_new_text(&drivers, icd_driver(icd));
+    return drivers;
+}
+
 struct state_doc *state_of_machine(const struct machine *machine, const struct view *view)
 {
     struct state_doc state = {
         .kind = STATE_KIND, .format = STATE_FORMAT, .settings = facts_of_settings(machine, view)};
     FOR_EACH (gpu, machine->gpus)
-        list_add(&state.gpus, MAKE(known_gpu_doc, .address = gpu->address, .id = gpu->model.pci_id,
-                                   .name = gpu->name, .kernel_driver = gpu->driver));
+        list_add(&state.gpus,
+                 MAKE(known_gpu_doc, .address = gpu->address, .id = gpu->model.pci_id, .name = gpu->name,
+                      .kernel_driver = gpu->driver, .turned_off = drivers_turned_off(machine, gpu)));
     return state_copy(&state);
 }
 
@@ -173,6 +183,31 @@ struct good_device_doc_list state_devices_missing(const struct state_doc *state,
     return missing;
 }
 
+static void set_excuse(struct state_doc *state, const struct known_gpu_doc *gpu, bool excused,
+                       struct text_list turned_off)
+{
+    for (size_t i = 0; gpu && i < state->gpus.count; i++) {
+        struct known_gpu_doc changed = *state->gpus.items[i];
+        changed.excused = excused;
+        changed.turned_off = turned_off;
+        if (text_equal(changed.address, gpu->address))
+            state->gpus.items[i] = COPY(changed);
+    }
+}
+
+static void inherit_excuses(struct state_doc *state, const struct state_doc *earlier)
+{
+    FOR_EACH (gpu, state->gpus) {
+        const struct known_gpu_doc *same = state_same_gpu(state, gpu, earlier);
+        if (!same || !same->excused || state_serves(state, gpu))
+            continue;
+        struct text_list turned_off = list_copy(same->turned_off);
+        FOR_EACH (driver, gpu->turned_off)
+            list_add_new_text(&turned_off, driver);
+        set_excuse(state, gpu, true, turned_off);
+    }
+}
+
 void state_inherit(struct state_doc *state, const struct state_doc *earlier)
 {
     const struct good_device_doc **pairs = pair_devices(state, earlier);
@@ -185,11 +220,7 @@ void state_inherit(struct state_doc *state, const struct state_doc *earlier)
         device.entry = !device.entry && pairs[i] ? pairs[i]->entry : device.entry;
         state->devices.items[i] = COPY(device);
     }
-    FOR_EACH (gpu, state->gpus) {
-        const struct known_gpu_doc *same = state_same_gpu(state, gpu, earlier);
-        if (same && same->excused)
-            state_excuse(state, gpu, same->turned_off);
-    }
+    inherit_excuses(state, earlier);
     /* Root's record serves several accounts. */
     struct fact_doc_list settings = {0};
     FOR_EACH (fact, earlier->settings) {
@@ -286,27 +317,30 @@ struct known_gpu_doc_list state_gpus_vanished(const struct state_doc *state, con
     return vanished;
 }
 
-static void set_excuse(struct state_doc *state, const struct known_gpu_doc *gpu, bool excused,
-                       struct text_list turned_off)
+bool state_covers(const struct state_doc *now, const struct state_doc *state)
 {
-    for (size_t i = 0; gpu && i < state->gpus.count; i++) {
-        struct known_gpu_doc changed = *state->gpus.items[i];
-        changed.excused = excused;
-        changed.turned_off = turned_off;
-        if (text_equal(changed.address, gpu->address))
-            state->gpus.items[i] = COPY(changed);
-    }
+    return !state_devices_missing(state, now).count && !state_gpus_vanished(state, now).count;
 }
 
-void state_excuse(struct state_doc *state, const struct known_gpu_doc *gpu, struct text_list turned_off)
+void state_excuse(struct state_doc *state, const struct known_gpu_doc *gpu, const struct state_doc *now)
 {
+    const struct known_gpu_doc *same = state_same_gpu(state, gpu, now);
     if (!state_serves(state, gpu))
-        set_excuse(state, gpu, true, turned_off);
+        set_excuse(state, gpu, true, LIST_IF(same, same->turned_off));
 }
 
 void state_expect(struct state_doc *state, const struct known_gpu_doc *gpu)
 {
     set_excuse(state, gpu, false, (struct text_list){0});
+}
+
+/* An upgrade, or a rename by hand, turns a driver on without oclctl. */
+bool known_gpu_is_excused(const struct known_gpu_doc *gpu, const struct machine *machine)
+{
+    FOR_EACH (driver, LIST_IF(gpu, gpu->turned_off))
+        if (driver_is_on(machine, driver))
+            return false;
+    return gpu && gpu->excused;
 }
 
 bool waiver_names(const struct waiver_doc *waiver, const struct good_device_doc *device)
@@ -321,8 +355,7 @@ void state_waive(struct state_doc *state, const struct waiver_doc *waiver, const
         if (!waiver_names(waiver, device))
             continue;
         state->devices = list_without(state->devices, device);
-        state_excuse(state, DOC_FIND(state->gpus, address, device->gpu),
-                     LIST_IF(*waiver->icd && *waiver->driver, TEXTS(waiver->driver)));
+        state_excuse(state, DOC_FIND(state->gpus, address, device->gpu), remaining);
     }
 }
 

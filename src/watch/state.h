@@ -28,6 +28,8 @@ bool state_serves(const struct state_doc *state, const struct known_gpu_doc *gpu
 /* The GPUs that `state` has a device on, and that `now` lacks. Where the device's GPU was guessed, it need
  * not be missing with it. */
 struct known_gpu_doc_list state_gpus_vanished(const struct state_doc *state, const struct state_doc *now);
+/* Whether `now` has lost neither a device of `state` nor such a GPU. */
+bool state_covers(const struct state_doc *now, const struct state_doc *state);
 
 /* Takes over what one test cannot tell: whom the devices have worked for, which change made them work, and
  * what was given up on purpose. */
@@ -43,10 +45,13 @@ void state_add_device(struct state_doc *state, const struct good_device_doc *dev
                       const struct known_gpu_doc *gpu);
 /* Those that have worked for the account. */
 struct state_doc *state_for_uid(const struct state_doc *state, uid_t uid);
-/* Allows the GPU, which may be NULL, not to work while these drivers are off. One that works never is. */
-void state_excuse(struct state_doc *state, const struct known_gpu_doc *gpu, struct text_list turned_off);
+/* Allows the GPU, which may be NULL, not to work until a driver that is off in `now` comes back. One that
+ * works never is. */
+void state_excuse(struct state_doc *state, const struct known_gpu_doc *gpu, const struct state_doc *now);
 /* Takes that back. */
 void state_expect(struct state_doc *state, const struct known_gpu_doc *gpu);
+/* Whether that holds on this machine. False for NULL. */
+bool known_gpu_is_excused(const struct known_gpu_doc *gpu, const struct machine *machine);
 /* Whether the waiver gives up this device. */
 bool waiver_names(const struct waiver_doc *waiver, const struct good_device_doc *device);
 /* Drops the devices that the waiver names and `remaining` lacks, and excuses the GPUs that are left bare. */

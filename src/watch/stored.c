@@ -97,15 +97,10 @@ static struct stored as_root_has_left_it(struct stored users, struct stored root
     return users;
 }
 
-static bool has_all_of(struct stored stored, struct stored other)
-{
-    return !state_devices_missing(other.state, stored.state).count;
-}
-
 /* A device that has worked only for root does not stand for one that worked for the user. */
 static bool speaks_for(struct stored roots, struct stored users, uid_t uid)
 {
-    return has_all_of(roots, users) &&
+    return state_covers(roots.state, users.state) &&
            !state_devices_missing(state_for_uid(users.state, uid), state_for_uid(roots.state, uid)).count;
 }
 
@@ -121,7 +116,7 @@ struct stored stored_read_best(const struct view *view, struct stored own)
     if (!view->uid || !text_equal(getenv("SUDO_UID"), text_format("%u", view->uid)))
         return own;
     struct stored users = as_root_has_left_it(read_file(file_in(NULL, view->home), view->uid), own);
-    return !users.state->absent && has_all_of(users, own) &&
+    return !users.state->absent && state_covers(users.state, own.state) &&
                    (own.state->absent || !speaks_for(own, users, view->uid))
                ? users
                : own;

@@ -24,8 +24,6 @@ static bool was_as_recorded(struct inquiry *inquiry, const struct good_device_do
     if (!inquiry->before) {
         struct state_doc *before = state_of_machine(inquiry->change->before, inquiry->view);
         software_read(before, inquiry->change->before, inquiry->recorded);
-        /* They show which libraries are sound. */
-        before->devices = inquiry->now->devices;
         inquiry->before = state_copy(before);
     }
     return !shifts_concern(inquiry->recorded, inquiry->before, device);
@@ -45,22 +43,15 @@ static bool leaves_gpu_bare(const struct inquiry *inquiry, const struct good_dev
     return gpu && !state_serves(inquiry->now, state_same_gpu(inquiry->recorded, gpu, inquiry->now));
 }
 
-static void grant_unless_lost(struct waiving *waiving, struct inquiry *inquiry, const char *icd,
-                              const char *driver)
+/* NULL if it would hide a loss. */
+static const struct waiver_doc *waiver_for(struct inquiry *inquiry, const char *icd, const char *driver)
 {
     const struct waiver_doc *waiver = MAKE(waiver_doc, .icd = icd, .driver = driver, .time = stored_now());
-    struct good_device_doc_list bare = {0};
-    bool hides_a_loss = false;
-    FOR_EACH (device, inquiry->missing) {
-        if (waiver_names(waiver, device) && leaves_gpu_bare(inquiry, device)) {
-            list_add(&bare, device);
-            hides_a_loss |= may_have_been_lost(inquiry, device);
-        }
-    }
-    struct good_device_doc_list *told = hides_a_loss ? &waiving->still_watched : &waiving->given_up;
-    FOR_EACH (device, bare)
-        list_add(told, list_has(*told, device) ? NULL : device);
-    list_add(&waiving->waivers, hides_a_loss ? NULL : waiver);
+    FOR_EACH (device, inquiry->missing)
+        if (waiver_names(waiver, device) && leaves_gpu_bare(inquiry, device) &&
+            may_have_been_lost(inquiry, device))
+            return NULL;
+    return waiver;
 }
 
 /* Where its driver is still on: a change was forced, or the one that made it work was undone. */
@@ -73,18 +64,19 @@ static bool was_cost_by_change(const struct inquiry *inquiry, const struct good_
                           : change->is_forced && change->test_before && worked_before(inquiry, device);
 }
 
-struct waiving waivers_for_change(const struct kept_change *change, const struct view *view,
-                                  const struct state_doc *recorded, const struct state_doc *now)
+struct waiver_doc_list waivers_for_change(const struct kept_change *change, const struct view *view,
+                                          const struct state_doc *recorded, const struct state_doc *now)
 {
     struct inquiry inquiry = {change, view, recorded, now, .missing = state_devices_missing(recorded, now)};
-    struct waiving waiving = {0};
-    /* With no record of root's, a repair cannot tell what the users' records would lose. */
+    struct waiver_doc_list waivers = {0};
+    /* With no record, a repair cannot tell what other users' records would lose. */
     FOR_EACH (icd, LIST_IF(!change->repairs || !recorded->absent, icds_enabled(change->before->icds)))
         if (!icd_by_file(icds_enabled(change->after->icds), icd->file))
-            grant_unless_lost(&waiving, &inquiry, icd->file,
-                              driver_is_on(change->after, icd_driver(icd)) ? "" : icd_driver(icd));
+            list_add(&waivers,
+                     waiver_for(&inquiry, icd->file,
+                                driver_is_on(change->after, icd_driver(icd)) ? "" : icd_driver(icd)));
     FOR_EACH (device, inquiry.missing)
-        if (was_cost_by_change(&inquiry, device) && !DOC_FIND(waiving.waivers, driver, device->driver))
-            grant_unless_lost(&waiving, &inquiry, "", device->driver);
-    return waiving;
+        if (was_cost_by_change(&inquiry, device) && !DOC_FIND(waivers, driver, device->driver))
+            list_add(&waivers, waiver_for(&inquiry, "", device->driver));
+    return waivers;
 }

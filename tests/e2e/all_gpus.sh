@@ -85,14 +85,17 @@ test_a_vanished_gpu_stays_missed_though_its_device_was_guessed_wrongly() {
     gpu 04 1002:67df amdgpu
     rocm bus=4
     rusticl bus=none
-    as_root 0 test --all-gpus
+    as_user 0 test --all-gpus
     unplug 03
-    as_root 1 test --all-gpus
+    as_user 1 test --all-gpus
+    assert_says 'oclctl diff'
     with_sudo 0 env set GPU_MAX_ALLOC_PERCENT=100
-    as_root 1 test --all-gpus --json
+    as_user 1 test --all-gpus --json
     assert_states vanished passed
-    as_root 0 diff --accept
-    as_root 0 test --all-gpus
+    as_user 0 diff
+    assert_says '03:00.0 has vanished' 'diff --accept'
+    as_user 0 diff --accept
+    as_user 0 test --all-gpus
 }
 
 test_a_console_chip_and_a_guests_gpu_are_not_expected() {
@@ -110,9 +113,11 @@ test_a_console_chip_and_a_guests_gpu_are_not_expected() {
     assert_json '.changes[0] | .kind == "kernel-driver" and .after == "vfio-pci"'
 }
 
-# returns_broken: the Radeon's driver, turned off and then on again without oclctl.
+# returns_broken [COMMAND...]: the Radeon's driver is turned off and, after the command, on again without oclctl.
 returns_broken() {
     with_sudo 0 disable rocm
+    assert_says "$NO_LONGER" 03:00.0
+    "$@"
     as_root 0 test --all-gpus
     rocm fault=no-devices
     as_root 1 test --all-gpus --json
@@ -137,6 +142,30 @@ test_a_gpu_with_an_idle_rival_is_expected_when_its_driver_comes_back() {
     rusticl fault=no-devices
     as_root 0 test
     returns_broken
+}
+
+test_accepting_does_not_forget_the_driver_that_is_off() {
+    two_gpus
+    as_root 0 test
+    returns_broken with_sudo 0 diff --accept
+}
+
+test_turning_a_second_driver_off_does_not_forget_the_first() {
+    two_gpus
+    rusticl fault=no-devices
+    as_root 0 test
+    returns_broken with_sudo 0 disable rusticl
+}
+
+forget_what_is_off() {
+    jq 'del(.gpus[].turned_off)' $RECORD >earlier
+    cp earlier $RECORD
+}
+
+test_a_record_that_names_no_driver_as_off_learns_it_from_a_test() {
+    two_gpus
+    as_root 0 test
+    returns_broken forget_what_is_off
 }
 
 test_a_gpu_that_never_worked_is_expected_when_its_driver_comes_back() {

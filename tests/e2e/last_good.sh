@@ -211,7 +211,7 @@ test_an_undo_does_not_give_up_what_its_change_had_not_brought() {
     with_sudo 0 env set GPU_MAX_ALLOC_PERCENT=100
     touch /tmp/hung
     with_sudo 0 undo
-    refute_says 'expected to work'
+    assert_says "$STILL" 03:00.0
     assert_still_lost failed passed
 }
 
@@ -220,7 +220,7 @@ test_an_undo_does_not_give_up_a_gpu_that_had_vanished() {
     with_sudo 0 env set HSA_OVERRIDE_GFX_VERSION=11.0.0
     unplug 03
     with_sudo 0 undo
-    assert_says 'Still expected to work' 'diff --accept'
+    assert_says "$STILL" 'diff --accept'
     assert_still_lost vanished passed
 }
 
@@ -239,7 +239,7 @@ test_a_forced_change_gives_up_only_what_worked_before_it() {
     with_sudo 0 test
     rm /dev/nvidia0
     with_sudo 0 env set --force HSA_ENABLE_SDMA=0 CUDA_CACHE_DISABLE=1
-    assert_says 'No longer expected to work: gfx1100 at 03:00.0 (amdocl64.icd).'
+    assert_says "$NO_LONGER" 03:00.0
     as_root 1 test --all-gpus --json
     assert_states not-expected failed
 }
@@ -249,7 +249,7 @@ test_turning_a_lost_driver_off_and_on_again_keeps_the_record() {
     with_sudo 0 test
     rm /dev/kfd
     with_sudo 0 disable rocm
-    assert_says 'Still expected to work'
+    assert_says "$STILL"
     assert_still_lost failed passed
     with_sudo 0 undo
     assert_still_lost failed passed
@@ -272,7 +272,7 @@ test_a_working_driver_is_given_up_after_changes_that_do_not_concern_it() {
     rm /dev/nvidia0
     pocl
     with_sudo 0 disable rocm
-    assert_says 'No longer expected to work: gfx1100'
+    assert_says "$NO_LONGER" 03:00.0
     as_root 1 test --all-gpus --json
     assert_states not-expected failed
 }
@@ -282,10 +282,58 @@ test_a_gpu_that_is_untested_on_a_new_kernel_is_given_up_only_by_accepting() {
     with_sudo 0 test
     pretend /proc/sys/kernel/osrelease 6.11.0-17-generic
     with_sudo 0 disable rocm
-    assert_says 'Still expected to work: gfx1100' 'sudo oclctl diff --accept'
+    assert_says "$STILL" 03:00.0 'sudo oclctl diff --accept'
     assert_still_lost failed passed
     with_sudo 0 diff --accept
     as_root 0 test --all-gpus
+}
+
+# only_the_user_knows COMMAND...: that loses the Radeon.
+only_the_user_knows() {
+    as_user 0 test
+    "$@"
+    with_sudo 0 disable rocm
+    assert_says "$STILL" 03:00.0
+    as_user 1 test --all-gpus
+    with_sudo 1 test --all-gpus
+    with_sudo 0 diff --accept
+    as_user 0 test --all-gpus
+}
+
+test_a_change_keeps_a_loss_that_only_the_users_record_knows() {
+    two_gpus
+    only_the_user_knows rm /dev/kfd
+}
+
+test_a_change_keeps_a_vanished_gpu_that_came_after_roots_record() {
+    two_gpus
+    mv "$VENDORS/amdocl64.icd" .
+    as_root 0 test
+    mv amdocl64.icd "$VENDORS"
+    only_the_user_knows unplug 03
+}
+
+test_a_library_that_another_driver_survives_may_still_have_cost_the_gpu() {
+    two_gpus
+    library "$LIB/libshared.so.1" f
+    rocm device=gfx1100 links="$LIB/libshared.so.1" calls=f fault=no-devices fault_if=/tmp/bad
+    rusticl type=cpu bus=none links="$LIB/libshared.so.1" calls=f
+    as_root 0 test
+    echo upgraded >>"$LIB/libshared.so.1"
+    touch /tmp/bad
+    with_sudo 0 disable rocm
+    assert_still_lost failed passed
+}
+
+test_a_gpu_that_a_lost_rival_keeps_watched_is_not_said_to_be_given_up() {
+    two_gpus
+    rusticl
+    as_root 0 test
+    rm "$VENDORS/rusticl.icd"
+    with_sudo 0 disable rocm
+    assert_says "$STILL"
+    refute_says "$NO_LONGER"
+    as_root 1 test --all-gpus
 }
 
 test_a_rival_that_takes_over_ends_a_loss() {

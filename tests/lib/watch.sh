@@ -2,6 +2,8 @@
 # shellcheck shell=bash disable=SC2034 # the tests use these
 RECORD=/var/lib/oclctl/last-good.json
 OWN_RECORD=/home/tester/.local/state/oclctl/last-good.json
+STILL='Still expected to work'
+NO_LONGER='No longer expected to work'
 
 # A Radeon at 03 and a GeForce at 04, which both work. The settings go to the Radeon's driver, which lists it only
 # while /dev/kfd opens, as the other does with /dev/nvidia0.

@@ -1,0 +1,10 @@
+/* What a change says of the GPUs that `test --all-gpus` expects to work, so that a monitor neither falls
+ * silent nor keeps failing for a reason that nobody was told. */
+#pragma once
+
+#include "change/engine.h"
+#include "watch/state.h"
+
+/* `before` and `after` are the last good state on either side of the change. */
+struct text_list notes_on_expectations(const struct kept_change *change, const struct view *view,
+                                       const struct state_doc *before, const struct state_doc *after);
