@@ -35,6 +35,7 @@ DOCUMENT(good_device_doc, "recorded device", GOOD_DEVICE_FIELDS);
 #define WAIVER_FIELDS(F) \
     F(TEXT, icd, .help = "its devices were given up") \
     F(TEXT, driver, .help = "so were this driver's") \
+    F(NUMBER, entry, .optional = true, .help = "theirs, which they get back if this is undone") \
     F(NUMBER, time, .help = "milliseconds since 1970")
 DOCUMENT(waiver_doc, "waiver", WAIVER_FIELDS);
 

@@ -57,6 +57,14 @@ static bool take_software(struct state_doc *state, const struct machine *machine
     return software_was_tested(state, machine);
 }
 
+static long long entry_before_waiver(const struct state_doc *recorded, const struct good_device_doc *device)
+{
+    long long entry = 0;
+    FOR_EACH (waiver, recorded->waivers)
+        entry = waiver_names(waiver, device) ? waiver->entry : entry;
+    return entry;
+}
+
 /* A device that works for the first time bears the change's entry, whose undo may then give it up. */
 static struct state_doc *state_after(const struct kept_change *change, const struct view *view,
                                      const struct state_doc *recorded)
@@ -70,7 +78,10 @@ static struct state_doc *state_after(const struct kept_change *change, const str
     for (size_t i = 0; i < now->devices.count; i++) {
         const struct good_device_doc *tested = now->devices.items[i];
         struct good_device_doc device = *tested;
-        device.entry = list_has(brought, tested) && list_has(unrecorded, tested) ? change->entry : 0;
+        if (list_has(unrecorded, tested) && change->undoes)
+            device.entry = entry_before_waiver(recorded, tested);
+        else if (list_has(unrecorded, tested) && list_has(brought, tested))
+            device.entry = change->entry;
         now->devices.items[i] = COPY(device);
     }
     return now;

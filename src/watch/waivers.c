@@ -46,12 +46,15 @@ static bool leaves_gpu_bare(const struct inquiry *inquiry, const struct good_dev
 /* NULL if it would hide a loss. */
 static const struct waiver_doc *waiver_for(struct inquiry *inquiry, const char *icd, const char *driver)
 {
-    const struct waiver_doc *waiver = MAKE(waiver_doc, .icd = icd, .driver = driver, .time = stored_now());
-    FOR_EACH (device, inquiry->missing)
-        if (waiver_names(waiver, device) && leaves_gpu_bare(inquiry, device) &&
-            may_have_been_lost(inquiry, device))
+    struct waiver_doc waiver = {.icd = icd, .driver = driver, .time = stored_now()};
+    FOR_EACH (device, inquiry->missing) {
+        if (!waiver_names(&waiver, device))
+            continue;
+        if (leaves_gpu_bare(inquiry, device) && may_have_been_lost(inquiry, device))
             return NULL;
-    return waiver;
+        waiver.entry = device->entry;
+    }
+    return COPY(waiver);
 }
 
 /* Where its driver is still on: a change was forced, or the one that made it work was undone. */

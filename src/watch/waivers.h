@@ -4,6 +4,6 @@
 #include "change/engine.h"
 #include "watch/state.h"
 
-/* `now` is the state after the change. Nothing that only `recorded` says gets into them. */
+/* `now` is the state after the change. No text that only `recorded` has gets into them. */
 struct waiver_doc_list waivers_for_change(const struct kept_change *change, const struct view *view,
                                           const struct state_doc *recorded, const struct state_doc *now);

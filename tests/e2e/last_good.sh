@@ -224,6 +224,16 @@ test_an_undo_does_not_give_up_a_gpu_that_had_vanished() {
     assert_still_lost vanished passed
 }
 
+test_undoing_step_by_step_gives_up_what_the_first_step_had_brought() {
+    two_gpus needs_env=HSA_OVERRIDE_GFX_VERSION
+    with_sudo 0 env set HSA_OVERRIDE_GFX_VERSION=11.0.0
+    with_sudo 0 disable rocm
+    with_sudo 0 undo
+    with_sudo 0 undo
+    assert_says "$NO_LONGER" 03:00.0
+    as_root 0 test --all-gpus
+}
+
 test_the_undo_of_a_cure_brings_the_loss_back() {
     two_gpus fault=no-devices fault_if=/tmp/hung cured_by=HSA_ENABLE_SDMA
     with_sudo 0 test
