@@ -1,6 +1,7 @@
 #include "watch/all_gpus.h"
 
 #include "probe/gpu_names.h"
+#include "watch/excuses.h"
 #include "watch/hindrance.h"
 
 static const struct gpu_verdict_doc *verdict(const struct known_gpu_doc *gpu, const char *state, bool ok,

@@ -1,5 +1,7 @@
 #include "watch/expectations.h"
 
+#include "watch/excuses.h"
+
 /* `has_worked`: the record has a device on it. */
 static bool may_have_cost(const struct kept_change *change, const struct gpu *gpu, bool has_worked)
 {

@@ -1,5 +1,6 @@
 #include "watch/own_change.h"
 
+#include "watch/excuses.h"
 #include "watch/expectations.h"
 #include "watch/software.h"
 #include "watch/stored.h"

@@ -3,6 +3,7 @@
 #include "change/journal.h"
 #include "util/files.h"
 #include "util/store.h"
+#include "watch/excuses.h"
 
 #include <errno.h>
 #include <fcntl.h>

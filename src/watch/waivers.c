@@ -1,5 +1,6 @@
 #include "watch/waivers.h"
 
+#include "watch/excuses.h"
 #include "watch/shifts.h"
 #include "watch/software.h"
 #include "watch/stored.h"
