@@ -11,20 +11,6 @@ static const struct gpu_verdict_doc *verdict(const struct known_gpu_doc *gpu, co
                 .summary = text_format("%s %s.", known_gpu_label(gpu), rest));
 }
 
-/* A GPU keeps the name that its driver gave it while it worked. `recorded` may be NULL. */
-static const struct known_gpu_doc *as_once_named(const struct known_gpu_doc *gpu, const char *name,
-                                                 const struct state_doc *before,
-                                                 const struct known_gpu_doc *recorded)
-{
-    struct text_list names = {0};
-    FOR_EACH (device, LIST_IF(recorded, before->devices))
-        list_add(&names,
-                 text_equal(device->gpu, recorded->address) && !device->guessed ? device->name : NULL);
-    struct known_gpu_doc named = *gpu;
-    named.name = gpu_best_name(name, names);
-    return COPY(named);
-}
-
 /* NULL for a GPU that should work. */
 static const char *why_not_expected(const struct machine *machine, const struct gpu *gpu,
                                     const struct known_gpu_doc *recorded)
@@ -41,7 +27,8 @@ static const struct gpu_verdict_doc *judge_present(const struct comparison *comp
 {
     const struct state_doc *before = comparison->best.state;
     const struct known_gpu_doc *recorded = state_same_gpu(comparison->now, known, before);
-    known = as_once_named(known, gpu_name_among(gpu, test_devices(comparison->test)), before, recorded);
+    known =
+        known_gpu_as_once_named(known, gpu_name_among(gpu, test_devices(comparison->test)), before, recorded);
     if (state_serves(comparison->now, known))
         return verdict(known, "passed", true, "passes");
     const char *excuse =
@@ -65,7 +52,7 @@ struct gpu_verdict_doc_list all_gpus_judge(const struct comparison *comparison)
     const struct state_doc *before = comparison->best.state, *now = comparison->now;
     struct gpu_verdict_doc_list verdicts = {0};
     FOR_EACH (gpu, state_gpus_vanished(before, now))
-        list_add(&verdicts, verdict(as_once_named(gpu, gpu->name, before, gpu), "vanished", false,
+        list_add(&verdicts, verdict(known_gpu_as_once_named(gpu, gpu->name, before, gpu), "vanished", false,
                                     "has vanished from the bus"));
     for (size_t i = 0; i < now->gpus.count; i++)
         list_add(&verdicts,

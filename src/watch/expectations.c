@@ -24,17 +24,18 @@ struct text_list notes_on_expectations(const struct kept_change *change, const s
         change->test ? state_of_test(change->test, view) : state_of_machine(change->after, view);
     struct text_list given_up = {0}, missed = {0}, notes = {0};
     FOR_EACH (gpu, state_gpus_vanished(after, now))
-        list_add(&missed, known_gpu_label(gpu));
+        list_add(&missed, known_gpu_label(known_gpu_as_once_named(gpu, gpu->name, after, gpu)));
     for (size_t i = 0; i < now->gpus.count; i++) {
         const struct gpu *gpu = change->after->gpus.items[i];
         const struct known_gpu_doc *known = now->gpus.items[i], *recorded = state_same_gpu(now, known, after);
         if (!recorded || !gpu_wants_opencl(gpu) || state_serves(now, known))
             continue;
+        const struct known_gpu_doc *earlier = state_same_gpu(now, known, before);
+        const char *label = known_gpu_label(known_gpu_as_once_named(known, known->name, before, earlier));
         if (!known_gpu_is_excused(recorded, change->after))
-            list_add(&missed,
-                     may_have_cost(change, gpu, state_serves(after, recorded)) ? gpu_label(gpu) : NULL);
-        else if (!known_gpu_is_excused(state_same_gpu(now, known, before), change->before))
-            list_add(&given_up, gpu_label(gpu));
+            list_add(&missed, may_have_cost(change, gpu, state_serves(after, recorded)) ? label : NULL);
+        else if (!known_gpu_is_excused(earlier, change->before))
+            list_add(&given_up, label);
     }
     list_add(&notes, note_on("No longer expected to work by 'test --all-gpus'", given_up, ""));
     list_add(&notes, note_on("Still expected to work by 'test --all-gpus'", missed,

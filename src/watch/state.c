@@ -1,6 +1,7 @@
 #include "watch/state.h"
 
 #include "machine/search.h"
+#include "probe/gpu_names.h"
 #include "watch/excuses.h"
 
 #include <string.h>
@@ -296,6 +297,19 @@ struct known_gpu_doc_list state_gpus_vanished(const struct state_doc *state, con
 bool state_covers(const struct state_doc *now, const struct state_doc *state)
 {
     return !state_devices_missing(state, now).count && !state_gpus_vanished(state, now).count;
+}
+
+const struct known_gpu_doc *known_gpu_as_once_named(const struct known_gpu_doc *gpu, const char *name,
+                                                    const struct state_doc *before,
+                                                    const struct known_gpu_doc *recorded)
+{
+    struct text_list names = {0};
+    FOR_EACH (device, LIST_IF(recorded, before->devices))
+        list_add(&names,
+                 text_equal(device->gpu, recorded->address) && !device->guessed ? device->name : NULL);
+    struct known_gpu_doc named = *gpu;
+    named.name = gpu_best_name(name, names);
+    return COPY(named);
 }
 
 const char *known_gpu_label(const struct known_gpu_doc *gpu)

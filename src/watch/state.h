@@ -46,6 +46,10 @@ void state_add_device(struct state_doc *state, const struct good_device_doc *dev
 /* Those that have worked for the account. */
 struct state_doc *state_for_uid(const struct state_doc *state, uid_t uid);
 
+/* A GPU keeps the name that its driver gave it while it worked. `recorded` may be NULL. */
+const struct known_gpu_doc *known_gpu_as_once_named(const struct known_gpu_doc *gpu, const char *name,
+                                                    const struct state_doc *before,
+                                                    const struct known_gpu_doc *recorded);
 /* "Radeon RX 580 at 03:00.0" */
 const char *known_gpu_label(const struct known_gpu_doc *gpu);
 /* "gfx1100 at 03:00.0 (amdocl64.icd)" */

@@ -302,3 +302,13 @@ comes_after_a_loss() {
 
 test_a_gpu_that_comes_after_a_loss_is_watched_too() { comes_after_a_loss; }
 test_a_shells_variable_does_not_keep_a_later_gpu_unwatched() { comes_after_a_loss LD_LIBRARY_PATH=/opt; }
+
+test_a_change_names_a_gpu_as_its_driver_did() {
+    new_machine
+    gpu 04 10de:2fff nvidia
+    nvidia device='NVIDIA Newer 9000' bus=4
+    pocl
+    as_root 0 test
+    with_sudo 0 disable nvidia
+    assert_says "$NO_LONGER" 'NVIDIA Newer 9000 at 04:00.0'
+}
