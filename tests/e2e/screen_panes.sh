@@ -206,7 +206,7 @@ test_profiles_advise_setup_only_for_a_driver_that_does_not_pass() {
     package mesa-opencl-icd 25.2.8
     rusticl fault=wrong-result fault_if=/tmp/broken
     open_app
-    sees passed
+    sees passed 't test'
     press 4 Enter
     sees 'It is set up, and passes the test.' source
     refute_says 'oclctl setup'
