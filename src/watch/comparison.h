@@ -12,8 +12,8 @@ struct comparison {
     struct good_device_doc_list lost; /* of the best record */
     /* Its other devices that did not pass: they are busy or asleep, or never were this user's. */
     struct good_device_doc_list untested;
-    struct text_list
-        notes; /* a sentence for each of those, and for a GPU that has vanished without its device */
+    /* A sentence for each of those, and for a GPU that has vanished without its device. */
+    struct text_list notes;
 };
 
 /* Where nothing is missing, it reads the records and little else. */

@@ -17,11 +17,9 @@ static const char *note_on(const char *opening, struct text_list gpus, const cha
     return gpus.count ? text_format("%s: %s.%s", opening, text_join(gpus, ", "), advice) : NULL;
 }
 
-struct text_list notes_on_expectations(const struct kept_change *change, const struct view *view,
+struct text_list notes_on_expectations(const struct kept_change *change, const struct state_doc *now,
                                        const struct state_doc *before, const struct state_doc *after)
 {
-    const struct state_doc *now =
-        change->test ? state_of_test(change->test, view) : state_of_machine(change->after, view);
     struct text_list given_up = {0}, missed = {0}, notes = {0};
     FOR_EACH (gpu, state_gpus_vanished(after, now))
         list_add(&missed, known_gpu_label(known_gpu_as_once_named(gpu, gpu->name, after, gpu)));

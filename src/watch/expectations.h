@@ -5,6 +5,6 @@
 #include "change/engine.h"
 #include "watch/state.h"
 
-/* `before` and `after` are the last good state on either side of the change. */
-struct text_list notes_on_expectations(const struct kept_change *change, const struct view *view,
+/* `now` is the state after the change; `before` and `after` are the record on either side of it. */
+struct text_list notes_on_expectations(const struct kept_change *change, const struct state_doc *now,
                                        const struct state_doc *before, const struct state_doc *after);

@@ -90,12 +90,11 @@ static struct state_doc *state_after(const struct kept_change *change, const str
 
 /* `best` may be the record of the user behind sudo, which knows of losses that root's does not. */
 static void update_record(const struct stored *own, const struct state_doc *best,
-                          const struct kept_change *change, const struct view *view,
+                          const struct kept_change *change, const struct view *view, struct state_doc *now,
                           const struct state_doc *ahead)
 {
     struct error ignored = {0};
     struct state_doc *recorded = state_copy(own->state), *watched = state_copy(best);
-    struct state_doc *now = state_after(change, view, recorded);
     struct waiver_doc_list waivers = waivers_for_change(change, view, watched, now);
     add_waivers(recorded, waivers, now);
     add_waivers(watched, waivers, now);
@@ -123,9 +122,10 @@ struct text_list record_own_change(const struct kept_change *change, const struc
         return (struct text_list){0};
     own = stored_read_own();
     const struct state_doc *before = stored_read_best(view, own).state;
+    struct state_doc *now = state_after(change, view, own.state);
     if (!own.must_stay)
-        update_record(&own, before, change, view, ahead);
+        update_record(&own, before, change, view, now, ahead);
     const struct state_doc *after = stored_read_best(view, stored_read_own()).state;
     close(lock);
-    return notes_on_expectations(change, view, before, after);
+    return notes_on_expectations(change, now, before, after);
 }

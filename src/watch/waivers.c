@@ -13,29 +13,31 @@ struct inquiry {
     const struct state_doc *before;      /* read when it is first needed */
 };
 
-static bool worked_before(const struct inquiry *inquiry, const struct good_device_doc *device)
+static const struct state_doc *state_before(struct inquiry *inquiry)
 {
-    const struct state_doc *before = state_of_test(inquiry->change->test_before, inquiry->view);
-    return !list_has(state_devices_missing(inquiry->recorded, before), device);
-}
-
-/* The ways out of trouble do not load the drivers that they escape from, so the record has to tell. */
-static bool was_as_recorded(struct inquiry *inquiry, const struct good_device_doc *device)
-{
-    if (!inquiry->before) {
-        struct state_doc *before = state_of_machine(inquiry->change->before, inquiry->view);
-        software_read(before, inquiry->change->before, inquiry->recorded);
+    const struct kept_change *change = inquiry->change;
+    if (!inquiry->before && change->test_before) {
+        inquiry->before = state_of_test(change->test_before, inquiry->view);
+    } else if (!inquiry->before) {
+        struct state_doc *before = state_of_machine(change->before, inquiry->view);
+        software_read(before, change->before, inquiry->recorded);
         inquiry->before = state_copy(before);
     }
-    return !shifts_concern(inquiry->recorded, inquiry->before, device);
+    return inquiry->before;
+}
+
+/* The ways out of trouble do not load the drivers that they escape from, so there the record has to tell. */
+static bool worked_before(struct inquiry *inquiry, const struct good_device_doc *device)
+{
+    const struct state_doc *before = state_before(inquiry);
+    return inquiry->change->test_before ? !list_has(state_devices_missing(inquiry->recorded, before), device)
+                                        : !shifts_concern(inquiry->recorded, before, device);
 }
 
 /* A repair turns off a driver that is broken. That is no wish to do without its GPU. */
 static bool may_have_been_lost(struct inquiry *inquiry, const struct good_device_doc *device)
 {
-    if (inquiry->change->repairs)
-        return true;
-    return inquiry->change->test_before ? !worked_before(inquiry, device) : !was_as_recorded(inquiry, device);
+    return inquiry->change->repairs || !worked_before(inquiry, device);
 }
 
 static bool leaves_gpu_bare(const struct inquiry *inquiry, const struct good_device_doc *device)
@@ -59,7 +61,7 @@ static const struct waiver_doc *waiver_for(struct inquiry *inquiry, const char *
 }
 
 /* Where its driver is still on: a change was forced, or the one that made it work was undone. */
-static bool was_cost_by_change(const struct inquiry *inquiry, const struct good_device_doc *device)
+static bool was_cost_by_change(struct inquiry *inquiry, const struct good_device_doc *device)
 {
     const struct kept_change *change = inquiry->change;
     if (!change->test || !driver_is_on(change->after, device->driver))
