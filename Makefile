@@ -13,7 +13,7 @@ OUR_CFLAGS = $(LANGUAGE) -DOCLCTL_VERSION='"$(VERSION)"' -DMULTIARCH='"$(MULTIAR
 	$(shell $(PKG_CONFIG) --cflags $(LIBRARIES))
 OUR_LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -ldl -lm
 
-SOURCES := $(sort $(wildcard src/*.c src/*/*.c src/*/*/*.c ui/*.c ui/*/*.c))
+SOURCES := $(sort $(shell find src ui -name "*.c"))
 PROFILES := $(sort $(wildcard profiles/*.ini profiles/*/*.ini))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/profiles.o
 CORE_OBJECTS := $(filter-out $(BUILD)/src/main.o $(BUILD)/src/cli/% $(BUILD)/ui/%,$(OBJECTS))

@@ -1,7 +1,7 @@
 #include "ui/frame.h"
 
 #include "ui/change.h"
-#include "ui/compare.h"
+#include "ui/compare/compare.h"
 #include "ui/keys.h"
 #include "ui/layout.h"
 #include "ui/offers.h"

@@ -1,6 +1,6 @@
 #include "ui/gpu_name.h"
 
-#include "machine/gpu.h"
+#include "machine/gpus/gpu.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "ui/actions.h"
 #include "ui/change.h"
-#include "ui/compare.h"
+#include "ui/compare/compare.h"
 #include "ui/field_keys.h"
 #include "ui/offers.h"
 #include "util/mem.h"

@@ -1,7 +1,7 @@
 #include "change/earlier_sums.h"
 
 #include "change/journal.h"
-#include "machine/conffile.h"
+#include "machine/icds/conffile.h"
 #include "util/mem.h"
 
 struct text_list sums_to_keep(const struct machine *before, const struct machine *after)

@@ -8,7 +8,7 @@
 #include "change/transaction.h"
 #include "doctor/programs/losses.h"
 #include "doctor/programs/programs.h"
-#include "machine/library.h"
+#include "machine/ldso/library.h"
 #include "plan/futility.h"
 #include "plan/objections.h"
 #include "util/mem.h"
@@ -212,7 +212,7 @@ static bool confirm(struct run *run)
     progress_activity(change->progress, "Confirming with the test kernel");
     prober_forget(change->prober, run->predicted->rebuilds_cache);
     run->written = machine_reread(run->machine);
-    list_add(&change->prober->chores, MAKE(chore, announce_written, run));
+    list_add(&change->prober->meanwhile, MAKE(side_task, announce_written, run));
     struct machine_list machines =
         LIST_OF(machine_list, run->written,
                 run->proposal.own_view ? run->proposal.own_view(change->plan_context, run->written) : NULL);

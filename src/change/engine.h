@@ -5,7 +5,7 @@
 #include "document/change.h"
 #include "plan/predict.h"
 #include "probe/test.h"
-#include "profile/advice.h"
+#include "profile/recommend/advice.h"
 
 /* What a planner wants done. */
 struct proposal {

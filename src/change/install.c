@@ -1,6 +1,6 @@
 #include "change/install.h"
 
-#include "machine/managers/run.h"
+#include "machine/packages/managers/run.h"
 #include "util/process.h"
 
 #include <unistd.h>

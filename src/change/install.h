@@ -1,7 +1,7 @@
 /* Has the distro's package manager install packages. Needs root. */
 #pragma once
 
-#include "machine/manager.h"
+#include "machine/packages/manager.h"
 
 /* Fetches the indexes of the configured repositories, where that is safe by itself. An interruption stops
  * it. One dead repository is enough to fail it, so the indexes on disk may still do for an install. */

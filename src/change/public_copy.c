@@ -1,6 +1,6 @@
 #include "change/public_copy.h"
 
-#include "machine/holds.h"
+#include "machine/packages/holds.h"
 #include "plan/step.h"
 #include "plan/textfile.h"
 #include "profile/privacy.h"

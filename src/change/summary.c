@@ -1,9 +1,9 @@
 #include "change/summary.h"
 
 #include "machine/environment.h"
-#include "machine/library.h"
+#include "machine/ldso/library.h"
 #include "plan/step.h"
-#include "profile/advice.h"
+#include "profile/recommend/advice.h"
 #include "util/files.h"
 #include "util/mem.h"
 

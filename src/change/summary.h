@@ -4,7 +4,7 @@
 #include "document/change.h"
 #include "plan/step.h"
 #include "probe/test.h"
-#include "profile/advice.h"
+#include "profile/recommend/advice.h"
 
 /* The libraries that would move, appear or vanish, one by one and as sentences. */
 const struct libraries_doc *summary_of_libraries(struct library_move_list moves);

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 
-#include "ops/report.h"
+#include "ops/report/report.h"
 #include "util/mem.h"
 #include "util/suggest.h"
 

@@ -1,8 +1,8 @@
 #include "doctor/circumstances.h"
 
 #include "doctor/experiment.h"
+#include "machine/gpus/usage.h"
 #include "machine/limits.h"
-#include "machine/usage.h"
 #include "util/escape.h"
 #include "util/files.h"
 

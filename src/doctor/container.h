@@ -2,7 +2,7 @@
 #pragma once
 
 #include "machine/machine.h"
-#include "profile/advice.h"
+#include "profile/recommend/advice.h"
 
 /* For a GPU whose vendor has a toolkit for containers, its flags. Otherwise NULL. */
 const char *container_flags_of(const struct machine *machine, const struct gpu *gpu);

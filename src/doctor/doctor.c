@@ -102,7 +102,7 @@ static void look_around(void *observations)
 static void run_tests(struct observations *seen)
 {
     struct prober *prober = seen->doctor->prober;
-    list_add(&prober->chores, MAKE(chore, look_around, seen));
+    list_add(&prober->meanwhile, MAKE(side_task, look_around, seen));
     doctor_test_ahead(seen->doctor, seen->machine);
     struct machine_list machines = LIST_OF(machine_list, seen->machine, seen->with_shell);
     list_extend(&machines, seen->doctor->asked_next);

@@ -1,6 +1,6 @@
 #include "doctor/driver_log.h"
 
-#include "machine/library.h"
+#include "machine/ldso/library.h"
 #include "profile/stack.h"
 #include "profile/version.h"
 #include "util/files.h"

@@ -1,7 +1,7 @@
 #include "doctor/drivers.h"
 
+#include "machine/icds/unread.h"
 #include "machine/recommended.h"
-#include "machine/unread.h"
 #include "profile/stack.h"
 
 const struct repair *repair_with_driver(const struct observations *seen, const struct found_driver *driver,

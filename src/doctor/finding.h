@@ -4,7 +4,7 @@
 #include "document/checks.h"
 #include "plan/step.h"
 #include "probe/result.h"
-#include "profile/advice.h"
+#include "profile/recommend/advice.h"
 
 /* finding.c has the names that users see. */
 enum finding_id {

@@ -1,6 +1,6 @@
 #include "doctor/firmware.h"
 
-#include "machine/firmware.h"
+#include "machine/gpus/firmware.h"
 
 void finding_add_firmware(const struct machine *machine, struct finding *finding, const struct gpu *gpu,
                           const char *label)

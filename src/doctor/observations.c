@@ -2,7 +2,7 @@
 
 #include "doctor/firmware.h"
 #include "probe/gpu_names.h"
-#include "profile/availability.h"
+#include "profile/recommend/availability.h"
 #include "profile/stack.h"
 #include "util/mem.h"
 

@@ -2,7 +2,7 @@
 
 #include "doctor/default_list.h"
 #include "machine/installed.h"
-#include "machine/library.h"
+#include "machine/ldso/library.h"
 #include "profile/stack.h"
 #include "profile/validate.h"
 #include "util/files.h"

@@ -1,7 +1,7 @@
 /* The things worth trying on an ICD that does not work. */
 #pragma once
 
-#include "machine/search.h"
+#include "machine/icds/search.h"
 #include "plan/predict.h"
 #include "probe/test.h"
 

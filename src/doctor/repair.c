@@ -1,8 +1,8 @@
 #include "doctor/repair.h"
 
 #include "doctor/experiment.h"
-#include "machine/binary.h"
-#include "machine/library.h"
+#include "machine/ldso/binary.h"
+#include "machine/ldso/library.h"
 #include "profile/stack.h"
 #include "util/mem.h"
 

@@ -1,8 +1,8 @@
 #include "doctor/runtimes.h"
 
 #include "machine/recommended.h"
-#include "profile/ships.h"
-#include "profile/supports.h"
+#include "profile/recommend/ships.h"
+#include "profile/recommend/supports.h"
 #include "profile/version.h"
 
 /* The driver that is installed has had its chance, unless it lacks its kernel or its module. */

@@ -1,9 +1,9 @@
 #include "machine/installed.h"
 
-#include "machine/packages.h"
-#include "machine/search.h"
+#include "machine/icds/search.h"
+#include "machine/packages/packages.h"
 #include "profile/rank.h"
-#include "profile/ships.h"
+#include "profile/recommend/ships.h"
 #include "profile/stack.h"
 #include "profile/version.h"
 #include "util/mem.h"

@@ -1,8 +1,8 @@
 /* Which stacks are installed, at which versions, as far as files and the package manager tell. */
 #pragma once
 
+#include "machine/icds/search.h"
 #include "machine/machine.h"
-#include "machine/search.h"
 
 /* `real` is the stack's library. NULL when nothing tells. */
 const char *installed_version(const struct machine *machine, const struct record *stack, const char *real);

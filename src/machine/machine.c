@@ -1,7 +1,7 @@
 #include "machine/machine.h"
 
 #include "machine/environment.h"
-#include "machine/library_file.h"
+#include "machine/ldso/library_file.h"
 #include "util/mem.h"
 
 bool machine_within_limits(const struct machine *machine, const char *verb, struct error *error)

@@ -1,13 +1,13 @@
 /* What is there. Reading a machine loads no driver and wakes no GPU. */
 #pragma once
 
-#include "machine/gpu.h"
-#include "machine/holds.h"
-#include "machine/icd.h"
-#include "machine/ldcache.h"
-#include "machine/ldconf.h"
-#include "machine/loader.h"
+#include "machine/gpus/gpu.h"
+#include "machine/icds/icd.h"
+#include "machine/icds/loader.h"
+#include "machine/ldso/ldcache.h"
+#include "machine/ldso/ldconf.h"
 #include "machine/os.h"
+#include "machine/packages/holds.h"
 #include "machine/view.h"
 #include "util/process.h"
 
@@ -48,7 +48,7 @@ struct machine {
     struct text_list variables; /* both together */
     struct timespec read_at;    /* by the real-time clock */
     struct package_versions *packages;
-    struct library_files *library_files; /* see machine/library_file.h */
+    struct library_files *library_files; /* see machine/ldso/library_file.h */
 
     /* Set only for a change: "PATH=MD5" for the packages' earlier .icd files, as the journal has them. */
     struct text_list earlier_sums;
@@ -58,7 +58,7 @@ struct machine {
     struct library_move_list moved_libraries;
     bool rebuilds_cache;
 
-    /* Set only on a machine as one program finds it (machine/launch.h). */
+    /* Set only on a machine as one program finds it (machine/programs/launch.h). */
     const struct program *program;
     struct library_move_list bundled;  /* the libraries that it has in place of the system's */
     struct text_list service_settings; /* "Key=value", if systemd starts it */

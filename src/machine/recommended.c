@@ -1,9 +1,9 @@
 #include "machine/recommended.h"
 
-#include "machine/modules.h"
-#include "machine/packages.h"
+#include "machine/gpus/modules.h"
+#include "machine/packages/packages.h"
+#include "profile/recommend/supports.h"
 #include "profile/stack.h"
-#include "profile/supports.h"
 #include "profile/version.h"
 #include "util/mem.h"
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "machine/installed.h"
-#include "machine/manager.h"
-#include "profile/recommend_steps.h"
+#include "machine/packages/manager.h"
+#include "profile/recommend/steps.h"
 
 /* The distro's own, or NULL: under --root, for an unknown distro, and where it is not installed. */
 const struct package_manager *machine_manager(const struct machine *machine);

@@ -1,8 +1,8 @@
 #include "machine/trust.h"
 
-#include "machine/ldso.h"
-#include "machine/library.h"
-#include "machine/library_file.h"
+#include "machine/ldso/ldso.h"
+#include "machine/ldso/library.h"
+#include "machine/ldso/library_file.h"
 #include "util/files.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Whether someone other than root could swap a file. */
 #pragma once
 
-#include "machine/layer.h"
+#include "machine/icds/layer.h"
 #include "machine/machine.h"
 
 /* Says which file, directory or link on the way to `path` is not root's alone. NULL when none is. */

@@ -1,7 +1,7 @@
 /* Whose eyes the drivers are seen through. Root would hide the commonest fault, node permissions. */
 #pragma once
 
-#include "machine/gpu.h"
+#include "machine/gpus/gpu.h"
 #include "util/error.h"
 
 /* The account that the test runs as. */

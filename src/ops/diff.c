@@ -1,8 +1,8 @@
 /* `diff`. */
 #include "ops/last_good.h"
 #include "ops/ops.h"
-#include "ops/report.h"
-#include "ops/scrub.h"
+#include "ops/report/report.h"
+#include "ops/report/scrub.h"
 #include "watch/remember.h"
 
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #include "ops/examine.h"
 
 #include "doctor/programs/verdict.h"
-#include "ops/watch.h"
+#include "ops/follow_processes.h"
 #include "util/escape.h"
 
 void examine_warn_of_root(struct session *session, const struct machine *machine)
@@ -50,7 +50,7 @@ static struct program *find_program(struct session *session, const struct machin
     if (command.count) {
         struct program *program = program_of_command(machine, command);
         program->known = named->known ? named->known : program->known;
-        return program->sandbox || watch_command(session, machine, program) ? program : NULL;
+        return program->sandbox || follow_command(session, machine, program) ? program : NULL;
     }
     if (!options->service) {
         take_enabled_service(session, machine, named);

@@ -1,9 +1,9 @@
 /* What is there, without loading a driver. */
-#include "machine/firmware.h"
-#include "machine/layer.h"
-#include "machine/library_file.h"
+#include "machine/gpus/firmware.h"
+#include "machine/icds/layer.h"
+#include "machine/icds/unread.h"
+#include "machine/ldso/library_file.h"
 #include "machine/recommended.h"
-#include "machine/unread.h"
 #include "ops/ops.h"
 #include "profile/rank.h"
 #include "profile/stack.h"

@@ -1,6 +1,6 @@
 #include "plan/predict.h"
 
-#include "machine/library.h"
+#include "machine/ldso/library.h"
 #include "plan/effect.h"
 #include "profile/stack.h"
 #include "util/files.h"

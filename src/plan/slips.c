@@ -1,6 +1,6 @@
 #include "plan/slips.h"
 
-#include "machine/library.h"
+#include "machine/ldso/library.h"
 #include "profile/variables.h"
 #include "util/files.h"
 

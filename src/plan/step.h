@@ -2,7 +2,7 @@
 #pragma once
 
 #include "machine/machine.h"
-#include "profile/advice.h"
+#include "profile/recommend/advice.h"
 
 /* step.c has one row for each. */
 enum step_kind {

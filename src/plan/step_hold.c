@@ -1,6 +1,6 @@
 #include "plan/step_hold.h"
 
-#include "machine/conffile.h"
+#include "machine/icds/conffile.h"
 #include "plan/effect.h"
 #include "plan/step_kinds.h"
 #include "plan/textfile.h"

@@ -1,5 +1,5 @@
 /* The step that adds a line to a service's drop-in, and the effect of editing units. */
-#include "machine/service.h"
+#include "machine/programs/service.h"
 #include "plan/effect.h"
 #include "plan/step_kinds.h"
 #include "plan/textfile.h"

@@ -1,6 +1,6 @@
 #include "plan/textfile.h"
 
-#include "machine/ldconf.h"
+#include "machine/ldso/ldconf.h"
 #include "plan/line_place.h"
 #include "util/files.h"
 #include "util/mem.h"

@@ -1,6 +1,6 @@
 #include "present/checks.h"
 
-#include "machine/gpu.h"
+#include "machine/gpus/gpu.h"
 #include "present/diff.h"
 #include "present/notes.h"
 #include "present/present.h"

@@ -34,11 +34,11 @@ void prober_note_result(const struct prober *prober, struct probe *probe)
     report(prober, probe, "result", result_describe(probe->result));
 }
 
-void prober_do_chores(struct prober *prober)
+void prober_work_meanwhile(struct prober *prober)
 {
-    FOR_EACH (chore, prober->chores)
-        chore->work(chore->context);
-    prober->chores = (struct chore_list){0};
+    FOR_EACH (side_task, prober->meanwhile)
+        side_task->work(side_task->context);
+    prober->meanwhile = (struct side_task_list){0};
 }
 
 static void run_afresh(struct prober *prober, struct probe_list probes, size_t at_once)
@@ -147,7 +147,7 @@ void prober_run(struct prober *prober, struct probe_list probes)
         if (probe->result)
             report(prober, probe, "result", result_describe(probe->result));
     run_and_remember(prober, merged(open));
-    prober_do_chores(prober);
+    prober_work_meanwhile(prober);
     /* A shared process that failed in its checks does not tell which of the probes it fails. */
     FOR_EACH (probe, unanswered(prober, open))
         if (!probe->on_standby && unanswered(prober, LIST_OF(probe_list, probe)).count)

@@ -27,11 +27,11 @@ struct hang {
 LIST_TYPE(hang_list, const struct hang);
 
 /* Work of oclctl's own that needs no probe's result, and so can use the time that it would wait for one. */
-struct chore {
+struct side_task {
     void (*work)(void *context);
     void *context;
 };
-LIST_TYPE(chore_list, const struct chore);
+LIST_TYPE(side_task_list, const struct side_task);
 
 struct prober;
 
@@ -50,8 +50,8 @@ struct prober {
     struct error error; /* set once a probe could not be run, or was interrupted; results are then void */
     struct scratch scratch;
     struct probe_list known;
-    struct chore_list chores; /* the next prober_run does them, and empties the list */
-    struct hang_list hung;    /* the drivers that have already cost a timeout */
+    struct side_task_list meanwhile; /* the next prober_run does them, and empties the list */
+    struct hang_list hung;           /* the drivers that have already cost a timeout */
 };
 
 /* Fills in every `result` that is still NULL: from an equal request of before, or else by running it. Probes
@@ -70,7 +70,7 @@ void prober_forget(struct prober *prober, bool everything);
 bool prober_ok(const struct prober *prober, struct error *error);
 
 /* For runners: the probes have been started. */
-void prober_do_chores(struct prober *prober);
+void prober_work_meanwhile(struct prober *prober);
 /* For runners: a probe has reached a new step, or has ended. */
 void prober_note_step(const struct prober *prober, const struct probe *probe);
 void prober_note_result(const struct prober *prober, struct probe *probe);

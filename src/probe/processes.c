@@ -177,7 +177,7 @@ void processes_run(struct prober *prober, struct probe_list probes, size_t at_on
         }
         if (!busy)
             return;
-        prober_do_chores(prober);
+        prober_work_meanwhile(prober);
         wait_for_news(prober, children, at_once, fds);
         for (size_t i = 0; i < at_once; i++) {
             if (children[i].probe)

@@ -1,7 +1,7 @@
 #include "probe/request.h"
 
-#include "machine/library.h"
-#include "machine/program.h"
+#include "machine/ldso/library.h"
+#include "machine/programs/program.h"
 #include "probe/child.h"
 #include "util/escape.h"
 #include "util/files.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "document/message.h"
-#include "machine/gpu.h"
+#include "machine/gpus/gpu.h"
 
 /* From best to worst. */
 enum outcome {

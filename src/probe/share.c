@@ -1,8 +1,8 @@
 #include "probe/share.h"
 
-#include "machine/layer.h"
-#include "machine/library.h"
-#include "machine/library_file.h"
+#include "machine/icds/layer.h"
+#include "machine/ldso/library.h"
+#include "machine/ldso/library_file.h"
 #include "profile/stack.h"
 #include "util/files.h"
 #include "util/mem.h"

@@ -7,5 +7,5 @@
 /* What `together` shows that `icd` does, as the result of a run alone. NULL if a run alone might show
  * something else. */
 struct probe_result *share_of(const struct probe *together, const struct icd *icd);
-/* A chore, which reads the libraries that share_of will ask about. */
+/* A side task, which reads the libraries that share_of will ask about. */
 void share_read_ahead(void *machine);

@@ -1,8 +1,8 @@
 #include "probe/test.h"
 
-#include "machine/layer.h"
-#include "machine/library.h"
-#include "machine/service.h"
+#include "machine/icds/layer.h"
+#include "machine/ldso/library.h"
+#include "machine/programs/service.h"
 #include "machine/trust.h"
 #include "probe/share.h"
 #include "profile/stack.h"
@@ -291,7 +291,7 @@ static struct test *run_test(struct prober *prober, const struct machine *machin
 {
     struct probe_list probes = alone_probes(prober, machine, icds, together != NULL);
     if (together && icds.count)
-        list_add(&prober->chores, MAKE(chore, share_read_ahead, (void *)machine));
+        list_add(&prober->meanwhile, MAKE(side_task, share_read_ahead, (void *)machine));
     run_batch(prober, LIST_OF(probe_list, together), probes);
     run_batch(prober, (struct probe_list){0}, take_shares(prober, together, icds, probes));
     struct test *test = NEW(struct test);
@@ -321,7 +321,7 @@ void test_ahead(struct prober *prober, struct machine_list machines)
         list_add(&together, set_probe(prober, machine, icds, true));
         list_extend(&alone, LIST_IF(!machine->program, alone_probes(prober, machine, icds, true)));
     }
-    list_add(&prober->chores, MAKE(chore, share_read_ahead, (void *)list_first(machines)));
+    list_add(&prober->meanwhile, MAKE(side_task, share_read_ahead, (void *)list_first(machines)));
     run_batch(prober, together, alone);
 }
 

@@ -1,6 +1,6 @@
 #include "probe/transient.h"
 
-#include "machine/launch.h"
+#include "machine/programs/launch.h"
 #include "probe/child.h"
 #include "util/files.h"
 

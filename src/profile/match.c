@@ -1,6 +1,6 @@
 #include "profile/match.h"
 
-#include "profile/availability.h"
+#include "profile/recommend/availability.h"
 #include "profile/stack.h"
 #include "profile/version.h"
 #include "util/escape.h"

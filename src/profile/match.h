@@ -1,7 +1,7 @@
 /* Holds profiles against a machine, real or imaginary. */
 #pragma once
 
-#include "profile/advice.h"
+#include "profile/recommend/advice.h"
 
 /* For a fact that may be unknown. */
 enum tristate { UNKNOWN, NO, YES };

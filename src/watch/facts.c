@@ -1,6 +1,6 @@
 #include "watch/facts.h"
 
-#include "machine/layer.h"
+#include "machine/icds/layer.h"
 #include "profile/privacy.h"
 #include "profile/stack.h"
 #include "util/files.h"

@@ -1,8 +1,8 @@
 #include "watch/software.h"
 
-#include "machine/library.h"
-#include "machine/package_database.h"
-#include "profile/ships.h"
+#include "machine/ldso/library.h"
+#include "machine/packages/package_database.h"
+#include "profile/recommend/ships.h"
 #include "util/files.h"
 
 #include <time.h>

@@ -1,6 +1,6 @@
 #include "watch/state.h"
 
-#include "machine/search.h"
+#include "machine/icds/search.h"
 #include "probe/gpu_names.h"
 #include "watch/excuses.h"
 

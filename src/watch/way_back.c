@@ -1,10 +1,10 @@
 #include "watch/way_back.h"
 
 #include "machine/environment.h"
-#include "machine/library.h"
-#include "machine/managers/managers.h"
-#include "machine/package_database.h"
-#include "machine/package_log.h"
+#include "machine/ldso/library.h"
+#include "machine/packages/managers/managers.h"
+#include "machine/packages/package_database.h"
+#include "machine/packages/package_log.h"
 #include "util/escape.h"
 #include "util/files.h"
 

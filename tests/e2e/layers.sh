@@ -6,7 +6,7 @@ folders() { sed -n 's/^| `\(src\/[a-z]*\|ui\)` |.*/\1/p' "$TESTS/../docs/archite
 test_a_folder_includes_only_from_those_above_it() {
     cd "$TESTS/.." || exit
     local folder allowed=''
-    assert_equal "$(folders | sort)" "$(find src ui -maxdepth 1 -type d ! -name src ! -path ui/screens | sort)"
+    assert_equal "$(folders | sort)" "$(find src ui -maxdepth 1 -type d ! -name src ! -path "ui/*" | sort)"
     for folder in $(folders); do
         allowed+=${allowed:+|}${folder#src/}
         expect 1 grep -rP "^#include \"(?!($allowed)/)" "$folder"

@@ -1,7 +1,7 @@
 /* A library's headers: one that is called loadable is a whole ELF file. */
 #include "fuzz.h"
 
-#include "machine/binary.h"
+#include "machine/ldso/binary.h"
 #include "util/files.h"
 
 #include <elf.h>

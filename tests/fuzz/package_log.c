@@ -1,7 +1,7 @@
 /* A package manager's log: an entry is one line about a named package, and can be found again. */
 #include "fuzz.h"
 
-#include "machine/package_log.h"
+#include "machine/packages/package_log.h"
 #include "util/text.h"
 
 void fuzz_one(const char *data, size_t size)

@@ -1,9 +1,9 @@
 /* A unit file, a program's settings, a need and ld.so's log. A quoted word comes back as it was. */
 #include "fuzz.h"
 
-#include "machine/switches.h"
-#include "machine/trace.h"
-#include "machine/unit_file.h"
+#include "machine/ldso/trace.h"
+#include "machine/programs/switches.h"
+#include "machine/programs/unit_file.h"
 #include "profile/needs.h"
 
 void fuzz_one(const char *data, size_t size)

@@ -1,7 +1,7 @@
 /* Ranking and tables, on made-up figures. */
 #include "unit.h"
 
-#include "ops/bench_rank.h"
+#include "ops/bench/rank.h"
 #include "present/present.h"
 
 static struct bench_result_doc *measured(const char *icd, bool enabled, double floats, double memory,

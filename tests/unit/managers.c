@@ -2,7 +2,7 @@
  * Debian, so its texts follow its source: libdnf5-cli/output/transaction_table.cpp and its messages. */
 #include "unit.h"
 
-#include "machine/managers/managers.h"
+#include "machine/packages/managers/managers.h"
 
 #include <signal.h>
 

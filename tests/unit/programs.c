@@ -1,8 +1,8 @@
 #include "unit.h"
 
-#include "machine/switches.h"
-#include "machine/trace.h"
-#include "machine/unit_file.h"
+#include "machine/ldso/trace.h"
+#include "machine/programs/switches.h"
+#include "machine/programs/unit_file.h"
 #include "profile/needs.h"
 
 static const struct listing_doc *clover(void)

@@ -2,9 +2,9 @@
 #include "unit.h"
 
 #include "profile/load.h"
-#include "profile/recommend_steps.h"
+#include "profile/recommend/steps.h"
+#include "profile/recommend/supports.h"
 #include "profile/retired.h"
-#include "profile/supports.h"
 #include "profile/validate.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Findings, with their remedies. */
 #include "present/checks.h"
-#include "profile/recommend_steps.h"
+#include "profile/recommend/steps.h"
 #include "ui/gpu_name.h"
 #include "ui/screens/screens.h"
 

@@ -4,7 +4,7 @@
 #include "present/checks.h"
 #include "present/devices.h"
 #include "present/status.h"
-#include "ui/rivals.h"
+#include "ui/compare/drivers.h"
 #include "util/files.h"
 #include "util/mem.h"
 

@@ -1,8 +1,8 @@
 /* Each GPU with its ICDs, then what is wrong and what to do about it. */
 #include "present/checks.h"
 #include "present/status.h"
+#include "ui/compare/table.h"
 #include "ui/gpu_name.h"
-#include "ui/rivals_table.h"
 #include "ui/screens/screens.h"
 
 static void gpu_details(struct ui *ui, const struct row *row, struct line_list *lines)

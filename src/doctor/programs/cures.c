@@ -3,7 +3,7 @@
 
 #include "doctor/drivers.h"
 #include "doctor/offer.h"
-#include "machine/search.h"
+#include "machine/icds/search.h"
 #include "profile/stack.h"
 #include "util/escape.h"
 #include "util/files.h"

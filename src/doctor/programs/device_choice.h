@@ -2,7 +2,7 @@
  * [program] section names the rule. */
 #pragma once
 
-#include "machine/program.h"
+#include "machine/programs/program.h"
 #include "probe/result.h"
 
 /* What such a rule makes of the devices. */

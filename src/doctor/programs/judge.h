@@ -2,8 +2,8 @@
 #pragma once
 
 #include "doctor/programs/device_choice.h"
-#include "machine/launch.h"
-#include "machine/switches.h"
+#include "machine/programs/launch.h"
+#include "machine/programs/switches.h"
 #include "probe/test.h"
 
 /* A program on one machine, real or predicted. */

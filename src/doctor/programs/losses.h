@@ -1,7 +1,7 @@
 /* What a change costs the installed programs. */
 #pragma once
 
-#include "machine/program.h"
+#include "machine/programs/program.h"
 #include "probe/prober.h"
 
 /* A sentence for each installed one that gets a device on `before` and none on `after`. Where `before` is

@@ -1,8 +1,8 @@
 /* A verdict on a program holds for one set of variables. The desktop's menu has others than a shell, and a
  * running login lacks what /etc/environment has gained since. */
 #include "doctor/programs/causes.h"
-#include "machine/desktop.h"
 #include "machine/environment.h"
+#include "machine/programs/desktop.h"
 #include "util/escape.h"
 
 /* What its launcher, its own text or its conda environment sets comes with it wherever it is started. */

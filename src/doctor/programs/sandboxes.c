@@ -1,7 +1,7 @@
 /* What a Flatpak or a snap can load, told from files. The host's drivers say nothing about it. */
 #include "doctor/programs/causes.h"
 
-#include "machine/modules.h"
+#include "machine/gpus/modules.h"
 #include "profile/stack.h"
 #include "profile/variables.h"
 #include "profile/version.h"

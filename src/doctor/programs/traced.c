@@ -1,8 +1,8 @@
 #include "doctor/programs/traced.h"
 
-#include "machine/binary.h"
-#include "machine/linkage.h"
-#include "machine/search.h"
+#include "machine/icds/search.h"
+#include "machine/ldso/binary.h"
+#include "machine/ldso/linkage.h"
 #include "util/files.h"
 #include "util/mem.h"
 

@@ -1,8 +1,8 @@
 /* What the trace of a command shows of OpenCL. It counts for more than the machine's files. */
 #pragma once
 
+#include "machine/ldso/trace.h"
 #include "machine/machine.h"
-#include "machine/trace.h"
 
 /* Whether the library got as far as its constructors. `real` has its links followed. */
 bool trace_has_started(const struct machine *machine, const struct trace *trace, const char *real);

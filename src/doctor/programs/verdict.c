@@ -1,9 +1,9 @@
 #include "doctor/programs/verdict.h"
 
 #include "doctor/programs/word_size.h"
-#include "machine/binary.h"
-#include "machine/linkage.h"
-#include "machine/program_version.h"
+#include "machine/ldso/binary.h"
+#include "machine/ldso/linkage.h"
+#include "machine/programs/version.h"
 #include "util/escape.h"
 
 #include <ctype.h>

@@ -1,9 +1,9 @@
 #include "doctor/programs/word_size.h"
 
-#include "machine/binary.h"
-#include "machine/ldso.h"
-#include "machine/library.h"
-#include "machine/search.h"
+#include "machine/icds/search.h"
+#include "machine/ldso/binary.h"
+#include "machine/ldso/ldso.h"
+#include "machine/ldso/library.h"
 #include "util/files.h"
 
 static bool is_32_bit(const struct machine *machine, const char *path)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "doctor/finding.h"
-#include "machine/program.h"
+#include "machine/programs/program.h"
 
 /* By the process that was watched, or else by its file. */
 bool program_is_32_bit(const struct machine *machine, const struct program *program);

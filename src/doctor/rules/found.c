@@ -3,7 +3,7 @@
 #include "doctor/drivers.h"
 #include "doctor/rules/rules.h"
 #include "doctor/runtimes.h"
-#include "machine/unread.h"
+#include "machine/icds/unread.h"
 #include "profile/stack.h"
 #include "util/escape.h"
 

@@ -1,7 +1,7 @@
 /* Findings about ICDs that load. */
 #include "doctor/rules/rules.h"
 #include "doctor/turn_off.h"
-#include "machine/library.h"
+#include "machine/ldso/library.h"
 #include "util/escape.h"
 #include "util/files.h"
 #include "util/mem.h"

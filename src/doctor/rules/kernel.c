@@ -2,7 +2,7 @@
 #include "doctor/container.h"
 #include "doctor/rules/rules.h"
 #include "doctor/runtimes.h"
-#include "machine/modules.h"
+#include "machine/gpus/modules.h"
 #include "profile/stack.h"
 #include "profile/version.h"
 #include "util/escape.h"

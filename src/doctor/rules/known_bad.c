@@ -1,6 +1,6 @@
 /* What others have reported of this GPU, stack and kernel, in profiles/bad. */
+#include "doctor/known_faults.h"
 #include "doctor/rules/rules.h"
-#include "doctor/signs.h"
 #include "profile/stack.h"
 #include "profile/version.h"
 

@@ -2,9 +2,9 @@
 #include "doctor/experiment.h"
 #include "doctor/rules/rules.h"
 #include "machine/environment.h"
-#include "machine/library.h"
-#include "machine/unread.h"
-#include "profile/recommend_steps.h"
+#include "machine/icds/unread.h"
+#include "machine/ldso/library.h"
+#include "profile/recommend/steps.h"
 #include "util/escape.h"
 #include "util/files.h"
 

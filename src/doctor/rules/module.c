@@ -2,10 +2,10 @@
 #include "doctor/circumstances.h"
 #include "doctor/rules/rules.h"
 #include "doctor/runtimes.h"
+#include "machine/gpus/modules.h"
 #include "machine/installed.h"
-#include "machine/modules.h"
+#include "profile/recommend/supports.h"
 #include "profile/stack.h"
-#include "profile/supports.h"
 #include "util/escape.h"
 #include "util/mem.h"
 

@@ -1,7 +1,7 @@
 #include "ops/setup/packages.h"
 
 #include "change/install.h"
-#include "machine/packages.h"
+#include "machine/packages/packages.h"
 #include "machine/recommended.h"
 
 #include <unistd.h>

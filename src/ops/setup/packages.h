@@ -1,7 +1,7 @@
 /* The package manager's part in `setup`, and what the journal keeps of it. */
 #pragma once
 
-#include "machine/manager.h"
+#include "machine/packages/manager.h"
 #include "ops/session.h"
 
 /* Fetches the indexes, if this run may, and gives what they offer as "NAME=VERSION". */

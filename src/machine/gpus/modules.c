@@ -1,0 +1,96 @@
+#include "machine/gpus/modules.h"
+
+#include "profile/version.h"
+#include "util/files.h"
+#include "util/text.h"
+
+#include <string.h>
+
+#define SECURE_BOOT_VARIABLE "/sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c"
+
+/* In efivarfs, a variable's attributes come before its value. */
+enum { EFI_ATTRIBUTES_SIZE = 4 };
+/* A distro's modules.dep has a line for each of thousands of modules. */
+enum { INDEX_SIZE_MAX = 16 << 20 };
+
+bool module_is_loaded(const struct tree *tree, const char *module)
+{
+    return tree_exists(tree, path_join("/sys/module", module));
+}
+
+/* Debian adds the branch to the file's name, as in nvidia-current.ko and nvidia-legacy-390xx.ko. With any
+ * other word it is another module, as nvidia-fs.ko and nvidia-current-uvm.ko are. */
+static bool is_file_of(const char *path, const char *module)
+{
+    const char *name = path_name(path);
+    if (!text_matches_any(name, TEXTS(text_format("%s.ko*", module), text_format("%s-*.ko*", module))))
+        return false;
+    FOR_EACH (word, text_split(text_before(name + strlen(module), "."), "-"))
+        if (!text_matches_any(word, TEXTS("current", "legacy", "tesla", "open", "[0-9]*")))
+            return false;
+    return true;
+}
+
+/* modprobe knows just what modules.dep lists. Without one, as in an image, the usual depths are searched. */
+static struct text_list module_files(const struct tree *tree, const char *folder, const char *module)
+{
+    struct text_list files = {0};
+    const char *index = tree_resolve(tree, path_join(folder, "modules.dep"));
+    const char *lines = index ? file_read(tree_host(tree, index), INDEX_SIZE_MAX, &(size_t){0}) : NULL;
+    FOR_EACH (line, text_split(lines, "\n"))
+        list_add(&files, text_before(line, ":"));
+    FOR_EACH (below, LIST_IF(!files.count, TEXTS("*", "*/*", "*/*/*", "*/*/*/*")))
+        FOR_EACH (path, tree_glob(tree, text_format("%s/%s/%s*.ko*", folder, below, module)))
+            list_add(&files, path + strlen(folder) + 1);
+    return files;
+}
+
+enum tristate module_is_installed(const struct tree *tree, const struct os *os, const char *module)
+{
+    const char *folder = os->kernel ? path_join("/lib/modules", os->kernel) : NULL;
+    if (!folder || !tree_is_directory(tree, folder))
+        return UNKNOWN;
+    FOR_EACH (path, module_files(tree, folder, module))
+        if (is_file_of(path, module))
+            return YES;
+    return NO;
+}
+
+bool module_is_blacklisted(const struct os *os, const char *module)
+{
+    FOR_EACH (parameter, os->parameters)
+        if (text_ends(text_before(parameter, "="), "blacklist") &&
+            list_has_text(text_split(text_after(parameter, "="), ","), module))
+            return true;
+    return false;
+}
+
+/* Most distros patch their kernels to lock down under Secure Boot. The mainline kernel does not. */
+static bool loads_unsigned_modules(const struct tree *tree)
+{
+    return text_contains(tree_text(tree, "/sys/kernel/security/lockdown"), "[none]") &&
+           !text_equal(tree_text(tree, "/sys/module/module/parameters/sig_enforce"), "Y");
+}
+
+bool secure_boot_checks_modules(const struct tree *tree)
+{
+    struct file_state variable = tree_file(tree, SECURE_BOOT_VARIABLE);
+    return variable.data && variable.size > EFI_ATTRIBUTES_SIZE && variable.data[EFI_ATTRIBUTES_SIZE] == 1 &&
+           !loads_unsigned_modules(tree);
+}
+
+const char *module_signing_certificate(const struct tree *tree)
+{
+    /* Those of Ubuntu's DKMS, of DKMS elsewhere, and of akmods. */
+    FOR_EACH (path, TEXTS("/var/lib/shim-signed/mok/MOK.der", "/var/lib/dkms/mok.pub",
+                          "/etc/pki/akmods/certs/public_key.der"))
+        if (tree_exists(tree, path))
+            return path;
+    return NULL;
+}
+
+const char *module_version(const struct tree *tree, const struct record *driver)
+{
+    const char *file = record_get(driver, "version_file");
+    return file ? version_prefix(tree_text(tree, file)) : NULL;
+}

@@ -1,0 +1,86 @@
+/* The GPUs inside a system on a chip. Their bus has no device classes, and display controllers have DRM nodes
+ * too, so a device is a GPU only if the catalog knows its device-tree name or its kernel driver. */
+#include "machine/gpus/buses.h"
+
+#include "util/files.h"
+#include "util/mem.h"
+
+#include <string.h>
+
+/* The device tree's names for a device, from the most exact to the most general. */
+static struct text_list compatible_names(const struct tree *tree, const char *folder)
+{
+    struct text_list names = {0};
+    struct file_state file = tree_file(tree, path_join(folder, "of_node/compatible"));
+    for (size_t at = 0; file.data && at < file.size; at += strlen(file.data + at) + 1)
+        list_add(&names, file.data + at);
+    /* A container may have /sys/firmware, where of_node leads, masked. */
+    FOR_EACH (line, LIST_IF(!names.count, text_split(tree_text(tree, path_join(folder, "uevent")), "\n")))
+        if (text_matches_any(line, TEXTS("OF_COMPATIBLE_[0-9]*=*")))
+            list_add(&names, text_after(line, "="));
+    return names;
+}
+
+static const struct gpu *completed(struct gpu *gpu, const struct tree *tree, const struct catalog *catalog)
+{
+    gpu->name = model_name(&gpu->model);
+    gpu->resizable_bar = UNKNOWN;
+    gpu_read_driver(gpu, tree, catalog);
+    return gpu;
+}
+
+static const struct gpu *read_device(const struct tree *tree, const struct catalog *catalog,
+                                     const char *folder)
+{
+    struct text_list names = compatible_names(tree, folder);
+    struct gpu_model model = model_identify_platform(catalog, names, device_driver(tree, folder));
+    if (!model.chip)
+        return NULL;
+    /* These GPUs suspend whenever they are idle, so that does not count as asleep. */
+    const char *power = tree_text(tree, path_join(folder, "power/runtime_status"));
+    return completed(MAKE(gpu, .address = path_name(folder), .folder = folder, .model = model,
+                          .compatible = list_first(names),
+                          .power = text_equal(power, "unsupported") ? NULL : power),
+                     tree, catalog);
+}
+
+static struct text_list device_folders(const struct tree *tree)
+{
+    struct text_list folders = {0};
+    FOR_EACH (pattern, TEXTS("/sys/bus/platform/devices/*", RENDER_DEVICES, "/sys/class/misc/*/device"))
+        FOR_EACH (link, tree_glob(tree, pattern))
+            list_add_new_text(&folders, text_or(tree_resolve(tree, link), link));
+    return folders;
+}
+
+static bool has_node(struct gpu_list gpus, const char *node)
+{
+    FOR_EACH (gpu, gpus)
+        if (list_has_text(gpu->nodes, node))
+            return true;
+    return false;
+}
+
+/* A vendor's kernel driver has a node of its own, which tells of the GPU also where /sys does not. */
+static const struct gpu *known_by_node(const struct tree *tree, const struct catalog *catalog,
+                                       const struct record *driver, struct gpu_list found)
+{
+    FOR_EACH (pattern, LIST_IF(record_get(driver, "platform_chip"), record_items(driver, "nodes"))) {
+        const char *node = list_first(tree_glob(tree, pattern));
+        struct gpu_model model = model_identify_platform(catalog, (struct text_list){0}, driver->id);
+        if (node && model.chip && !has_node(found, node))
+            return completed(MAKE(gpu, .address = path_name(node), .driver = driver->id, .model = model),
+                             tree, catalog);
+    }
+    return NULL;
+}
+
+struct gpu_list gpus_on_platform(const struct tree *tree, const struct catalog *catalog)
+{
+    struct gpu_list gpus = {0};
+    FOR_EACH (folder, device_folders(tree))
+        list_add(&gpus, read_device(tree, catalog, folder));
+    FOR_EACH (driver, catalog->records[RECORD_DRIVER])
+        list_add(&gpus, known_by_node(tree, catalog, driver, gpus));
+    return gpus;
+}

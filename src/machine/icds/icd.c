@@ -1,0 +1,292 @@
+#include "machine/icds/icd.h"
+
+#include "machine/ldso/library.h"
+#include "machine/ldso/library_file.h"
+#include "profile/stack.h"
+#include "util/escape.h"
+#include "util/files.h"
+#include "util/mem.h"
+#include "util/suggest.h"
+
+#include <errno.h>
+#include <string.h>
+#include <strings.h>
+
+static const char *meant_library(const char *data)
+{
+    FOR_EACH (line, text_split(text_starts(data, TEXT_BOM) ? data + strlen(TEXT_BOM) : data, "\r\n"))
+        if (*line != '#')
+            return text_has_control(line) || strstr(line, TEXT_BOM) ? NULL : line;
+    return NULL;
+}
+
+static const char *first_line_flaw(const char *line, const char *library)
+{
+    if (text_starts(line, TEXT_BOM))
+        return "starts with a byte order mark (BOM)";
+    if (strchr(line, '\r'))
+        return "has a Windows line end (CRLF)";
+    if (!text_equal(text_trim(line), library))
+        return "starts with a blank line or a comment";
+    if (!text_equal(line, library))
+        return "has blanks around the library's name";
+    if (text_starts(path_name(library), "libOpenCL.so"))
+        return "names the loader itself, not a driver";
+    return strchr(library, '/') && *library != '/' ? ICD_FLAW_RELATIVE : NULL;
+}
+
+struct icd_content icd_parse(const char *data, size_t size)
+{
+    if (size > ICD_SIZE_MAX || strlen(data) < size)
+        return (struct icd_content){.flaw = "is not a line of text (it is binary, UTF-16 or huge)"};
+    struct icd_content content = {.library = meant_library(data)};
+    const char *line = text_before(data, "\n");
+    content.flaw = content.library ? first_line_flaw(line, content.library) : "names no library";
+    if (!content.flaw && size > strlen(line) + 1) {
+        content.flaw = "has more after its first line";
+        content.only_khronos_minds = true;
+    }
+    return content;
+}
+
+static const char *file_flaw(const struct file_state *state)
+{
+    if (state->kind == FILE_ABSENT)
+        return state->error == ELOOP ? "is a loop of links" : "is a link to nothing";
+    if (S_ISREG(state->mode))
+        return state->error == EFBIG ? "is not a line of text (it is huge)"
+                                     : text_format("cannot be read: %s", strerror(state->error));
+    return S_ISDIR(state->mode)    ? "is a directory"
+           : S_ISFIFO(state->mode) ? "is a FIFO"
+                                   : "is a device or a socket";
+}
+
+static void read_content(const struct machine *machine, struct icd *icd)
+{
+    icd->state = tree_stat(&machine->tree, icd->path);
+    struct icd_content content = {0};
+    if (icd->state.kind == FILE_REGULAR && icd->state.size > ICD_SIZE_MAX)
+        icd->state = (struct file_state){.kind = FILE_OPAQUE, .mode = icd->state.mode, .error = EFBIG};
+    else
+        icd->state = tree_file(&machine->tree, icd->path);
+    if (icd->state.kind == FILE_REGULAR)
+        content = icd_parse(icd->state.data, icd->state.size);
+    else
+        content.flaw = file_flaw(&icd->state);
+    bool ocl_icd = machine->loader.kind == LOADER_OCL_ICD;
+    icd->library = content.library;
+    icd->flaw = content.flaw;
+    icd->rejected = content.flaw && !(content.only_khronos_minds && ocl_icd);
+    icd->stalls = ocl_icd ? S_ISFIFO(icd->state.mode)
+                          : machine->loader.kind == LOADER_KHRONOS && icd->state.kind == FILE_REGULAR &&
+                                (!*text_before(icd->state.data, "\n") && icd->state.size <= 1);
+}
+
+const char *icd_off_path(const char *on_path)
+{
+    return text_format("%s%s", on_path, ICD_OFF_SUFFIX);
+}
+
+struct text_list icd_off_places(const char *on_path)
+{
+    return TEXTS(icd_off_path(on_path), text_format("%s.off", on_path),
+                 text_format("%s/disabled/%s", path_parent(on_path), path_name(on_path)));
+}
+
+const char *icd_present_path(const struct tree *tree, const char *on_path)
+{
+    if (tree_has_entry(tree, on_path))
+        return on_path;
+    FOR_EACH (place, icd_off_places(on_path))
+        if (tree_has_entry(tree, place))
+            return place;
+    return NULL;
+}
+
+const char *icd_on_path(const struct vendors *vendors, const struct tree *tree, const char *file)
+{
+    if (*file == '/')
+        return file;
+    FOR_EACH (directory, LIST_IF(vendors->packaged.count, vendors_directories(vendors, tree)))
+        if (icd_present_path(tree, path_join(directory, file)))
+            return path_join(directory, file);
+    return path_join(VENDORS_DIRECTORY, file);
+}
+
+/* A bare name may lead to a library of each word size, and then the one that oclctl can test counts. */
+static void find_library(const struct machine *machine, struct icd *icd)
+{
+    const char *found = library_find(machine, icd->library);
+    if (icd->library && (!found || library_binary(machine, found, false)->foreign))
+        icd->only_32_bit = library_find_32_bit(machine, icd->library, (struct text_list){0});
+    icd->resolved = icd->only_32_bit ? NULL : found;
+    icd->real = icd->resolved ? tree_resolve(&machine->tree, icd->resolved) : NULL;
+}
+
+static struct icd *read_icd(const struct machine *machine, const char *directory, const char *name)
+{
+    struct icd *icd = NEW(struct icd);
+    icd->on_path = path_join(directory, name);
+    icd->packaged = !text_equal(directory, VENDORS_DIRECTORY);
+    bool name_is_taken =
+        icd->packaged && !text_equal(icd_on_path(&machine->vendors, &machine->tree, name), icd->on_path);
+    icd->file = name_is_taken ? icd->on_path : name;
+    FOR_EACH (place, icd_off_places(icd->on_path))
+        if (tree_has_entry(&machine->tree, place))
+            list_add(&icd->off_paths, place);
+    icd->enabled = !icd->off_paths.count || tree_has_entry(&machine->tree, icd->on_path);
+    icd->path = icd->enabled ? icd->on_path : list_first(icd->off_paths);
+    read_content(machine, icd);
+    find_library(machine, icd);
+    icd->stack =
+        stack_identify(machine->catalog, name, icd->resolved ? icd->resolved : icd->library, icd->real);
+    return icd;
+}
+
+struct text_list icd_names_in(const struct tree *tree, const char *directory)
+{
+    static const char *const suffixes[] = {"", ICD_OFF_SUFFIX, ".off"};
+    struct text_list entries = tree_names(tree, directory), names = {0}, distinct = {0};
+    FOR_EACH (name, tree_names(tree, path_join(directory, "disabled")))
+        if (text_ends(name, ".icd"))
+            list_add(&entries, name);
+    FOR_EACH (entry, entries)
+        FOR_EACH_ROW (suffix, suffixes)
+            if (text_matches_any(entry, TEXTS(text_format("?*.icd%s", *suffix))))
+                list_add(&names, mem_copy(entry, strlen(entry) - strlen(*suffix)));
+    list_sort_texts(names);
+    FOR_EACH (name, names)
+        list_add(&distinct, text_equal(name, name_at[1]) ? NULL : name);
+    return distinct;
+}
+
+static int compare_names(const struct icd *a, const struct icd *b)
+{
+    int by_name = strcmp(path_name(a->on_path), path_name(b->on_path));
+    return by_name ? by_name : strcmp(a->on_path, b->on_path);
+}
+
+struct icd_list icds_read(const struct machine *machine)
+{
+    struct icd_list icds = {0};
+    FOR_EACH (directory, vendors_directories(&machine->vendors, &machine->tree))
+        FOR_EACH (name, icd_names_in(&machine->tree, directory))
+            if (icds.count <= ICDS_MAX)
+                list_add(&icds, read_icd(machine, directory, name));
+    icd_list_sort(icds, compare_names);
+    return icds;
+}
+
+struct icd_list icds_enabled(struct icd_list icds)
+{
+    struct icd_list enabled = {0};
+    FOR_EACH (icd, icds)
+        if (icd->enabled && !icd->only_32_bit)
+            list_add(&enabled, icd);
+    return enabled;
+}
+
+const struct icd *icd_by_file(struct icd_list icds, const char *file)
+{
+    FOR_EACH (icd, icds)
+        if (text_equal(icd->file, file))
+            return icd;
+    return NULL;
+}
+
+struct text_list icd_files(struct icd_list icds)
+{
+    struct text_list files = {0};
+    FOR_EACH (icd, icds)
+        list_add(&files, icd->file);
+    return files;
+}
+
+/* A name is also known as it is shown, since that is all that a user can copy. */
+static bool has_file(const struct icd *icd, const char *name)
+{
+    return list_has_text(TEXTS(icd->on_path, path_name(icd->on_path), path_name(icd->path),
+                               escape_invalid(icd->file), escape_unprintable(icd->file)),
+                         name);
+}
+
+static bool has_stack(const struct icd *icd, const char *name)
+{
+    return stack_is_called(icd->stack, text_lower(name));
+}
+
+static bool has_stem(const struct icd *icd, const char *name)
+{
+    return has_file(icd, text_format("%s.icd", name));
+}
+
+static bool has_name_in_any_case(const struct icd *icd, const char *name)
+{
+    const char *own = path_name(icd->on_path);
+    return strcasecmp(own, name) == 0 || strcasecmp(own, text_format("%s.icd", name)) == 0;
+}
+
+/* A copy that is off, of a file in another directory that is on or is the package's. To turn on both would
+ * list each device twice. */
+static bool is_spare_copy(const struct icd *icd, struct icd_list others)
+{
+    FOR_EACH (other, LIST_IF(!icd->enabled, others))
+        if (other != icd && text_equal(path_name(other->on_path), path_name(icd->on_path)) &&
+            (!icd->library || text_equal(other->real, icd->real)) && (other->enabled || !icd->packaged))
+            return true;
+    return false;
+}
+
+static struct icd_list without_spare_copies(struct icd_list icds)
+{
+    struct icd_list kept = {0};
+    FOR_EACH (icd, icds)
+        list_add(&kept, is_spare_copy(icd, icds) ? NULL : icd);
+    return kept;
+}
+
+struct icd_list icds_named(struct icd_list icds, const char *name, struct error *error)
+{
+    static bool (*const ways[])(const struct icd *, const char *) = {has_file, has_stack, has_stem,
+                                                                     has_name_in_any_case};
+    struct icd_list named = {0};
+    FOR_EACH_ROW (is_named, ways) {
+        FOR_EACH (icd, icds)
+            if ((*is_named)(icd, name))
+                list_add(&named, icd);
+        if (named.count)
+            return without_spare_copies(named);
+    }
+    struct text_list known = icd_files(icds);
+    FOR_EACH (icd, icds) {
+        if (icd->stack)
+            list_add_new_text(&known, icd->stack->id);
+        FOR_EACH (alias, record_items(icd->stack, "aliases"))
+            list_add_new_text(&known, alias);
+    }
+    struct text_list spellings = list_copy(known);
+    FOR_EACH (icd, icds)
+        list_add(&spellings, text_before(icd->file, "."));
+    fail(error, ERROR_USAGE, "no ICD is called '%s'.%s %s", name, suggestion(name, spellings),
+         known.count ? text_format("Known here: %s", text_join_some(known, 60))
+                     : "There are no .icd files: try 'oclctl doctor'");
+    return named;
+}
+
+bool icd_is_meant_for(const struct icd *icd, const struct gpu *gpu)
+{
+    return !icd->only_32_bit && gpu_wants_opencl(gpu) && stack_covers_vendor(icd->stack, &gpu->model);
+}
+
+bool icd_suits(const struct icd *icd, const struct gpu *gpu)
+{
+    return icd_is_meant_for(icd, gpu) && stack_accepts_driver(icd->stack, gpu->driver);
+}
+
+struct icd_list icds_suiting(struct icd_list icds, const struct gpu *gpu)
+{
+    struct icd_list suiting = {0};
+    FOR_EACH (icd, icds_enabled(icds))
+        list_add(&suiting, icd_suits(icd, gpu) ? icd : NULL);
+    return suiting;
+}

@@ -1,0 +1,69 @@
+/* The .icd files, on and off. */
+#pragma once
+
+#include "machine/gpus/gpu.h"
+#include "machine/icds/vendors.h"
+#include "util/error.h"
+#include "util/tree.h"
+
+#define ICD_OFF_SUFFIX ".disabled"
+enum { ICDS_MAX = 1000, ICD_SIZE_MAX = 65536 };
+
+struct machine;
+
+#define ICD_FLAW_RELATIVE "names a relative path, which depends on each program's directory"
+
+/* What a loader makes of the text of an .icd file. */
+struct icd_content {
+    const char *library; /* the one that its author meant, or NULL */
+    const char *flaw;    /* "has a Windows line end (CRLF)", or NULL */
+    bool only_khronos_minds;
+};
+
+/* One file in a vendors directory, on or off, and the library that it leads to. */
+struct icd {
+    const char *file;    /* "pocl.icd", also when off; `on_path` if an earlier directory has that name too */
+    const char *path;    /* where it is now */
+    const char *on_path; /* where it is when it is on */
+    bool enabled;
+    bool packaged;              /* it is not in VENDORS_DIRECTORY */
+    struct text_list off_paths; /* every copy that is off */
+    struct file_state state;    /* of what `path` leads to */
+    const char *library;
+    const char *resolved, *real; /* as ld.so would find it, and with links followed; NULL when it would not */
+    const char *only_32_bit; /* its library, if only 32-bit programs can load it. `resolved` is NULL then. */
+    const struct record *stack;
+    const char *flaw; /* what is wrong with the file itself */
+    bool rejected;    /* this machine's loader gets no library from it */
+    bool stalls;      /* this machine's loader would wait on it for ever */
+};
+LIST_TYPE(icd_list, const struct icd);
+
+/* Every ICD, by file name. */
+struct icd_list icds_read(const struct machine *machine);
+/* Reads the bytes of an .icd file as loaders do. */
+struct icd_content icd_parse(const char *data, size_t size);
+/* Where the ICD called `file` is when it is on. A new one belongs in VENDORS_DIRECTORY. */
+const char *icd_on_path(const struct vendors *vendors, const struct tree *tree, const char *file);
+/* Where oclctl puts it to turn it off. */
+const char *icd_off_path(const char *on_path);
+/* Where it may be when it is off, our own way first. */
+struct text_list icd_off_places(const char *on_path);
+/* Where it is now, on or off, or NULL. */
+const char *icd_present_path(const struct tree *tree, const char *on_path);
+/* The names of the ICDs in one directory, on or off, sorted. */
+struct text_list icd_names_in(const struct tree *tree, const char *directory);
+/* Those that are on, without the 32-bit ones: oclctl neither tests those nor switches them unasked. */
+struct icd_list icds_enabled(struct icd_list icds);
+/* The one called "x.icd", or NULL. */
+const struct icd *icd_by_file(struct icd_list icds, const char *file);
+/* What a name means: a file, else a stack or an alias, else a stem. Fails with the known names. */
+struct icd_list icds_named(struct icd_list icds, const char *name, struct error *error);
+/* Their file names. */
+struct text_list icd_files(struct icd_list icds);
+/* Whether the ICD's stack is made for this GPU's vendor. */
+bool icd_is_meant_for(const struct icd *icd, const struct gpu *gpu);
+/* Whether it also works with the kernel driver that the GPU is bound to, if any. */
+bool icd_suits(const struct icd *icd, const struct gpu *gpu);
+/* The enabled ones that do. */
+struct icd_list icds_suiting(struct icd_list icds, const struct gpu *gpu);

@@ -1,0 +1,134 @@
+#include "machine/icds/loader.h"
+
+#include "machine/ldso/library.h"
+#include "machine/ldso/library_file.h"
+#include "util/files.h"
+#include "util/mem.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { STRINGS_NEAR = 8192, DIRECTORIES_MAX = 8 };
+
+static const char *find_text(const char *image, size_t size, const char *text)
+{
+    return memmem(image, size, text, strlen(text));
+}
+
+/* The absolute paths among its strings that have this ending, each once. */
+static struct text_list paths_ending(const char *image, size_t size, const char *ending)
+{
+    struct text_list paths = {0};
+    for (const char *found, *rest = image;
+         paths.count < DIRECTORIES_MAX && (found = find_text(rest, size - (size_t)(rest - image), ending));
+         rest = found + strlen(ending)) {
+        const char *start = found;
+        while (start > rest && isgraph((unsigned char)start[-1]))
+            start--;
+        list_add_new_text(&paths,
+                          path_tidy(strchr(mem_copy(start, (size_t)(found - start) + strlen(ending)), '/')));
+    }
+    return paths;
+}
+
+/* A loader that was built for a folder of any other name keeps that path among its variables' names. */
+static const char *directory_near(const char *image, size_t size, const char *variable)
+{
+    const char *at = variable - image > STRINGS_NEAR ? variable - STRINGS_NEAR : image;
+    for (; at < variable + STRINGS_NEAR && at < image + size;
+         at += strnlen(at, size - (size_t)(at - image)) + 1) {
+        const char *text = *at == '/' ? mem_copy(at, strnlen(at, size - (size_t)(at - image))) : "";
+        if (strlen(text) > 3 && text_made_of(text, TEXT_NAME_CHARACTERS "/.-+") &&
+            !strchr(path_name(text), '.') && !text_ends(text, "layers"))
+            return path_tidy(text);
+    }
+    return VENDORS_DIRECTORY;
+}
+
+/* openSUSE has patched ocl-icd in two ways, and both add /usr/share/OpenCL/vendors. n_UsrShare.patch reads it
+ * only if /etc's directory does not exist, and says so in a debugging message. Its successor,
+ * n_UsrShare-twopaths-2.3.4-v2.patch, reads it after /etc's, and a file there hides none of the same name. */
+static void read_built_in(struct loader *loader, const char *image, size_t size)
+{
+    struct text_list paths = paths_ending(image, size, "/OpenCL/vendors");
+    const char *variable = find_text(image, size, "OCL_ICD_VENDORS");
+    if (!paths.count && variable)
+        loader->built_in = directory_near(image, size, variable);
+    else if (paths.count && !list_has_text(paths, VENDORS_DIRECTORY))
+        loader->built_in = list_first(paths);
+    FOR_EACH (path, paths)
+        list_add(&loader->further, text_equal(path, loader->built_in) ? NULL : path);
+    loader->falls_back = loader->further.count && find_text(image, size, "Cannot stat '%s'. Trying /");
+}
+
+/* What a variable puts in place of all the built-in directories, or NULL. */
+static const char *steered_to(const struct machine *machine, const struct loader *loader)
+{
+    const char *vendors = loader->steerable ? assignment_get(machine->variables, "OCL_ICD_VENDORS") : NULL;
+    if (loader->kind != LOADER_OCL_ICD)
+        return vendors;
+    return text_or(vendors, text_or(assignment_get(machine->variables, "OPENCL_VENDOR_PATH"), NULL));
+}
+
+static struct text_list chosen_directories(const struct machine *machine, const struct loader *loader)
+{
+    struct text_list directories = TEXTS(steered_to(machine, loader));
+    if (directories.count)
+        return directories;
+    if (loader->falls_back)
+        return tree_exists(&machine->tree, loader->built_in) ? TEXTS(loader->built_in) : loader->further;
+    list_add(&directories, loader->built_in);
+    list_extend(&directories, loader->further);
+    return directories;
+}
+
+/* All that no variable has a say in. */
+static const struct loader *read_file(const struct machine *machine, const char *path)
+{
+    struct loader loader = {.path = path, .built_in = VENDORS_DIRECTORY};
+    size_t size;
+    const char *image = path ? file_map(tree_host(&machine->tree, path), &size) : NULL;
+    if (image) {
+        loader.kind = find_text(image, size, "OCL_ICD_PLATFORM_SORT") ? LOADER_OCL_ICD
+                      : find_text(image, size, "OCL_ICD_FILENAMES")   ? LOADER_KHRONOS
+                                                                      : LOADER_OTHER;
+        loader.steerable = find_text(image, size, "OCL_ICD_VENDORS") != NULL;
+        read_built_in(&loader, image, size);
+        if (find_text(image, size, "OPENCL_LAYER_PATH"))
+            loader.layers =
+                text_or(list_first(paths_ending(image, size, "/OpenCL/layers")), "/etc/OpenCL/layers");
+        munmap((void *)image, size);
+    }
+    return COPY(loader);
+}
+
+struct loader loader_inspect(const struct machine *machine, const char *path)
+{
+    struct library_file *file = path ? library_file(machine, path) : NEW(struct library_file);
+    file->loader = file->loader ? file->loader : read_file(machine, path);
+    struct loader loader = *file->loader;
+    if (loader.layers)
+        loader.layers = text_or(assignment_get(machine->variables, "OPENCL_LAYER_PATH"), loader.layers);
+    loader.directories = chosen_directories(machine, &loader);
+    loader.vendors = list_first(loader.directories);
+    return loader;
+}
+
+struct loader loader_read(const struct machine *machine)
+{
+    return loader_inspect(machine, library_find(machine, LOADER_NAME));
+}
+
+const char *loader_kind_name(const struct loader *loader)
+{
+    static const char *const names[] = {
+        [LOADER_OTHER] = "other", [LOADER_OCL_ICD] = "ocl-icd", [LOADER_KHRONOS] = "khronos"};
+    return loader->path ? names[loader->kind] : NULL;
+}
+
+/* CUDA's loader (13.0, 13.2) appends each file's name with no slash between. */
+const char *loader_vendors_value(const char *directory)
+{
+    return text_format("%s/", directory);
+}

@@ -1,0 +1,205 @@
+#include "machine/icds/search.h"
+
+#include "machine/ldso/library.h"
+#include "machine/ldso/library_file.h"
+#include "machine/walk.h"
+#include "profile/stack.h"
+#include "profile/validate.h"
+#include "util/files.h"
+#include "util/mem.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+/* Reading the exports of every library would take seconds. A driver that the data does not know is sought
+ * only among the files whose path has one of these. */
+static const char *const driver_hints[] = {"cl", "icd", "gpu", "compute", "driver"};
+enum { CANDIDATES_MAX = 1000 };
+
+static const char *lasting_name(const struct machine *machine, const char *path, const char *real,
+                                const char *soname)
+{
+    if (!soname || strchr(soname, '/'))
+        return path;
+    const struct machine *login = machine;
+    struct machine without_shell = *machine;
+    if (machine->shell.count) {
+        without_shell.variables = machine->login;
+        login = &without_shell;
+    }
+    const char *by_name = library_find(login, soname), *beside = path_join(path_parent(path), soname);
+    if (by_name && text_equal(library_real(machine, by_name), real))
+        return soname;
+    return text_equal(library_real(machine, beside), real) ? beside : path;
+}
+
+static struct found_driver *driver_of(const struct machine *machine, const char *path, const char *real)
+{
+    const struct binary *binary = library_binary(machine, path, true);
+    if (!binary->is_driver || text_has_control(path))
+        return NULL;
+    struct found_driver *driver = NEW(struct found_driver);
+    *driver = (struct found_driver){path, real, lasting_name(machine, path, real, binary->soname),
+                                    stack_identify(machine->catalog, NULL, path, real)};
+    return driver;
+}
+
+struct found_driver *driver_at(const struct machine *machine, const char *path)
+{
+    return driver_of(machine, path, library_real(machine, path));
+}
+
+static void add_driver(struct found_driver_list *drivers, const struct machine *machine, const char *path)
+{
+    const char *real = library_real(machine, path);
+    FOR_EACH (known, *drivers)
+        if (text_equal(known->real, real))
+            return;
+    list_add(drivers, driver_of(machine, path, real));
+}
+
+static int newest_first(const char *a, const char *b)
+{
+    return strverscmp(b, a);
+}
+
+static struct text_list usual_paths(const struct machine *machine, const struct record *stack)
+{
+    struct text_list paths = {0}, beyond = {0};
+    FOR_EACH (pattern, record_items(stack, "libraries")) {
+        size_t fixed = strcspn(pattern, "*?[");
+        FOR_EACH (cached, machine->cache)
+            if (strncmp(pattern, cached->name, fixed) == 0 && fnmatch(pattern, cached->name, 0) == 0)
+                list_add(&paths, cached->file);
+        FOR_EACH (directory, record_items(stack, "directories"))
+            list_extend(&beyond, tree_glob(&machine->tree, path_join(directory, pattern)));
+    }
+    text_list_sort(beyond, newest_first);
+    list_extend(&paths, beyond);
+    return paths;
+}
+
+struct found_driver_list search_usual_drivers(const struct machine *machine)
+{
+    struct found_driver_list drivers = {0};
+    FOR_EACH (stack, machine->catalog->records[RECORD_STACK])
+        FOR_EACH (path, usual_paths(machine, stack))
+            add_driver(&drivers, machine, path);
+    return drivers;
+}
+
+static struct text_list walked_libraries(struct search *search, const struct machine *machine)
+{
+    if (search->walked)
+        return search->libraries;
+    struct text_list roots = list_copy(search->extra_directories);
+    FOR_EACH (path, machine->ldconf.paths)
+        list_add(&roots, path->directory);
+    list_extend(&roots, ldconf_builtin_directories());
+    list_add(&roots, "/usr/lib64");
+    FOR_EACH (pattern, record_items(catalog_system(machine->catalog), "search"))
+        list_extend(&roots, tree_glob(&machine->tree, pattern));
+    search->walked = true;
+    struct walk_result walk = walk_for_libraries(
+        &machine->tree, roots, record_items(catalog_system(machine->catalog), "search_first"));
+    search->libraries = walk.libraries;
+    search->cut_short = walk.cut_short;
+    text_list_sort(search->libraries, newest_first);
+    return search->libraries;
+}
+
+static bool is_named_like_a_driver(const char *path)
+{
+    FOR_EACH_ROW (hint, driver_hints)
+        if (strcasestr(path_name(path), *hint))
+            return true;
+    return strcasestr(path, "opencl") != NULL;
+}
+
+struct found_driver_list search_all_drivers(struct search *search, const struct machine *machine)
+{
+    struct found_driver_list drivers = search_usual_drivers(machine);
+    struct text_list patterns = {0}, candidates = {0}, others = {0};
+    FOR_EACH (stack, machine->catalog->records[RECORD_STACK])
+        list_extend(&patterns, record_items(stack, "libraries"));
+    FOR_EACH (path, walked_libraries(search, machine)) {
+        if (text_matches_any(path_name(path), patterns))
+            add_driver(&drivers, machine, path);
+        else if (is_named_like_a_driver(path))
+            list_add(&candidates, path);
+        else if (text_starts(path, "/opt/"))
+            list_add(&others, path);
+    }
+    list_extend(&candidates, others);
+    for (size_t i = 0; i < candidates.count && i < CANDIDATES_MAX; i++)
+        add_driver(&drivers, machine, candidates.items[i]);
+    if (candidates.count > CANDIDATES_MAX && !search->cut_short)
+        search->cut_short =
+            text_format("after %d libraries, at %s", CANDIDATES_MAX, candidates.items[CANDIDATES_MAX]);
+    return drivers;
+}
+
+static size_t shared_length(const char *a, const char *b)
+{
+    size_t length = 0;
+    while (b && a[length] && a[length] == b[length])
+        length++;
+    return length;
+}
+
+struct text_list search_library(struct search *search, const struct machine *machine, const char *name,
+                                const char *near)
+{
+    struct text_list found = {0}, seen = {0}, ordered = {0};
+    FOR_EACH (path, walked_libraries(search, machine)) {
+        if (!text_starts(path_name(path), name) || list_has_text(seen, library_real(machine, path)))
+            continue;
+        const struct binary *binary = library_binary(machine, path, false);
+        if (binary->problem || text_has_control(path) ||
+            !(text_equal(path_name(path), name) || text_equal(binary->soname, name)))
+            continue;
+        list_add(&seen, library_real(machine, path));
+        list_add(&found, path);
+    }
+    while (found.count) {
+        const char *nearest = list_first(found);
+        FOR_EACH (path, found)
+            if (shared_length(path, near) > shared_length(nearest, near))
+                nearest = path;
+        list_add(&ordered, nearest);
+        found = list_without(found, nearest);
+    }
+    return ordered;
+}
+
+const struct icd *icd_leading_to(const struct machine *machine, const char *real)
+{
+    const struct icd *found = NULL;
+    FOR_EACH (icd, machine->icds)
+        if (text_equal(icd->real, real) && (!found || (icd->enabled && !found->enabled)))
+            found = icd;
+    return found;
+}
+
+const char *driver_icd_name(const struct machine *machine, const struct found_driver *driver)
+{
+    const char *name = path_name(driver->path), *usual = list_first(record_items(driver->stack, "icd_files"));
+    const char *stem = text_before(usual ? usual : name + (text_starts(name, "lib") ? 3 : 0), ".");
+    if (icd_name_problem(text_format("%s-999.icd", stem)) || !*stem)
+        stem = "driver";
+    name = text_format("%s.icd", stem);
+    for (int number = 2; icd_by_file(machine->icds, name); number++)
+        name = text_format("%s-%d.icd", stem, number);
+    return name;
+}
+
+/* An ICD whose own library is not found may still be about this one. */
+bool driver_is_registered(const struct machine *machine, const struct found_driver *driver)
+{
+    FOR_EACH (icd, machine->icds)
+        if (text_equal(icd->real, driver->real) ||
+            (!icd->real && !icd->only_32_bit && icd->library &&
+             text_starts(path_name(driver->real), path_name(icd->library))))
+            return true;
+    return false;
+}

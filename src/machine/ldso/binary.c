@@ -1,0 +1,114 @@
+#include "machine/ldso/binary.h"
+
+#include "util/files.h"
+#include "util/text.h"
+
+#include <errno.h>
+#include <gelf.h>
+#include <link.h>
+#include <string.h>
+#include <sys/mman.h>
+
+/* The linker's name for this program's own header: a library must be of the same kind. */
+extern const ElfW(Ehdr) __ehdr_start; // NOLINT(bugprone-reserved-identifier)
+
+static void read_dynamic(Elf *elf, Elf_Data *data, size_t strings, struct binary *binary)
+{
+    GElf_Dyn entry;
+    bool has_runpath = false;
+    for (int i = 0; gelf_getdyn(data, i, &entry) && entry.d_tag != DT_NULL; i++) {
+        bool is_path = entry.d_tag == DT_RUNPATH || entry.d_tag == DT_RPATH;
+        if (!is_path && entry.d_tag != DT_NEEDED && entry.d_tag != DT_SONAME)
+            continue;
+        const char *text = elf_strptr(elf, strings, entry.d_un.d_val);
+        has_runpath |= entry.d_tag == DT_RUNPATH;
+        if (text && is_path)
+            list_extend(&binary->run_path, text_split(text, ":"));
+        else if (text && entry.d_tag == DT_NEEDED)
+            list_add(&binary->needed, text_copy(text));
+        else if (text)
+            binary->soname = text_copy(text);
+    }
+    binary->lends_run_path = !has_runpath;
+}
+
+static bool exports(Elf *elf, Elf_Data *data, size_t strings, const char *name)
+{
+    GElf_Sym symbol;
+    for (int i = 0; gelf_getsym(data, i, &symbol); i++)
+        if (symbol.st_shndx != SHN_UNDEF && text_equal(elf_strptr(elf, strings, symbol.st_name), name))
+            return true;
+    return false;
+}
+
+static void read_sections(Elf *elf, bool with_exports, struct binary *binary)
+{
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section)) && gelf_getshdr(section, &header);) {
+        if (header.sh_type == SHT_DYNAMIC)
+            read_dynamic(elf, elf_getdata(section, NULL), header.sh_link, binary);
+        /* This is the one export that every loader needs of a driver. */
+        if (header.sh_type == SHT_DYNSYM && with_exports)
+            binary->is_driver =
+                exports(elf, elf_getdata(section, NULL), header.sh_link, "clGetExtensionFunctionAddress");
+    }
+    binary->is_loader = text_starts(binary->soname, "libOpenCL.so");
+    binary->is_driver &= !binary->is_loader;
+}
+
+static bool is_truncated(Elf *elf, const GElf_Ehdr *header, size_t size)
+{
+    GElf_Phdr segment;
+    for (int i = 0; i < header->e_phnum; i++)
+        if (!gelf_getphdr(elf, i, &segment) ||
+            (segment.p_type == PT_LOAD && segment.p_offset + segment.p_filesz > size))
+            return true;
+    return false;
+}
+
+static const char *header_problem(Elf *elf, size_t size, struct binary *binary)
+{
+    GElf_Ehdr header;
+    if (!gelf_getehdr(elf, &header))
+        return "is not an ELF library";
+    binary->is_elf = true;
+    bool other_class = header.e_ident[EI_CLASS] != __ehdr_start.e_ident[EI_CLASS];
+    binary->bits = header.e_ident[EI_CLASS] == ELFCLASS32 ? 32 : 64;
+    binary->foreign = other_class || header.e_machine != __ehdr_start.e_machine;
+    if (other_class) {
+        read_sections(elf, false, binary);
+        return text_format("is a %d-bit library (wrong ELF class: ELFCLASS%d)", binary->bits, binary->bits);
+    }
+    if (binary->foreign)
+        return "is built for another CPU";
+    if (header.e_type == ET_EXEC)
+        read_sections(elf, false, binary);
+    if (header.e_type != ET_DYN)
+        return "is not a shared library";
+    return is_truncated(elf, &header, size) ? "is truncated" : NULL;
+}
+
+bool binary_is_32_bit(const struct binary *binary)
+{
+    return binary->bits == 32 && __ehdr_start.e_ident[EI_CLASS] == ELFCLASS64;
+}
+
+struct binary binary_read(const struct tree *tree, const char *path, bool with_exports)
+{
+    struct binary binary = {0};
+    size_t size = 0;
+    const char *image = file_map(tree_host(tree, path), &size);
+    if (!image) {
+        binary.problem =
+            errno == EINVAL ? "is not an ELF library" : text_format("cannot be read: %s", strerror(errno));
+        return binary;
+    }
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_memory((char *)image, size);
+    binary.problem = header_problem(elf, size, &binary);
+    if (!binary.problem)
+        read_sections(elf, with_exports, &binary);
+    elf_end(elf);
+    munmap((void *)image, size);
+    return binary;
+}

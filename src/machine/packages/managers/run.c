@@ -1,0 +1,66 @@
+#include "machine/packages/managers/run.h"
+
+#include "util/files.h"
+#include "util/mem.h"
+#include "util/process.h"
+
+/* Reading large indexes from a slow disk can take a minute. This only ends a wait for a lock. */
+enum { QUESTION_SECONDS_MAX = 180 };
+
+static struct text_list environment_of(const struct package_manager *manager)
+{
+    static const char *const inherited[] = {
+        "HOME",       "http_proxy",  "https_proxy", "ftp_proxy", "all_proxy", "no_proxy",
+        "HTTP_PROXY", "HTTPS_PROXY", "FTP_PROXY",   "ALL_PROXY", "NO_PROXY",
+    };
+    struct text_list environment = TEXTS("LC_ALL=C", "PATH=" SYSTEM_PATH);
+    list_extend(&environment, text_split(manager->environment, " "));
+    FOR_EACH_ROW (name, inherited)
+        assignment_set(&environment, *name, getenv(*name));
+    return environment;
+}
+
+struct detached job_of_tool(const struct package_manager *manager, const char *command,
+                            struct text_list operands)
+{
+    const char *program = text_before(command, " ");
+    struct text_list argv =
+        TEXTS(text_or(process_find(program, SYSTEM_PATH), path_join("/usr/bin", program)));
+    list_extend(&argv, text_split(text_after(command, " "), " "));
+    list_extend(&argv, operands);
+    return (struct detached){argv, environment_of(manager), -1, true, QUESTION_SECONDS_MAX};
+}
+
+struct detached job_of_manager(const struct package_manager *manager, const char *arguments,
+                               struct text_list operands)
+{
+    return job_of_tool(manager, text_join(TEXTS(manager->program, manager->options, arguments), " "),
+                       operands);
+}
+
+bool job_run(const struct package_manager *manager, struct detached job, struct text_list packages,
+             struct ending *ending, struct error *error)
+{
+    const char *program = path_name(list_first(job.argv));
+    if (!detached_run(job, ending, error))
+        return false;
+    if (ending->stopped && interrupted())
+        return fail(error, ERROR_INTERRUPTED, "interrupted before anything was installed");
+    if (ending->stopped)
+        return fail(error, ERROR_LOCKED,
+                    "%s gave no answer in %u seconds; try again when no other package manager is running",
+                    program, job.seconds);
+    if (ending->code == 0 ||
+        list_has_text(text_split(manager->harmless_statuses, " "), text_format("%d", ending->code)))
+        return true;
+    return trouble_check(manager, ending, packages, error) &&
+           trouble_report_unknown(manager, program, ending, packages, error);
+}
+
+const char *job_output(struct detached job)
+{
+    struct ending ending;
+    struct error ignored;
+    detached_run(job, &ending, &ignored);
+    return ending.out;
+}

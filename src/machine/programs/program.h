@@ -1,0 +1,48 @@
+/* The program, command or service that a verdict is about, and how it is found. */
+#pragma once
+
+#include "machine/ldso/trace.h"
+#include "machine/programs/sandbox.h"
+#include "machine/programs/service.h"
+
+/* At least one of `known`, `path`, `service` and `command` is set. */
+struct program {
+    const char *name;           /* for sentences */
+    const struct record *known; /* its [program] section, or NULL */
+    const char *path; /* its executable or library, or its sandbox's folder; NULL if not installed */
+    /* For a script: its interpreter, or the library of the known module that it imports. */
+    const char *interpreted_by;
+    const char *obstacle; /* why a script cannot be followed, or NULL */
+    enum sandbox sandbox;
+    bool is_named_by_path;
+    bool is_only_listed;        /* not installed, and not asked about: the test kernel alone is run for it */
+    const char *package;        /* the Flatpak's id, or the snap's name */
+    struct text_list variables; /* of the environment that is activated, where sudo has dropped them */
+    const char *service;        /* the unit's full name */
+    /* For a service: the GPUs' nodes that did not exist before any driver ran. */
+    struct text_list nodes_missing;
+    /* For a command that was run. */
+    struct text_list command, environment;
+    const struct trace *trace;
+    bool left_processes; /* which were still running when it ended */
+    int status;          /* as waitpid gave it */
+};
+LIST_TYPE(program_list, const struct program);
+
+/* What --for means: a known program, a Flatpak's id, or an executable. NULL after an error. */
+struct program *program_named(const struct machine *machine, const char *name, struct error *error);
+/* What `command` starts, as far as its words tell. */
+struct program *program_of_command(const struct machine *machine, struct text_list command);
+/* Makes it the service's. A program that nothing else is known of becomes the one that the service starts. */
+void program_take_service(struct program *program, const struct machine *machine,
+                          const struct service *service);
+/* Learns from the libraries that a command loaded which known program it is. */
+void program_take_trace(struct program *program, const struct machine *machine, const struct trace *trace);
+/* The first of its services that is enabled, or NULL. */
+const struct service *program_enabled_service(const struct machine *machine, const struct record *known);
+/* Each known program as it is installed, the activated conda environment, and then those not installed. */
+struct program_list programs_find(const struct machine *machine);
+/* Of a command that was run: the arguments of the process that was judged. Else none. */
+struct text_list program_arguments(const struct program *program);
+/* "ended with status 7" or "was killed by signal 11 (Segmentation fault)". NULL unless a command failed. */
+const char *program_ending(const struct program *program);

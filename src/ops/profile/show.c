@@ -1,0 +1,188 @@
+/* `profile list`, `show` and `match`. */
+#include "ops/profile/show.h"
+#include "machine/recommended.h"
+#include "profile/retired.h"
+
+#include "machine/installed.h"
+#include "ops/ops.h"
+#include "profile/rank.h"
+#include "profile/recommend/availability.h"
+#include "profile/stack.h"
+#include "profile/version.h"
+#include "util/mem.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const struct record *profile_named(struct session *session, const char *id)
+{
+    const struct record *profile = catalog_find(session->catalog, RECORD_PROFILE, text_lower(id));
+    profile = profile ? profile : retired_profile(session->catalog, text_lower(id));
+    if (!profile)
+        fail(&session->error, ERROR_USAGE,
+             "there is no profile called '%s'. 'oclctl profile list' shows them all", id);
+    return profile;
+}
+
+static const struct profile_doc *describe_profile(const struct catalog *catalog, const struct record *profile)
+{
+#define SAME(key) .key = record_get(profile, #key)
+    return MAKE(
+        profile_doc, .id = profile->id, SAME(title), SAME(verdict), SAME(stack), SAME(evidence), SAME(shown),
+        SAME(date), SAME(source), SAME(symptom), SAME(way_out), .inferred = record_flag(profile, "inferred"),
+        .status = profile_status(profile, catalog_find(catalog, RECORD_STACK, record_get(profile, "stack"))),
+        .sources = record_values(profile, "source"), .gpus = record_items(profile, "gpus"),
+        .distros = record_items(profile, "distro"), .file = profile->builtin ? NULL : profile->file);
+#undef SAME
+}
+
+json_t *op_profile_list(struct session *session, struct text_list arguments)
+{
+    (void)arguments;
+    struct profiles_doc document = {0};
+    FOR_EACH (profile, session->catalog->records[RECORD_PROFILE])
+        list_add(&document.profiles, describe_profile(session->catalog, profile));
+    return profiles_doc_write(&document);
+}
+
+json_t *op_profile_show(struct session *session, struct text_list arguments)
+{
+    const struct record *profile = profile_named(session, list_first(arguments));
+    if (!profile)
+        return NULL;
+    struct profile_in_full_doc document = {.profile = describe_profile(session->catalog, profile)};
+    FOR_EACH (entry, profile->entries)
+        list_add(&document.entries, MAKE(profile_line_doc, .key = entry->key, .value = entry->value,
+                                         .condition = entry->condition));
+    return profile_in_full_doc_write(&document);
+}
+
+static const struct match_doc *describe_match(const struct catalog *catalog, const struct match *match)
+{
+    struct comparison_doc_list comparison = {0};
+    FOR_EACH (line, match->lines)
+        list_add(&comparison, MAKE(comparison_doc, .aspect = line->aspect, .machine = line->machine,
+                                   .profile = line->profile, .differs = line->need != NULL));
+    return MAKE(match_doc, .profile = describe_profile(catalog, match->profile), .comparison = comparison,
+                .fits = match->fits, .needs = match->needs, .note = match->note,
+                .limits = record_values_if(&match->facts, match->profile, "limit"),
+                .variables = record_words_if(&match->facts, match->profile, "variable"),
+                .steps = advice_describe(match->steps));
+}
+
+struct description {
+    struct match_list ranking;
+    struct match_doc_list profiles;
+};
+LIST_TYPE(description_list, const struct description);
+
+/* GPUs that share a ranking share its description. */
+static struct match_doc_list describe_ranking(const struct catalog *catalog, struct match_list ranked,
+                                              struct description_list *described)
+{
+    FOR_EACH (known, *described)
+        if (known->ranking.items == ranked.items)
+            return known->profiles;
+    struct description description = {.ranking = ranked};
+    FOR_EACH (match, ranked)
+        list_add(&description.profiles, describe_match(catalog, match));
+    list_add(described, COPY(description));
+    return description.profiles;
+}
+
+static const struct target_doc *describe_target(const struct machine *machine, const struct match_host *host,
+                                                const struct gpu *gpu, struct description_list *described)
+{
+    const struct gpu_model *model = gpu ? &gpu->model : &cpu_model;
+    struct match_list ranked = installed_matches(host, gpu);
+    struct condition_facts facts = {&host->distro, host->kernel, model, NULL, NULL};
+    struct recommend_query query = recommended_query(machine, host, gpu);
+    struct recommendation_doc_list recommended = {0};
+    struct text_list likely = {0};
+    FOR_EACH (recommendation, recommend(&query))
+        list_add(&recommended, recommendation_describe(&query, recommendation));
+    FOR_EACH (stack, LIST_IF(!match_best_good(ranked), host->catalog->records[RECORD_STACK]))
+        if (stack_covers_vendor(stack, model) && !record_get(stack, "status") &&
+            !stack_has_dropped(host->catalog, &facts, stack))
+            list_add(&likely, stack->id);
+    return MAKE(target_doc, .address = gpu ? gpu->address : NULL,
+                .pci_id = model->on_platform ? NULL : model->pci_id, .name = gpu ? gpu->name : "CPU",
+                .family = record_id(model->family), .family_name = record_get(model->family, "name"),
+                .family_inferred = model->inferred, .recommended = list_first(recommended),
+                .alternatives = list_tail(recommended, 1),
+                .why_none = recommended.count ? NULL : text_sentence(recommend_why_none(&query)),
+                .profiles = describe_ranking(host->catalog, ranked, described), .likely_stacks = likely);
+}
+
+static struct gpu *imagined_gpu(struct session *session, const char *id)
+{
+    const char *hex = "0123456789abcdef", *vendor = text_before(id, ":"),
+               *device = text_or(text_after(id, ":"), "");
+    if (strlen(vendor) != 4 || strlen(device) != 4 || !text_made_of(vendor, hex) ||
+        !text_made_of(device, hex)) {
+        fail(&session->error, ERROR_USAGE,
+             "--gpu takes a PCI id such as 1002:67df, as 'lspci -nn' shows it, not '%s'", id);
+        return NULL;
+    }
+    struct gpu *gpu = NEW(struct gpu);
+    gpu->model = model_identify(session->catalog, (unsigned)strtoul(vendor, NULL, 16),
+                                (unsigned)strtoul(device, NULL, 16));
+    gpu->name = model_name(&gpu->model);
+    return gpu;
+}
+
+static struct distro imagined_distro(struct session *session, const char *text)
+{
+    struct text_list parts = text_split(text, ": ");
+    const char *id = text_or(list_first(parts), ""), *release = parts.count > 1 ? parts.items[1] : "";
+    struct text_list fields = TEXTS(text_format("ID=%s", id), text_format("VERSION_ID=%s", release),
+                                    text_format("VERSION_CODENAME=%s", release));
+    struct distro distro = distro_identify(session->catalog, fields);
+    if (!profile_id_valid(id) || parts.count > 2 || (*release && !distro.version))
+        fail(&session->error, ERROR_USAGE,
+             "--distro takes an id and a version, such as ubuntu:24.04 or arch, not '%s'", text);
+    else if (!distro.tools)
+        list_add(&session->warnings, text_format("Nothing is known of the distro '%s'.", id));
+    return distro;
+}
+
+static struct match_host *imagined_host(struct session *session, const struct machine *machine)
+{
+    const struct options *options = &session->options;
+    struct match_host *host = NEW(struct match_host);
+    /* Another distro would bring another kernel. */
+    *host = (struct match_host){session->catalog, machine->os.distro,
+                                options->distro ? NULL : machine->os.kernel_version, .imaginary = true,
+                                .rankings = NEW(struct ranking_list)};
+    if (options->distro)
+        host->distro = imagined_distro(session, text_lower(options->distro));
+    if (options->kernel && !(host->kernel = version_prefix(text_trim(options->kernel))))
+        fail(&session->error, ERROR_USAGE, "--kernel takes a version such as 6.8, not '%s'", options->kernel);
+    return host;
+}
+
+json_t *op_profile_match(struct session *session, struct text_list arguments)
+{
+    (void)arguments;
+    const struct options *options = &session->options;
+    const struct machine *machine = session_machine(session);
+    if (!machine)
+        return NULL;
+    const struct match_host *host = options->gpu || options->distro || options->kernel
+                                        ? imagined_host(session, machine)
+                                        : installed_host(machine);
+    struct gpu_list gpus = options->gpu
+                               ? LIST_OF(gpu_list, imagined_gpu(session, text_lower(text_trim(options->gpu))))
+                               : machine->gpus;
+    if (session->error.kind)
+        return NULL;
+    struct matches_doc document = {.distro = distro_text(host->distro.id, host->distro.version),
+                                   .kernel = host->kernel,
+                                   .imaginary = host->imaginary};
+    struct description_list described = {0};
+    FOR_EACH (gpu, gpus)
+        if (options->gpu || gpu_wants_opencl(gpu))
+            list_add(&document.gpus, describe_target(machine, host, gpu, &described));
+    document.cpu = options->gpu ? NULL : describe_target(machine, host, NULL, &described);
+    return matches_doc_write(&document);
+}

@@ -1,0 +1,239 @@
+/* --from FILE. The file is a stranger's: it is shown, and nothing that it names is opened. */
+#include "ops/ops.h"
+#include "ops/report/report.h"
+#include "ops/test_summary.h"
+#include "util/files.h"
+#include "util/mem.h"
+#include "watch/reported.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { REPORT_MEBIBYTES_MAX = 4, BRACES_TRIED = 8 };
+
+/* Whether a whole report starts at one of the first opening braces. */
+static bool holds_a_report(const char *data)
+{
+    const char *brace = data;
+    for (int tries = 0; tries < BRACES_TRIED && (brace = strchr(brace, '{')); tries++)
+        if (text_equal(report_doc_read(json_loads(brace++, JSON_DISABLE_EOF_CHECK, NULL))->kind, REPORT_KIND))
+            return true;
+    return false;
+}
+
+static json_t *parse_file(const char *file, struct error *error)
+{
+    size_t size;
+    json_error_t flaw;
+    const char *data = file_read(file, REPORT_MEBIBYTES_MAX << 20, &size);
+    if (!data) {
+        fail(error, ERROR_USAGE, "cannot read the report %s: %s", file,
+             errno == EFBIG    ? text_format("it is larger than %d MiB", REPORT_MEBIBYTES_MAX)
+             : errno == EINVAL ? "it is not a regular file"
+                               : strerror(errno));
+        return NULL;
+    }
+    /* An editor on the way from a forum may have added one. */
+    size_t mark = text_starts(data, TEXT_BOM) ? strlen(TEXT_BOM) : 0;
+    json_t *report = json_loadb(data + mark, size - mark, 0, &flaw);
+    if (!report && holds_a_report(data))
+        fail(error, ERROR_USAGE,
+             "%s has a code fence or other text around the report. Keep only the part from its first { to "
+             "its last }",
+             file);
+    else if (!report && *data != '{' && strstr(data, "\"" REPORT_KIND "\""))
+        fail(error, ERROR_USAGE,
+             "%s has quote marks or other text around the report's lines. Keep only what 'oclctl report' "
+             "printed",
+             file);
+    else if (!report && strstr(data, "**oclctl "))
+        fail(error, ERROR_USAGE,
+             "%s is the pasted short form of a report. --from needs what 'oclctl report' prints without "
+             "--markdown",
+             file);
+    else if (!report)
+        fail(error, ERROR_USAGE, "%s is not the JSON that 'oclctl report' prints: line %d: %s", file,
+             flaw.line, flaw.text);
+    return report;
+}
+
+static bool check_report(json_t *json, const struct report_doc *report, const char *file, struct error *error)
+{
+    if (!text_equal(report->kind, REPORT_KIND) || report->format < 1)
+        return fail(error, ERROR_USAGE, "%s is not a report; 'oclctl report' makes one", file);
+    if (report->format > REPORT_FORMAT)
+        return fail(error, ERROR_USAGE,
+                    "%s has report format %lld, and this oclctl reads up to %d: get a newer one", file,
+                    report->format, REPORT_FORMAT);
+    const char *missing = doc_missing(report_doc_type(), json);
+    return !missing || fail(error, ERROR_USAGE, "the report %s is damaged: it lacks %s", file, missing);
+}
+
+json_t *report_read(const char *file, struct error *error)
+{
+    json_t *json = parse_file(file, error);
+    return json && check_report(json, report_doc_read(json), file, error) ? json : NULL;
+}
+
+json_t *report_compare(struct session *session, json_t *theirs, const char *file, json_t *ours)
+{
+    struct diff_doc *diff = reports_compare(session->catalog, theirs, ours, &session->error);
+    if (!diff)
+        return NULL;
+    diff->record = file;
+    session->check_failed = diff->lost.count;
+    return diff_doc_write(diff);
+}
+
+/* The parts go out as they were stored, with any keys that a later oclctl has added. */
+
+static json_t *stored_status(struct session *session, json_t *report)
+{
+    (void)session;
+    return json_object_get(report, DOC_KEY(report_doc, status));
+}
+
+static json_t *part_of_status(struct session *session, json_t *report, const char *key)
+{
+    return json_pack("{s:O}", key, json_object_get(stored_status(session, report), key));
+}
+
+static json_t *stored_paths(struct session *session, json_t *report)
+{
+    return part_of_status(session, report, DOC_KEY(paths_doc, library_paths));
+}
+
+static json_t *stored_variables(struct session *session, json_t *report)
+{
+    return part_of_status(session, report, DOC_KEY(variables_doc, variables));
+}
+
+static json_t *stored_doctor(struct session *session, json_t *report)
+{
+    json_t *doctor = json_object_get(report, DOC_KEY(report_doc, doctor));
+    session->check_failed = DOC_FIND(findings_doc_read(doctor)->findings, severity, "error") != NULL;
+    return doctor;
+}
+
+static json_t *stored_test(struct session *session, json_t *report)
+{
+    json_t *test = json_object_get(stored_doctor(session, report), DOC_KEY(doctor_doc, test));
+    if (!json_is_object(test)) {
+        fail(&session->error, ERROR_USAGE, "the report holds no test: no driver was loaded when it was made");
+        return NULL;
+    }
+    session->check_failed = !test_doc_read(test)->passed;
+    const struct doctor_doc *doctor = doctor_doc_read(json_object_get(report, DOC_KEY(report_doc, doctor)));
+    /* These keys are not the file's to set. */
+    json_object_update(test, test_answer_doc_write(MAKE(test_answer_doc, .lost = doctor->last_worked->lost)));
+    json_object_set(test, DOC_KEY(test_answer_doc, summary),
+                    json_string(test_summary(test_answer_doc_read(test))));
+    return test;
+}
+
+static json_t *stored_diff(struct session *session, json_t *report)
+{
+    json_t *diff = json_object_get(stored_doctor(session, report), DOC_KEY(doctor_doc, last_worked));
+    session->check_failed = json_is_object(diff);
+    return json_is_object(diff)
+               ? diff
+               : diff_doc_write(MAKE(diff_doc, .summary = "The report tells of no lost device."));
+}
+
+static json_t *stored_devices(struct session *session, json_t *report)
+{
+    json_t *devices = json_object_get(report, DOC_KEY(report_doc, devices));
+    if (!json_is_object(devices)) {
+        fail(&session->error, ERROR_USAGE,
+             "the report holds no list of devices: it is older, or no driver was loaded");
+        return NULL;
+    }
+    session->check_failed = !devices_doc_read(devices)->devices.count || *devices_doc_read(devices)->problem;
+    return devices;
+}
+
+static json_t *stored_matches(struct session *session, json_t *report)
+{
+    (void)session;
+    return json_object_get(report, DOC_KEY(report_doc, profile_match));
+}
+
+static const struct answer {
+    operation *operate;
+    json_t *(*stored)(struct session *, json_t *); /* NULL: the operation looks at no machine */
+} answers[] = {
+    {op_status, stored_status}, {op_path_list, stored_paths}, {op_env_list, stored_variables},
+    {op_doctor, stored_doctor}, {op_test, stored_test},       {op_profile_match, stored_matches},
+    {op_profile_list, NULL},    {op_profile_show, NULL},      {op_devices, stored_devices},
+    {op_diff, stored_diff},
+};
+
+static const struct answer *answer_to(operation *operate)
+{
+    FOR_EACH_ROW (row, answers)
+        if (row->operate == operate)
+            return row;
+    return NULL;
+}
+
+bool report_answers(operation *operate)
+{
+    return answer_to(operate) != NULL;
+}
+
+static bool check_request(const struct options *options, const struct answer *answer,
+                          struct text_list arguments, struct error *error)
+{
+    const struct {
+        const char *name, *value;
+    } clashing[] = {{"root", options->root},
+                    {"user", options->user},
+                    {"gpu", options->gpu},
+                    {"distro", options->distro},
+                    {"kernel", options->kernel},
+                    {"for", options->program},
+                    {"service", options->service},
+                    {"thorough", options->thorough ? "" : NULL},
+                    {"all-gpus", options->all_gpus ? "" : NULL},
+                    {"accept", options->accept ? "" : NULL}};
+    FOR_EACH_ROW (option, clashing)
+        if (option->value)
+            return fail(error, ERROR_USAGE, "--from does not go with --%s", option->name);
+    if (!answer)
+        return fail(
+            error, ERROR_USAGE,
+            "a report can only be read. --from goes with status, devices, test, doctor, diff, path list, "
+            "env list, and profile match, list and show");
+    return !answer->stored || !arguments.count || answer->operate == op_diff ||
+           fail(error, ERROR_USAGE,
+                answer->operate == op_doctor
+                    ? "with --from, no command is run"
+                    : "with --from, 'test' shows the stored result of every ICD, and takes no names");
+}
+
+json_t *report_replay(struct session *session, operation *operate, struct text_list arguments)
+{
+    const char *file = session->options.from;
+    const struct answer *answer = answer_to(operate);
+    if (!check_request(&session->options, answer, arguments, &session->error) || !answer)
+        return NULL;
+    json_t *json = report_read(file, &session->error), *document;
+    const struct report_doc *report = report_doc_read(json);
+    if (!json)
+        return NULL;
+    if (operate == op_diff && arguments.count) {
+        json_t *theirs = report_read(list_first(arguments), &session->error);
+        document = theirs ? report_compare(session, theirs, list_first(arguments), json) : NULL;
+    } else {
+        document = answer->stored ? answer->stored(session, json) : operate(session, arguments);
+    }
+    if (!document)
+        return NULL;
+    /* The keys that tell of this run are not the file's to set. */
+    json_object_del(document, DOC_KEY(answer_doc, error));
+    json_object_del(document, DOC_KEY(change_doc, changed));
+    session->warnings = warnings_doc_read(json)->warnings;
+    session->origin = MAKE(origin_doc, .file = file, .time = report->time, .version = report->version,
+                           .sample = report->sample);
+    return document;
+}

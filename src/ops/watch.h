@@ -1,8 +1,0 @@
-/* `doctor -- COMMAND`: runs the command, and watches what ld.so loads for it. */
-#pragma once
-
-#include "machine/program.h"
-#include "ops/session.h"
-
-/* Gives the program its environment, its trace and its exit status. False after an error. */
-bool watch_command(struct session *session, const struct machine *machine, struct program *program);

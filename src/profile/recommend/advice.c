@@ -1,0 +1,122 @@
+#include "profile/recommend/advice.h"
+
+#include "profile/version.h"
+#include "util/escape.h"
+#include "util/mem.h"
+
+#include <strings.h>
+
+void advise(struct advice_list *advice, enum advice_kind kind, const char *text, const char *command)
+{
+    struct advice *item = NEW(struct advice);
+    *item = (struct advice){kind, text, command};
+    list_add(advice, item);
+}
+
+void advise_install(struct advice_list *advice, const struct distro *distro, const char *what,
+                    struct text_list packages)
+{
+    const char *install = record_get(distro->tools, "install");
+    if (install && packages.count)
+        advise(advice, ADVICE_PACKAGE, text_format("Install %s", what),
+               text_format("sudo %s %s", install, escape_command(packages)));
+    else if (packages.count)
+        advise(advice, ADVICE_PACKAGE, text_format("Install %s: %s", what, text_join(packages, " ")), NULL);
+    else
+        advise(advice, ADVICE_PACKAGE,
+               text_format("Install %s (no package name is known for %s)", what,
+                           distro_text(distro->id, distro->version)),
+               NULL);
+}
+
+void advise_shipment(struct advice_list *advice, const struct distro *distro, const struct shipment *shipment,
+                     const char *what, struct text_list packages)
+{
+    const char *name = record_get(shipment->row, "repository"),
+               *install = record_get(shipment->row, "install");
+    if (shipment->needs_repository)
+        advise(advice, ADVICE_PREPARE,
+               text_or(record_get(shipment->row, "step"),
+                       text_format("Add a repository (%s)", text_or(name, "its maker's"))),
+               text_or(text_join(record_values(shipment->row, "enable"), " && "), NULL));
+    if (shipment->needs_repository && install)
+        advise(advice, ADVICE_PACKAGE, text_format("Install %s", what), install);
+    else
+        advise_install(advice, distro, what, packages);
+}
+
+void advise_profiles_stack(struct advice_list *advice, const struct distro *distro, const char *name,
+                           const struct record *profile, struct availability availability)
+{
+    const char *ranges = record_get(profile, "version");
+    const char *what = ranges && !availability.packages.count
+                           ? text_format("%s %s", name, version_ranges_text(ranges))
+                           : name;
+    if (availability.obstacle)
+        advise(
+            advice, ADVICE_PACKAGE,
+            text_format("Get %s from outside this release's own packages (%s)", what, availability.obstacle),
+            NULL);
+    else if (availability.shipment)
+        advise_shipment(advice, distro, availability.shipment, what, availability.packages);
+    else
+        advise_install(advice, distro, what, availability.packages);
+}
+
+void advise_parameters(struct advice_list *advice, const struct distro *distro, struct text_list parameters)
+{
+    const char *words = text_join(parameters, " "), *boot = record_get(distro->tools, "boot"),
+               *command = NULL;
+    if (text_equal(boot, "grubby"))
+        command = text_format("sudo grubby --update-kernel=ALL --args=%s", escape_shell(words));
+    if (text_equal(boot, "grub.d"))
+        command =
+            text_format("echo %s | sudo tee -a /etc/default/grub.d/gpu.cfg && sudo update-grub",
+                        escape_shell(text_format("GRUB_CMDLINE_LINUX=\"$GRUB_CMDLINE_LINUX %s\"", words)));
+    advise(advice, ADVICE_PARAMETER,
+           text_format("Add %s to the kernel command line%s", words, command ? " (GRUB)" : ""), command);
+    advise(advice, ADVICE_REBOOT, "Reboot", "sudo reboot");
+}
+
+void advise_requirement(struct advice_list *advice, const char *requirement)
+{
+    static const struct {
+        const char *word, *text;
+    } known[] = {
+        {"resizable-bar", "Turn on Resizable BAR and Above 4G Decoding in the firmware settings"},
+        {"pcie-atomics", "Check that the CPU and the slot support PCIe atomics"},
+    };
+    const char *text = text_format("Check that this holds: %s", requirement);
+    FOR_EACH_ROW (row, known)
+        if (strcasecmp(row->word, requirement) == 0)
+            text = row->text;
+    advise(advice, ADVICE_OTHER, text, NULL);
+}
+
+void advise_group(struct advice_list *advice, const char *user, struct text_list groups)
+{
+    const char *names = text_join(groups, ",");
+    advise(advice, ADVICE_GROUP,
+           text_format("Add %s to the group%s %s", user, text_plural(groups.count), names),
+           escape_command(TEXTS("sudo", "usermod", "-aG", names, user)));
+    advise(advice, ADVICE_LOGIN, "Log out and in again", NULL);
+}
+
+struct advice_doc_list advice_describe(struct advice_list advice)
+{
+    struct advice_doc_list ordered = {0};
+    struct text_list seen = {0};
+    bool reboots = false;
+    FOR_EACH (item, advice)
+        reboots |= item->kind == ADVICE_REBOOT;
+    for (enum advice_kind kind = 0; kind < ADVICE_KINDS; kind++) {
+        FOR_EACH (item, advice) {
+            const char *identity = text_or(item->command, item->text);
+            if (item->kind != kind || (kind == ADVICE_LOGIN && reboots) || list_has_text(seen, identity))
+                continue;
+            list_add(&seen, identity);
+            list_add(&ordered, MAKE(advice_doc, .text = item->text, .command = item->command));
+        }
+    }
+    return ordered;
+}

@@ -1,0 +1,46 @@
+/* What oclctl may not do itself, as steps for a person. */
+#pragma once
+
+#include "document/checks.h"
+#include "profile/recommend/availability.h"
+
+/* In the order that they are to be done. */
+enum advice_kind {
+    ADVICE_PREPARE,
+    ADVICE_PACKAGE,
+    ADVICE_PARAMETER,
+    ADVICE_GROUP,
+    ADVICE_OTHER,
+    ADVICE_LOGIN,
+    ADVICE_REBOOT,
+    ADVICE_FINISH,
+    ADVICE_KINDS
+};
+
+/* One thing for the user to do by hand. */
+struct advice {
+    enum advice_kind kind;
+    const char *text;
+    const char *command; /* quoted for the shell; NULL when there is none */
+};
+LIST_TYPE(advice_list, const struct advice);
+
+/* Adds one. `command` may be NULL. */
+void advise(struct advice_list *advice, enum advice_kind kind, const char *text, const char *command);
+/* With no packages, it says that the name is not known for this distro. */
+void advise_install(struct advice_list *advice, const struct distro *distro, const char *what,
+                    struct text_list packages);
+/* The same for a shipment's packages, after its repository if that must be added. */
+void advise_shipment(struct advice_list *advice, const struct distro *distro, const struct shipment *shipment,
+                     const char *what, struct text_list packages);
+/* The way to get the stack called `name` for a profile; never a version that will not do. */
+void advise_profiles_stack(struct advice_list *advice, const struct distro *distro, const char *name,
+                           const struct record *profile, struct availability availability);
+/* Adds the way to put these on the kernel command line of this distro. */
+void advise_parameters(struct advice_list *advice, const struct distro *distro, struct text_list parameters);
+/* Adds the way to meet a profile's `requires` value. */
+void advise_requirement(struct advice_list *advice, const char *requirement);
+/* Adds the way to put the user in these groups. */
+void advise_group(struct advice_list *advice, const char *user, struct text_list groups);
+/* In order, and without repeats. */
+struct advice_doc_list advice_describe(struct advice_list advice);

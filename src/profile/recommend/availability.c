@@ -1,0 +1,82 @@
+#include "profile/recommend/availability.h"
+
+#include "profile/recommend/supports.h"
+#include "profile/stack.h"
+#include "profile/version.h"
+#include "util/text.h"
+
+const char *stack_unmet_minimum(const struct catalog *catalog, const struct condition_facts *facts,
+                                const struct record *stack)
+{
+    FOR_EACH (minimum, record_values_if(facts, stack, "minimum"))
+        if (facts->version && version_compare(facts->version, minimum) < 0)
+            return minimum;
+    return stack ? supports_unmet_minimum(supports_for(catalog, facts->gpu, stack), facts->version) : NULL;
+}
+
+/* The version of this release's own package, in a build that has brought the GPU back. */
+static bool is_served_by_this_build(const struct catalog *catalog, const struct condition_facts *facts,
+                                    const struct record *stack)
+{
+    FOR_EACH (shipment, shipments_known(catalog, facts->distro))
+        FOR_EACH (support, LIST_IF(shipment->stack == stack && shipment->version,
+                                   supports_for(catalog, facts->gpu, stack)))
+            if (record_get(support, "build") &&
+                version_in(facts->version, text_before(shipment->version, ".")) &&
+                support_holds(support, facts->version, shipment->builds) && !shipment->modules.count)
+                return true;
+    return false;
+}
+
+bool stack_has_dropped(const struct catalog *catalog, const struct condition_facts *facts,
+                       const struct record *stack)
+{
+    const char *dropped = text_join(record_values_if(facts, stack, "dropped"), ",");
+    return facts->gpu && model_is_any(facts->gpu, text_split(dropped, ",")) &&
+           !is_served_by_this_build(catalog, facts, stack);
+}
+
+const char *stack_version_problem(const struct catalog *catalog, const struct condition_facts *facts,
+                                  const struct record *stack)
+{
+    const char *minimum = stack_unmet_minimum(catalog, facts, stack);
+    const char *name = stack_name_at(stack, facts->version);
+    if (minimum)
+        return text_format("%s is too old: this GPU needs %s or later", name, minimum);
+    return stack_has_dropped(catalog, facts, stack) ? text_format("%s does not support this GPU", name)
+                                                    : NULL;
+}
+
+static const char *obstacle_to(const struct catalog *catalog, struct condition_facts facts,
+                               const struct shipment *shipment, const struct record *profile)
+{
+    const char *ranges = record_get(profile, "version"), *version = facts.version = shipment->version;
+    if (ranges && version && !version_in(version, ranges))
+        return text_format("%s %s is %s: the profile is for %s", stack_name(shipment->stack), version,
+                           version_is_below(version, ranges) ? "too old" : "out of range",
+                           version_ranges_text(ranges));
+    return stack_version_problem(catalog, &facts, shipment->stack);
+}
+
+struct availability availability_find(const struct catalog *catalog, const struct condition_facts *facts,
+                                      const struct record *profile)
+{
+    struct availability none = {0};
+    /* A profile that names packages does so because the stack's usual ones will not do. */
+    if (record_get(profile, "package"))
+        return (struct availability){
+            .packages = text_split(text_join(record_values_if(facts, profile, "package"), " "), ", ")};
+    /* Another release's package names count only where the profile is about this very release. */
+    bool is_vouched = distro_fit(facts->distro, record_items(profile, "distro")) <= DISTRO_DERIVED;
+    FOR_EACH (shipment, shipments_known(catalog, facts->distro)) {
+        if (!text_equal(shipment->stack->id, record_get(profile, "stack")) ||
+            (shipment->origin == FROM_NOWHERE && (!is_vouched || shipment->needs_repository)))
+            continue;
+        const char *obstacle = obstacle_to(catalog, *facts, shipment, profile);
+        if (!obstacle)
+            return (struct availability){shipment, shipment->packages, NULL};
+        if (!none.obstacle && !shipment->needs_repository)
+            none.obstacle = text_format("this distro's %s", obstacle);
+    }
+    return none;
+}

@@ -1,0 +1,196 @@
+#include "profile/recommend/recommend.h"
+
+#include "profile/rank.h"
+#include "profile/recommend/supports.h"
+#include "profile/schema.h"
+#include "profile/stack.h"
+#include "profile/version.h"
+#include "util/mem.h"
+#include "util/text.h"
+
+#include <string.h>
+
+static bool reaches(const char *kernel, const char *wanted)
+{
+    return kernel && version_compare(kernel, wanted) >= 0;
+}
+
+static enum kernel_effort kernel_effort(const struct recommend_query *query, const struct record *support)
+{
+    const struct record *release = release_find(query->host->catalog, &query->host->distro);
+    const char *wanted = record_get(support, "kernel"), *stock = record_get(release, "kernel");
+    const char *running = query->host->kernel ? query->host->kernel : stock;
+    if (!wanted || !running || reaches(running, wanted))
+        return KERNEL_AT_HAND;
+    if (release && (!stock || reaches(stock, wanted)))
+        return KERNEL_UPDATE;
+    if (reaches(record_get(release, "newer_kernel"), wanted))
+        return record_get(release, "newer_kernel_repository") ? KERNEL_OTHER_REPOSITORY
+                                                              : KERNEL_NEWER_PACKAGE;
+    /* A minimum is the oldest kernel that was checked. One that has taken the GPU may well do. */
+    return record_flag(release, "backports_drivers") || query->gpu->driver ? KERNEL_UNCONFIRMED
+                                                                           : KERNEL_OUT_OF_REACH;
+}
+
+static int grade_rank(const struct record *support)
+{
+    return schema_rank(RECORD_SUPPORTS, "grade", record_get(support, "grade"));
+}
+
+/* Rows add up, so of those that hold the one that asks least of the user counts. */
+static const struct record *best_support(const struct recommend_query *query, const struct shipment *shipment,
+                                         const char *version)
+{
+    const struct record *best = NULL;
+    int least[4] = {0};
+    FOR_EACH (row, supports_for(query->host->catalog, query->gpu->model, shipment->stack)) {
+        if (!support_holds(row, version, shipment->builds))
+            continue;
+        int keys[] = {(int)kernel_effort(query, row), record_get(row, "step") != NULL, grade_rank(row),
+                      record_get(row, "variable") != NULL};
+        if (!best || rank_compare_keys(keys, least, COUNT_OF(keys)) < 0) {
+            best = row;
+            memcpy(least, keys, sizeof(keys));
+        }
+    }
+    return best;
+}
+
+static bool is_installed(const struct recommend_query *query, const struct shipment *shipment)
+{
+    const struct installed_stack *installed = host_installed(query->host, shipment->stack);
+    return installed && (!installed->version || best_support(query, shipment, installed->version));
+}
+
+static struct text_list stacks_removed(const struct recommend_query *query, const struct shipment *shipment)
+{
+    struct text_list conflicts = text_split(record_get(shipment->row, "conflicts"), ", "), removed = {0};
+    FOR_EACH (other, query->shipments)
+        if (other->stack != shipment->stack && host_installed(query->host, other->stack) &&
+            list_has_text(conflicts, list_first(other->packages)))
+            list_add_new_text(&removed, list_first(other->packages));
+    return removed;
+}
+
+static bool has_module_of(const struct recommend_query *query, const struct shipment *shipment)
+{
+    return list_has_text(query->installed_modules, list_first(shipment->modules));
+}
+
+/* NVIDIA's open and closed modules share one library, and each leaves out some GPUs. */
+static const char *unfit_module(const struct recommend_query *query, const struct shipment *shipment)
+{
+    const struct installed_stack *installed = host_installed(query->host, shipment->stack);
+    const char *version = text_or(query->module_version, installed ? installed->version : NULL),
+               *unfit = NULL;
+    FOR_EACH (other, LIST_IF(version, query->shipments)) {
+        if (other->stack != shipment->stack || !has_module_of(query, other))
+            continue;
+        if (best_support(query, other, version))
+            return NULL;
+        unfit = list_first(other->modules);
+    }
+    return unfit;
+}
+
+bool recommendation_replaces_module(const struct recommend_query *query, const struct shipment *shipment)
+{
+    if (!record_flag(shipment->stack, "matches_module") || !query->module_version || !shipment->version)
+        return false;
+    /* The table's version is that of one day; within a branch, the package manager's counts. */
+    const char *wanted =
+        shipment->origin == FROM_TABLE ? text_before(shipment->version, ".") : shipment->version;
+    return version_compare(query->module_version, wanted) != 0;
+}
+
+struct text_list missing_module_packages(const struct recommend_query *query, const struct shipment *shipment)
+{
+    struct text_list missing = {0};
+    FOR_EACH (package, shipment->modules)
+        list_add(&missing, list_has_text(query->installed_modules, package) ? NULL : package);
+    return missing;
+}
+
+/* NULL if the shipment is not known to serve the GPU here. */
+static const struct recommendation *consider(const struct recommend_query *query,
+                                             const struct shipment *shipment)
+{
+    const struct record *support = best_support(query, shipment, shipment->version);
+    const char *driver = query->gpu->driver;
+    bool has_module = shipment->modules.count, accepts = stack_accepts_driver(shipment->stack, driver);
+    if (!support || kernel_effort(query, support) == KERNEL_OUT_OF_REACH || (!accepts && !has_module))
+        return NULL;
+    bool installed = is_installed(query, shipment);
+    const char *unfit = has_module ? unfit_module(query, shipment) : NULL;
+    bool replaces_module = unfit || (!installed && recommendation_replaces_module(query, shipment));
+    return MAKE(recommendation, shipment, support, kernel_effort(query, support), installed,
+                .needs_module = has_module && (!driver || !accepts || replaces_module), .unfit_module = unfit,
+                .removes = LIST_IF(!installed, stacks_removed(query, shipment)));
+}
+
+static bool is_last_resort(const struct recommendation *recommendation)
+{
+    return record_flag(recommendation->support, "last_resort");
+}
+
+struct ranked {
+    const struct recommendation *recommendation;
+    int keys[9];
+};
+LIST_TYPE(ranked_list, const struct ranked);
+
+static int compare_ranks(const struct ranked *a, const struct ranked *b)
+{
+    return rank_compare_keys(a->keys, b->keys, COUNT_OF(a->keys));
+}
+
+/* A module that is installed stays, whatever its flavour. */
+static bool changes_module(const struct recommend_query *query, const struct shipment *shipment)
+{
+    return shipment->modules.count && query->installed_modules.count && !has_module_of(query, shipment);
+}
+
+static const struct ranked *rank(const struct recommend_query *query, const struct recommendation *one,
+                                 size_t place)
+{
+    const struct shipment *shipment = one->shipment;
+    return MAKE(ranked, one,
+                {is_last_resort(one), shipment->needs_repository, one->needs_module,
+                 changes_module(query, shipment), record_get(shipment->row, "repository") != NULL,
+                 one->removes.count > 0, (int)one->kernel, grade_rank(one->support), (int)place});
+}
+
+static struct ranked_list rank_all(const struct recommend_query *query)
+{
+    struct ranked_list ranks = {0};
+    FOR_EACH (shipment, query->shipments) {
+        const struct recommendation *one = consider(query, shipment);
+        list_add(&ranks, one ? rank(query, one, ranks.count) : NULL);
+    }
+    ranked_list_sort(ranks, compare_ranks);
+    return ranks;
+}
+
+struct recommendation_list recommend(const struct recommend_query *query)
+{
+    struct recommendation_list best = {0};
+    struct record_list stacks = {0};
+    bool has_own = false;
+    FOR_EACH (ranked, rank_all(query)) {
+        const struct recommendation *one = ranked->recommendation;
+        if (list_has(stacks, one->shipment->stack) || (has_own && is_last_resort(one)))
+            continue;
+        has_own |= !record_get(one->shipment->row, "repository") && !is_last_resort(one);
+        list_add(&stacks, one->shipment->stack);
+        list_add(&best, one);
+    }
+    return best;
+}
+
+bool recommendation_waits_for_user(const struct recommend_query *query,
+                                   const struct recommendation *recommendation)
+{
+    bool has_no_driver = query->gpu->model != &cpu_model && !query->gpu->driver;
+    return (recommendation->shipment->needs_repository && !recommendation->installed) ||
+           recommendation->needs_module || has_no_driver;
+}

@@ -1,0 +1,48 @@
+/* Joins the two tables: what to install for one GPU on one distro. docs/recommendations.md gives the rules.
+ */
+#pragma once
+
+#include "profile/match.h"
+#include "profile/recommend/ships.h"
+
+/* What it takes to get the kernel that a stack needs on a GPU. Easiest first. */
+enum kernel_effort {
+    KERNEL_AT_HAND,
+    KERNEL_UPDATE,
+    KERNEL_NEWER_PACKAGE,
+    KERNEL_OTHER_REPOSITORY,
+    KERNEL_UNCONFIRMED, /* the distro backports drivers, so its version number tells nothing */
+    KERNEL_OUT_OF_REACH
+};
+
+/* A shipment that serves the GPU. */
+struct recommendation {
+    const struct shipment *shipment;
+    const struct record *support; /* the row that says so */
+    enum kernel_effort kernel;
+    bool installed;           /* at a version that serves the GPU */
+    bool needs_module;        /* the shipment's kernel module does not drive the GPU yet */
+    const char *unfit_module; /* the installed package of a module that cannot drive the GPU */
+    struct text_list removes; /* the packages of installed stacks that it conflicts with */
+};
+LIST_TYPE(recommendation_list, const struct recommendation);
+
+/* What is asked. */
+struct recommend_query {
+    const struct match_host *host;
+    const struct match_gpu *gpu;
+    struct shipment_list shipments;
+    const char *module_version;         /* of the kernel module that drives the GPU, where it has one */
+    struct text_list installed_modules; /* those of the shipments' module packages that are installed */
+};
+
+/* The packages of the shipment's kernel module that are not installed. */
+struct text_list missing_module_packages(const struct recommend_query *query,
+                                         const struct shipment *shipment);
+/* Best first, and one for each stack. */
+struct recommendation_list recommend(const struct recommend_query *query);
+/* Whether the user must act before its packages can be installed and tested. */
+bool recommendation_waits_for_user(const struct recommend_query *query,
+                                   const struct recommendation *recommendation);
+/* Whether the library would not match the kernel module that is loaded. */
+bool recommendation_replaces_module(const struct recommend_query *query, const struct shipment *shipment);

@@ -1,0 +1,200 @@
+#include "profile/recommend/ships.h"
+
+#include "profile/version.h"
+#include "util/mem.h"
+#include "util/text.h"
+
+#include <string.h>
+
+const struct record *release_find(const struct catalog *catalog, const struct distro *distro)
+{
+    const struct record *base = NULL;
+    FOR_EACH (release, catalog->records[RECORD_RELEASE]) {
+        enum distro_fit fit = distro_fit(distro, record_items(release, "distro"));
+        if (fit == DISTRO_SAME)
+            return release;
+        base = fit == DISTRO_DERIVED ? release : base;
+    }
+    return base;
+}
+
+static int newest_first(const struct record *a, const struct record *b)
+{
+    return strverscmp(b->id, a->id);
+}
+
+/* Those of the same distro, or of one with the same base: SLES has openSUSE's package names. */
+static struct record_list related_releases(const struct catalog *catalog, const struct distro *distro)
+{
+    struct record_list releases = {0};
+    FOR_EACH (release, catalog->records[RECORD_RELEASE]) {
+        const struct record *its =
+            catalog_find(catalog, RECORD_DISTRO, text_before(record_get(release, "distro"), " :"));
+        if (distro_fit(distro, record_items(release, "distro")) != DISTRO_OTHER ||
+            text_equal(record_get(its, "like"), distro->base_id))
+            list_add(&releases, release);
+    }
+    record_list_sort(releases, newest_first);
+    return releases;
+}
+
+static int in_file_order(const struct record *a, const struct record *b)
+{
+    return a->sequence < b->sequence ? -1 : 1;
+}
+
+static struct shipment_list shipments_of(const struct catalog *catalog, const struct record *release)
+{
+    struct record_list rows = {0};
+    struct shipment_list shipments = {0};
+    FOR_EACH (row, catalog->records[RECORD_SHIPS])
+        list_add(&rows, text_equal(record_get(row, "release"), release->id) ? row : NULL);
+    record_list_sort(rows, in_file_order);
+    FOR_EACH (row, rows)
+        list_add(&shipments,
+                 MAKE(shipment, .stack = catalog_find(catalog, RECORD_STACK, record_get(row, "stack")),
+                      .row = row, .version = record_get(row, "version"),
+                      .packages = text_split(record_get(row, "package"), ", "),
+                      .builds = record_items(row, "build"),
+                      .modules = text_split(record_get(row, "module"), ", "),
+                      .needs_repository = record_get(row, "repository") != NULL));
+    return shipments;
+}
+
+/* A [stack] section may name its packages itself. */
+static struct shipment_list shipments_in_stacks(const struct catalog *catalog, const struct distro *distro)
+{
+    struct condition_facts facts = {.distro = distro};
+    struct shipment_list shipments = {0};
+    FOR_EACH (stack, catalog->records[RECORD_STACK]) {
+        struct text_list own = text_split(text_join(record_values_if(&facts, stack, "package"), " "), ", ");
+        if (own.count)
+            list_add(&shipments, MAKE(shipment, .stack = stack, .packages = own,
+                                      .version = list_first(record_values_if(&facts, stack, "ships"))));
+        FOR_EACH (package, record_words_if(&facts, stack, "vendor_package"))
+            list_add(&shipments,
+                     MAKE(shipment, .stack = stack, .packages = TEXTS(package), .needs_repository = true));
+    }
+    return shipments;
+}
+
+/* Another release's row lends its package names. Of its tags, only a module's flavour goes with a name. */
+static const struct shipment *borrowed(const struct shipment *other)
+{
+    struct shipment shipment = *other;
+    shipment.version = NULL;
+    shipment.origin = FROM_NOWHERE;
+    shipment.builds = LIST_IF(other->modules.count, other->builds);
+    return COPY(shipment);
+}
+
+static struct shipment_list borrowed_shipments(const struct catalog *catalog, const struct distro *distro)
+{
+    struct shipment_list shipments = {0};
+    FOR_EACH (release, related_releases(catalog, distro))
+        FOR_EACH (shipment, shipments_of(catalog, release))
+            list_add(&shipments, borrowed(shipment));
+    return shipments;
+}
+
+struct shipment_list shipments_known(const struct catalog *catalog, const struct distro *distro)
+{
+    const struct record *release = release_find(catalog, distro);
+    struct shipment_list shipments =
+        release ? shipments_of(catalog, release) : borrowed_shipments(catalog, distro);
+    list_extend(&shipments, shipments_in_stacks(catalog, distro));
+    return shipments;
+}
+
+static const struct shipment *at_version(const struct shipment *known, const char *version)
+{
+    struct shipment shipment = *known;
+    shipment.version = version;
+    shipment.origin = FROM_PACKAGE_MANAGER;
+    shipment.needs_repository = false;
+    return COPY(shipment);
+}
+
+/* Repositories share package names, so an offer belongs to the row whose version it has reached. */
+static const struct shipment *row_of_offer(struct shipment_list known, const struct shipment *like,
+                                           const char *offered)
+{
+    const struct shipment *best = NULL, *first = NULL;
+    FOR_EACH (other, known) {
+        if (other->stack != like->stack ||
+            !text_equal(list_first(other->packages), list_first(like->packages)))
+            continue;
+        first = first ? first : other;
+        const char *version = text_or(other->version, "");
+        if (version_compare(offered, version) >= 0 &&
+            (!best || version_compare(version, text_or(best->version, "")) > 0))
+            best = other;
+    }
+    return best ? best : first;
+}
+
+/* NULL if the row does not apply here. */
+static const struct shipment *corrected(struct shipment_list known, const struct shipment *shipment,
+                                        const char *offered)
+{
+    if (shipment->origin == FROM_NOWHERE)
+        return offered ? at_version(shipment, offered) : NULL;
+    const char *version = text_or(shipment->version, "");
+    if (!offered)
+        return shipment;
+    if (!text_equal(text_or(row_of_offer(known, shipment, offered)->version, ""), version)) {
+        /* Another repository's newer package has taken the place of the distro's own. */
+        return shipment->needs_repository ? shipment : NULL;
+    }
+    /* An older offer of the distro's own package only means that the indexes are stale, but a library must
+     * match its module. */
+    bool is_exact =
+        record_flag(shipment->stack, "matches_module") && version_in(offered, text_before(version, "."));
+    return shipment->needs_repository || is_exact || version_compare(offered, version) >= 0
+               ? at_version(shipment, offered)
+               : shipment;
+}
+
+struct shipment_list shipments_offered(const struct catalog *catalog, const struct distro *distro,
+                                       struct text_list offers)
+{
+    struct shipment_list known = shipments_known(catalog, distro), shipments = {0};
+    FOR_EACH (shipment, known)
+        list_add(&shipments,
+                 corrected(known, shipment, assignment_get(offers, list_first(shipment->packages))));
+    return shipments;
+}
+
+const struct shipment *shipment_of_branch(const struct shipment *shipment, const char *version)
+{
+    const char *package = list_first(shipment->packages),
+               *branch = text_before(text_or(shipment->version, "?"), ".");
+    if (!record_flag(shipment->stack, "matches_module") || !text_ends(package, text_format("-%s", branch)))
+        return NULL;
+    struct shipment other = *at_version(shipment, version);
+    other.packages = TEXTS(
+        text_format("%.*s%s", (int)(strlen(package) - strlen(branch)), package, text_before(version, ".")));
+    other.is_library_only = true;
+    return COPY(other);
+}
+
+struct text_list shipped_modules(const struct catalog *catalog, const struct distro *distro)
+{
+    struct text_list names = {0};
+    FOR_EACH (shipment, shipments_known(catalog, distro))
+        FOR_EACH (package, shipment->modules)
+            list_add_new_text(&names, package);
+    return names;
+}
+
+struct text_list shipped_names(const struct catalog *catalog, const struct distro *distro,
+                               const struct record *stack)
+{
+    struct shipment_list shipments = shipments_known(catalog, distro);
+    struct text_list names = {0};
+    list_extend(&shipments, borrowed_shipments(catalog, distro));
+    FOR_EACH (shipment, shipments)
+        FOR_EACH (package, LIST_IF(!stack || shipment->stack == stack, shipment->packages))
+            list_add_new_text(&names, package);
+    return names;
+}

@@ -1,0 +1,43 @@
+#include "profile/recommend/supports.h"
+
+#include "profile/version.h"
+#include "util/text.h"
+
+struct record_list supports_for(const struct catalog *catalog, const struct gpu_model *model,
+                                const struct record *stack)
+{
+    struct record_list rows = {0};
+    FOR_EACH (row, LIST_IF(model, catalog->records[RECORD_SUPPORTS]))
+        if ((!stack || text_equal(record_get(row, "stack"), stack->id)) &&
+            model_is_any(model, record_items(row, "gpus")) &&
+            !model_is_any(model, record_items(row, "except")))
+            list_add(&rows, row);
+    return rows;
+}
+
+bool support_holds(const struct record *support, const char *version, struct text_list builds)
+{
+    const char *ranges = record_get(support, "version"), *build = record_get(support, "build");
+    return (!ranges || version_in(version, ranges)) && (!build || list_has_text(builds, build));
+}
+
+/* "" where any version will do. */
+static const char *lower_bound(const struct record *support)
+{
+    return text_or(version_prefix(record_get(support, "version")), "");
+}
+
+const struct record *support_oldest(struct record_list supports)
+{
+    const struct record *oldest = list_first(supports);
+    FOR_EACH (row, supports)
+        if (version_compare(lower_bound(row), lower_bound(oldest)) < 0)
+            oldest = row;
+    return oldest;
+}
+
+const char *supports_unmet_minimum(struct record_list supports, const char *version)
+{
+    const char *least = lower_bound(support_oldest(supports));
+    return version && version_compare(version, least) < 0 ? least : NULL;
+}
