@@ -1,4 +1,4 @@
-# `make` builds build/oclctl and installs nothing. README.md lists the other targets.
+# `make` builds build/oclctl and installs nothing; V=1 shows the commands. README.md lists the other targets.
 VERSION := 0.2.0
 BUILD ?= build
 PKG_CONFIG ?= pkg-config
@@ -13,10 +13,14 @@ OUR_CFLAGS = $(LANGUAGE) -DOCLCTL_VERSION='"$(VERSION)"' -DMULTIARCH='"$(MULTIAR
 	$(shell $(PKG_CONFIG) --cflags $(LIBRARIES))
 OUR_LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -ldl -lm
 
-SOURCES := $(sort $(shell find src ui -name "*.c"))
+SOURCES := $(sort $(shell find src ui -name '*.c'))
 PROFILES := $(sort $(wildcard profiles/*.ini profiles/*/*.ini))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/profiles.o
 CORE_OBJECTS := $(filter-out $(BUILD)/src/main.o $(BUILD)/src/cli/% $(BUILD)/ui/%,$(OBJECTS))
+
+# $(call brief,LABEL) before a command prints the label and the target in its place. `make -s` prints neither.
+SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
+brief = $(if $(filter 1,$(V)),,@$(if $(SILENT),,printf '  %-4s %s\n' $1 $@;))
 
 .PHONY: all clean
 .DELETE_ON_ERROR:
@@ -24,19 +28,19 @@ CORE_OBJECTS := $(filter-out $(BUILD)/src/main.o $(BUILD)/src/cli/% $(BUILD)/ui/
 all: $(BUILD)/oclctl
 
 $(BUILD)/oclctl: $(OBJECTS) $(EXTRA_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(OUR_LIBS) $(LDLIBS)
+	$(call brief,LD) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(OUR_LIBS) $(LDLIBS)
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(OUR_CFLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(call brief,CC) $(CC) $(OUR_CFLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 # The folders are prerequisites so that removing a profile rebuilds too.
 $(BUILD)/profiles.c: profiles/embed $(PROFILES) $(sort $(dir $(PROFILES)))
 	@mkdir -p $(@D)
-	@sh profiles/embed $(PROFILES) >$@
+	$(call brief,GEN) sh profiles/embed $(PROFILES) >$@
 
 $(BUILD)/profiles.o: $(BUILD)/profiles.c
-	$(CC) $(OUR_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(call brief,CC) $(CC) $(OUR_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 clean:
 	rm -rf $(BUILD)

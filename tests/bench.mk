@@ -12,4 +12,4 @@ bench-programs: test-programs $(BENCH_TOOLS)
 
 $(BENCH_TOOLS): $(BUILD)/%: %.c
 	@mkdir -p $(@D)
-	$(CC) $(SUPPORT_CFLAGS) -o $@ $< -lutil
+	$(call brief,CC) $(CC) $(SUPPORT_CFLAGS) -o $@ $< -lutil

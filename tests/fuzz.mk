@@ -13,7 +13,7 @@ fuzz:
 		CFLAGS='-O1 -g $(SANITIZE) -fsanitize=fuzzer-no-link'
 
 $(FUZZ_PROGRAMS): %: %.o $(BUILD)/tests/fuzz/fuzz.o $(CORE_OBJECTS)
-	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(OUR_LIBS) $(LDLIBS)
+	$(call brief,LD) $(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(OUR_LIBS) $(LDLIBS)
 
 fuzz/%: $(BUILD)/tests/fuzz/%
 	@mkdir -p $(BUILD)/corpus/$*

@@ -24,14 +24,14 @@ json-manual: $(JSON_MANUAL)
 	$< >docs/json.md
 
 $(UNIT_TESTS) $(JSON_MANUAL) $(MANAGE): %: %.o $(CORE_OBJECTS) $(EXTRA_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(OUR_LIBS) $(shell $(PKG_CONFIG) --libs cmocka) $(LDLIBS)
+	$(call brief,LD) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(OUR_LIBS) $(shell $(PKG_CONFIG) --libs cmocka) $(LDLIBS)
 
 $(FAKE_DRIVER): $(BUILD)/tests/%.o: tests/support/%.c tests/support/fake_settings.h
 	@mkdir -p $(@D)
-	$(CC) $(SUPPORT_CFLAGS) -fPIC -fvisibility=hidden -c -o $@ $<
+	$(call brief,CC) $(CC) $(SUPPORT_CFLAGS) -fPIC -fvisibility=hidden -c -o $@ $<
 
 $(BUILD)/tests/witness: tests/support/witness.c
 	@mkdir -p $(@D)
-	$(CC) $(SUPPORT_CFLAGS) -o $@ $< -lOpenCL
+	$(call brief,CC) $(CC) $(SUPPORT_CFLAGS) -o $@ $< -lOpenCL
 
 -include $(UNIT_TESTS:=.d) $(JSON_MANUAL).d $(MANAGE).d
