@@ -20,9 +20,9 @@ TARBALL := $(BUILD)/oclctl-$(VERSION).tar.gz
 
 .PHONY: install uninstall dist deb
 
-install: $(BUILD)/oclctl
+install: $(BUILD)/oclctl $(BUILD)/oclctl.1
 	$(INSTALL) -D -m 755 $< "$(DESTDIR)$(BINDIR)/oclctl"
-	$(INSTALL) -D -m 644 docs/oclctl.1 "$(DESTDIR)$(MANDIR)/man1/oclctl.1"
+	$(INSTALL) -D -m 644 $(BUILD)/oclctl.1 "$(DESTDIR)$(MANDIR)/man1/oclctl.1"
 	$(INSTALL) -D -m 644 packaging/completion/oclctl.bash "$(DESTDIR)$(BASHDIR)/oclctl"
 	$(INSTALL) -D -m 644 packaging/completion/_oclctl "$(DESTDIR)$(ZSHDIR)/_oclctl"
 	$(INSTALL) -D -m 644 packaging/completion/oclctl.fish "$(DESTDIR)$(FISHDIR)/oclctl.fish"

@@ -6,6 +6,7 @@ Summary:        Get OpenCL working, and prove it with a test kernel
 License:        GPL-2.0-or-later
 Source0:        %{name}-%{version}.tar.gz
 
+BuildRequires:  gawk
 BuildRequires:  gcc
 BuildRequires:  make
 BuildRequires:  opencl-headers

@@ -20,11 +20,12 @@ page_column() {
     sed -n "/^## $1\$/,/^## /s/^| \`//p" "$TESTS/../docs/commands.md" | sed 's/ | .*//; s/[`\\]//g'
 }
 
-# man_tags HEADING: the tagged paragraphs of that section of the man page, as plain text.
-man_tags() {
-    sed -n "/^.SH $1\$/,/^.SH /{/^.TP/{n;p}}" "$TESTS/../docs/oclctl.1" |
-        sed 's/^\.[BIR]* //; s/\\f.//g; s/ ", " /, /; s/[\\"]//g' | tr -s ' '
+# man_entries HEADING: the tagged paragraphs of that section of the man page, as plain "TAG  TEXT" lines.
+man_entries() {
+    sed -n "/^.SH $1\$/,/^.SH /{/^.TP/{n;N;s/\n/  /p}}" "$BUILD/oclctl.1" | sed "s/\\\\f.//g; s/\\\\(aq/'/g; s/\\\\//g"
 }
+
+man_tags() { man_entries "$1" | sed 's/  .*//'; }
 
 same_lines() { diff -u <(sort -u "$1") <(sort -u "$2") >&2 || fail "the two lists differ"; }
 
@@ -39,9 +40,18 @@ test_the_page_and_the_man_page_list_exactly_the_commands_and_options() {
     same_lines options <(man_tags OPTIONS)
 }
 
+test_the_man_page_describes_them_as_the_help_does() {
+    local entry
+    { man_entries COMMANDS && man_entries OPTIONS; } >entries
+    while read -r entry; do
+        expect 0 grep -qxF -- "$entry." entries
+    done < <("$BUILD/oclctl" --help | sed -n 's/^  *//; s/   */  /p')
+    expect 0 grep -x -- '--only  Turn every other ICD off (for use, profile apply).' entries
+}
+
 test_the_man_page_is_well_formed() {
     needs mandoc
-    expect 0 mandoc -T lint -W warning "$TESTS/../docs/oclctl.1"
+    expect 0 mandoc -T lint -W warning "$BUILD/oclctl.1"
 }
 
 test_every_command_completes_and_has_an_example_that_parses() {
