@@ -59,8 +59,7 @@ void do_apply(struct ui *ui, const struct row *row)
 
 bool can_apply_profile(struct ui *ui, const struct row *row)
 {
-    return is(ui, row, ROW_PROFILE) && text_equal(row->match->profile->verdict, "good") &&
-           !row->match->absent;
+    return is(ui, row, ROW_PROFILE) && row->match->profile->verdict == PROFILE_GOOD && !row->match->absent;
 }
 
 /* Root does not read a user's own profiles by id. */
@@ -145,8 +144,7 @@ bool needs_setup(struct ui *ui, const struct row *row)
     FOR_EACH (gpu, ui_status(ui)->gpus)
         has_gpu |= gpu->wants_opencl;
     FOR_EACH (device, test->together->result->devices)
-        if (text_equal(device->state->outcome, "passed") &&
-            (!has_gpu || !text_equal(device->facts->type, "cpu")))
+        if (device->state->outcome == OUTCOME_PASSED && (!has_gpu || !text_equal(device->facts->type, "cpu")))
             return false;
     return !test->absent && can_set_up(ui, row);
 }
@@ -168,8 +166,8 @@ void do_fix_all(struct ui *ui, const struct row *row)
     (void)row;
     /* With no names, `fix` also takes the errors that show only once others are mended. */
     change_begin(ui, op_fix, "fix",
-                 fixable_findings(ui, "error").count ? (struct text_list){0}
-                                                     : fixable_findings(ui, "warning"));
+                 fixable_findings(ui, SEVERITY_ERROR).count ? (struct text_list){0}
+                                                            : fixable_findings(ui, SEVERITY_WARNING));
 }
 
 bool has_only_advice(struct ui *ui, const struct row *row)
@@ -196,7 +194,7 @@ void do_fix_one(struct ui *ui, const struct row *row)
 
 bool can_fix_program(struct ui *ui, const struct row *row)
 {
-    return is(ui, row, ROW_PROGRAM) && text_equal(row->program->verdict, "no") &&
+    return is(ui, row, ROW_PROGRAM) && row->program->verdict == VERDICT_NO &&
            row->program->options.count == 2 && !*row->program->sandbox;
 }
 

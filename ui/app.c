@@ -109,7 +109,7 @@ static void print_what_is_left(const struct ui *ui, const struct change_doc *cha
 {
     struct line_list lines = {0};
     struct advice_doc_list advice = {0};
-    if (was_applying || text_equal(change->result, "rollback-failed"))
+    if (was_applying || change->result == CHANGE_ROLLBACK_FAILED)
         add_line(&lines, 0, TONE_PLAIN, "%s %s", change->verdict, ui->change.worker.answer->error->message);
     if (ui->change.handed_over)
         list_add(&advice, MAKE(advice_doc, .text = "Run as root", .command = ui->change.handed_over));
@@ -137,8 +137,8 @@ bool app_run(const struct options *options, const char *program, int *status, st
         worker_finish(worker);
     const struct change_doc *change = change_doc_read(ui.change.worker.document);
     print_what_is_left(&ui, change, was_applying);
-    *status = text_equal(change->result, "rollback-failed") ? EXIT_ROLLBACK_FAILED
-              : interrupted()                               ? 128 + interrupted()
-                                                            : EXIT_DONE;
+    *status = change->result == CHANGE_ROLLBACK_FAILED ? EXIT_ROLLBACK_FAILED
+              : interrupted()                          ? 128 + interrupted()
+                                                       : EXIT_DONE;
     return true;
 }

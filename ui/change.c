@@ -108,7 +108,7 @@ static void conclude(struct ui *ui, bool changed, bool succeeded)
 static struct text_list refused_icds(const struct pending_change *change, const struct change_doc *document)
 {
     struct text_list files = {0};
-    bool is_refused = change->takes_staged && !change->answered && text_equal(document->result, "refused");
+    bool is_refused = change->takes_staged && !change->answered && document->result == CHANGE_REFUSED;
     FOR_EACH (step, LIST_IF(is_refused, document->steps))
         FOR_EACH (objection, document->objections)
             if (text_equal(step->action, "enable") &&
@@ -130,7 +130,7 @@ void change_advance(struct ui *ui)
     struct pending_change *change = &ui->change;
     const struct answer_doc *answer = change->worker.answer;
     const struct change_doc *document = change_doc_read(change->worker.document);
-    bool rehearsed = text_equal(document->result, "dry-run");
+    bool rehearsed = document->result == CHANGE_DRY_RUN;
     bool is_open = change->phase == PHASE_PLANNING || change->phase == PHASE_APPLYING;
     if (is_open && (answer ? rehearsed && needs_sudo(ui) : change->worker.question != change->answered)) {
         change->phase = PHASE_ASKING;

@@ -45,9 +45,7 @@ static void add_still_loaded(struct line_list *lines, struct still_loaded_doc_li
 static void add_verdict(struct line_list *lines, const struct change_doc *change,
                         const struct error_doc *error)
 {
-    enum tone tone = !error->absent                            ? TONE_BAD
-                     : text_equal(change->result, "confirmed") ? TONE_GOOD
-                                                               : TONE_NOTICE;
+    enum tone tone = !error->absent ? TONE_BAD : change->result == CHANGE_CONFIRMED ? TONE_GOOD : TONE_NOTICE;
     add_line(lines, 0, tone, "%s", text_or(change->verdict, "Nothing was written."));
     if (!error->absent)
         add_line(lines, 0, TONE_PLAIN, "Why: %s", error->message);

@@ -97,8 +97,7 @@ void ui_reload(struct ui *ui)
 /* A driver that has hung or crashed in the test would only do so again. */
 static bool can_list_devices(struct ui *ui)
 {
-    const char *outcome = ui_diagnosis(ui)->test->together->result->state->outcome;
-    return list_has_text(TEXTS("passed", "not-tested", "no-devices", "failed", "wrong-result"), outcome);
+    return outcome_lists_devices(ui_diagnosis(ui)->test->together->result->state->outcome);
 }
 
 /* It takes another test, which is spared where the doctor has found a loss and so has compared already. */

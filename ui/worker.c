@@ -22,7 +22,7 @@ static void send_event(const struct event_doc *event, void *context)
 static bool ask_screen(json_t *plan)
 {
     char answer = 0;
-    send_event(&(struct event_doc){.event = "question", .document = plan}, NULL);
+    send_event(&(struct event_doc){.event = EVENT_QUESTION, .document = plan}, NULL);
     struct pollfd screen = {WORKER_FD, POLLIN, 0};
     while (!screen.revents && !interrupted())
         interruptible_poll(&screen, 1, 3600);
@@ -45,7 +45,7 @@ static _Noreturn void work(int socket, pid_t parent, struct session *session, op
     closefrom(WORKER_FD + 1);
     session->progress.report = send_event;
     session->ask = ask_screen;
-    send_event(&(struct event_doc){.event = "done", .document = session_run(session, operate, arguments)},
+    send_event(&(struct event_doc){.event = EVENT_DONE, .document = session_run(session, operate, arguments)},
                NULL);
     _exit(0);
 }
@@ -98,11 +98,11 @@ const struct event_doc *worker_test_of(const struct worker *worker, const char *
 
 static void take_event(struct worker *worker, const struct event_doc *event)
 {
-    if (text_equal(event->event, "activity") || text_equal(event->event, "waiting")) {
+    if (event->event == EVENT_ACTIVITY || event->event == EVENT_WAITING) {
         list_add(&worker->activities, event->text);
-    } else if (text_equal(event->event, "question")) {
+    } else if (event->event == EVENT_QUESTION) {
         worker->question = event->document;
-    } else if (text_equal(event->event, "done")) {
+    } else if (event->event == EVENT_DONE) {
         worker->document = event->document;
     } else if (*event->tested->file) {
         worker->tests = list_without(worker->tests, worker_test_of(worker, event->tested->file));

@@ -30,7 +30,8 @@ struct run {
     struct program_list programs; /* those that the change may cost the GPU */
     struct text_list objections, warnings, losses;
     struct futility in_vain;
-    const char *rehearsal, *result;
+    const char *rehearsal;
+    enum change_result result;
     long long entry;
 };
 
@@ -43,7 +44,7 @@ static struct step_doc_list steps_of(const struct run *run)
 
 static const char *verdict_of(const struct run *run)
 {
-    if (run->in_vain.is_total && text_equal(run->result, "unconfirmed"))
+    if (run->in_vain.is_total && run->result == CHANGE_UNCONFIRMED)
         return "Written, but not confirmed: it makes no difference. 'oclctl undo' takes it back.";
     return summary_of_result(run->result, run->proposal.undoes != 0);
 }
@@ -66,7 +67,7 @@ static struct change_doc *describe(const struct run *run)
         list_add(&warnings, summary_of_test(run->after));
     if (run->machine)
         list_extend(&warnings, summary_of_overrides(run->machine, run->steps));
-    return MAKE(change_doc, .changed = run->entry || text_equal(run->result, "rollback-failed"),
+    return MAKE(change_doc, .changed = run->entry || run->result == CHANGE_ROLLBACK_FAILED,
                 .result = run->result, .verdict = verdict_of(run), .rehearsal = run->rehearsal,
                 .entry = run->entry, .names = run->proposal.plan.names, .steps = steps_of(run),
                 .moved = summary_of_libraries(LIST_IF(run->predicted, run->predicted->moved_libraries)),
@@ -221,16 +222,16 @@ static bool confirm(struct run *run)
     return run_and_judge(run, run->written);
 }
 
-static const char *kept_as(const struct run *run)
+static enum change_result kept_as(const struct run *run)
 {
     if (!run->change->prober || run->change->prober->error.kind)
-        return "untested";
+        return CHANGE_UNTESTED;
     if (run->objections.count)
-        return "forced";
+        return CHANGE_FORCED;
     if (run->proposal.falls_short || run->in_vain.is_total)
-        return "unconfirmed";
+        return CHANGE_UNCONFIRMED;
     /* That no device fails, because none is left, confirms nothing. */
-    return !run->after || result_working(run->after->together).count ? "confirmed" : "unconfirmed";
+    return !run->after || result_working(run->after->together).count ? CHANGE_CONFIRMED : CHANGE_UNCONFIRMED;
 }
 
 static struct entry new_entry(const struct run *run)
@@ -281,9 +282,9 @@ static void write_and_confirm(struct run *run)
     }
     progress_activity(run->change->progress, "Rolling back");
     if (transaction_roll_back(&transaction, &setback)) {
-        run->result = transaction.journaled ? "rolled-back" : "refused";
+        run->result = transaction.journaled ? CHANGE_ROLLED_BACK : CHANGE_REFUSED;
     } else {
-        run->result = "rollback-failed";
+        run->result = CHANGE_ROLLBACK_FAILED;
         fail(run->error, ERROR_ROLLBACK, "%s; then %s", run->error->message, setback.message);
     }
     if (run->change->prober)
@@ -293,7 +294,7 @@ static void write_and_confirm(struct run *run)
 /* With nothing to write, `use` must still not claim a driver that does not work. */
 static void conclude_unchanged(struct run *run)
 {
-    run->result = "unchanged";
+    run->result = CHANGE_UNCHANGED;
     run->steps = (struct step_list){0};
     if (!run->change->prober || !run->proposal.plan.chosen.count)
         return;
@@ -350,7 +351,7 @@ static bool get_approval(struct run *run)
         prober_forget(change->prober, true);
         change->prober->hung = (struct hang_list){0};
     }
-    *run = (struct run){change, run->error, run->tree, run->view, .lock = -1, .result = "refused"};
+    *run = (struct run){change, run->error, run->tree, run->view, .lock = -1, .result = CHANGE_REFUSED};
     return prepare(run) &&
            (json_equal(essence_of(approved), essence_of(describe(run))) ||
             fail(run->error, ERROR_CONFLICT,
@@ -362,18 +363,18 @@ static void go_through(struct run *run)
     if (!prepare(run))
         return;
     if (run->change->dry_run)
-        run->result = "dry-run";
+        run->result = CHANGE_DRY_RUN;
     else if ((!run->change->approve || get_approval(run)) && check_not_interrupted(run->error))
         write_and_confirm(run);
 }
 
 struct change_doc *change_make(const struct change *change, const struct view *view, struct error *error)
 {
-    struct run run = {change, error, {.root = change->root}, *view, .lock = -1, .result = "refused"};
+    struct run run = {change, error, {.root = change->root}, *view, .lock = -1, .result = CHANGE_REFUSED};
     run.view.fresh_login = true;
     go_through(&run);
     if (error->kind == ERROR_ROLLBACK)
-        run.result = "rollback-failed";
+        run.result = CHANGE_ROLLBACK_FAILED;
     unlock(&run);
     return describe(&run);
 }
@@ -385,7 +386,7 @@ long long change_record(const struct change *change, const struct view *view, st
     struct entry_head_doc head = {.time = time_text("%FT%TZ"),
                                   .user = view->user,
                                   .command = change->command,
-                                  .result = "unconfirmed",
+                                  .result = CHANGE_UNCONFIRMED,
                                   .steps = done};
     struct transaction transaction = {&run.tree, .entry = {.head = head}};
     if (lock_and_recover(&run) && run.lock < 0)

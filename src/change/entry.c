@@ -133,7 +133,7 @@ const struct entry_head_doc *entry_copy_head(const struct entry *entry)
     struct entry_head_doc copy = {.time = text_copy(head->time),
                                   .user = text_copy(head->user),
                                   .command = text_copy(head->command),
-                                  .result = text_copy(head->result),
+                                  .result = head->result,
                                   .undoes = head->undoes};
     FOR_EACH (step, head->steps) {
         struct brought_doc brought = {step->brought->absent, text_copy(step->brought->for_),

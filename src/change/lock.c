@@ -35,7 +35,7 @@ static bool wait_for_lock(int fd, const struct progress *progress, struct error 
         if (!told)
             progress_emit(progress,
                           (struct event_doc){
-                              .event = "waiting",
+                              .event = EVENT_WAITING,
                               .text = text_format("Waiting for %s to finish its change", holder_of(fd))});
         interruptible_poll(NULL, 0, 0.02);
     }

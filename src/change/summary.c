@@ -75,26 +75,20 @@ void summary_advise_groups(const struct test *test, const struct view *view, str
         advise_group(advice, view->user, groups);
 }
 
-const char *summary_of_result(const char *result, bool is_undo)
+const char *summary_of_result(enum change_result result, bool is_undo)
 {
-    static const struct {
-        const char *result, *sentence;
-    } sentences[] = {
-        {"unchanged", "Nothing to change."},
-        {"confirmed", "Confirmed by the test kernel. 'oclctl undo' takes it back."},
-        {"forced", "Kept by force: the test kernel does not confirm it. 'oclctl undo' takes it back."},
-        {"unconfirmed",
-         "Written, but not confirmed: no device passes the test. 'oclctl undo' takes it back."},
-        {"untested", "Written, but not tested. 'oclctl undo' takes it back."},
-        {"dry-run", "This was a dry run. Nothing was written."},
-        {"refused", "Refused. Nothing was written."},
-        {"rolled-back", "Rolled back. Everything is as it was."},
-        {"rollback-failed", "THE ROLLBACK FAILED. The change may be half made."},
+    static const char *const sentences[CHANGE_RESULTS] = {
+        [CHANGE_UNCHANGED] = "Nothing to change.",
+        [CHANGE_CONFIRMED] = "Confirmed by the test kernel. 'oclctl undo' takes it back.",
+        [CHANGE_FORCED] = "Kept by force: the test kernel does not confirm it. 'oclctl undo' takes it back.",
+        [CHANGE_UNCONFIRMED] =
+            "Written, but not confirmed: no device passes the test. 'oclctl undo' takes it back.",
+        [CHANGE_UNTESTED] = "Written, but not tested. 'oclctl undo' takes it back.",
+        [CHANGE_DRY_RUN] = "This was a dry run. Nothing was written.",
+        [CHANGE_REFUSED] = "Refused. Nothing was written.",
+        [CHANGE_ROLLED_BACK] = "Rolled back. Everything is as it was.",
+        [CHANGE_ROLLBACK_FAILED] = "THE ROLLBACK FAILED. The change may be half made.",
     };
-    if (is_undo && list_has_text(TEXTS("confirmed", "unconfirmed", "untested"), result))
-        return "Undone.";
-    FOR_EACH_ROW (row, sentences)
-        if (text_equal(row->result, result))
-            return row->sentence;
-    return result;
+    bool is_kept = result == CHANGE_CONFIRMED || result == CHANGE_UNCONFIRMED || result == CHANGE_UNTESTED;
+    return is_undo && is_kept ? "Undone." : sentences[result];
 }

@@ -18,4 +18,4 @@ const char *summary_of_test(const struct test *test);
  */
 void summary_advise_groups(const struct test *test, const struct view *view, struct advice_list *advice);
 /* The result of a change, as a sentence. */
-const char *summary_of_result(const char *result, bool is_undo);
+const char *summary_of_result(enum change_result result, bool is_undo);

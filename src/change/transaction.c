@@ -71,9 +71,9 @@ bool transaction_write(struct transaction *transaction, struct error *error)
     return ok;
 }
 
-bool transaction_commit(struct transaction *transaction, const char *result, struct error *error)
+bool transaction_commit(struct transaction *transaction, enum change_result result, struct error *error)
 {
-    bool as_expected = text_equal(transaction->entry.head.result, result);
+    bool as_expected = transaction->entry.head.result == result;
     transaction->entry.head.result = result;
     if ((!as_expected && !journal_write_pending(transaction->tree, &transaction->entry, error)) ||
         !journal_commit(transaction->tree, &transaction->entry, error))

@@ -16,7 +16,7 @@ struct transaction {
  */
 bool transaction_write(struct transaction *transaction, struct error *error);
 /* Makes it final, with this result in its entry. */
-bool transaction_commit(struct transaction *transaction, const char *result, struct error *error);
+bool transaction_commit(struct transaction *transaction, enum change_result result, struct error *error);
 /* On failure the error says what to restore by hand, and the entry stays pending. */
 bool transaction_roll_back(struct transaction *transaction, struct error *error);
 /* Rolls back a change that was cut short, and adds what it did to `notes`. */

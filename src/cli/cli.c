@@ -36,15 +36,15 @@ static bool ask(json_t *plan)
 static void show_progress(const struct event_doc *event, void *context)
 {
     const char **activity = context;
-    if (text_equal(event->event, "activity")) {
+    if (event->event == EVENT_ACTIVITY) {
         *activity = event->text;
         out_progress(text_format("%s...", *activity));
-    } else if (text_equal(event->event, "testing")) {
+    } else if (event->event == EVENT_TESTING) {
         out_progress(
             text_format("%s: %s, %s", *activity, text_or(event->tested->file, ""), text_or(event->text, "")));
-    } else if (text_equal(event->event, "waiting")) {
+    } else if (event->event == EVENT_WAITING) {
         out_complain("%s.", event->text);
-    } else if (text_equal(event->event, "launch")) {
+    } else if (event->event == EVENT_LAUNCH) {
         out_progress(NULL);
     }
 }
@@ -59,7 +59,7 @@ static void print_answer(json_t *document, presenter *show, bool as_json)
         return;
     }
     present_origin(&lines, answer->report);
-    if (show && (answer->error->absent || *change_doc_read(document)->result))
+    if (show && (answer->error->absent || change_doc_read(document)->result != CHANGE_RESULTS))
         (plan_shown ? present_outcome : show)(&lines, document);
     out_lines(lines);
     FOR_EACH (warning, answer->started->warnings)

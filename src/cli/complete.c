@@ -37,7 +37,7 @@ static void offer_icds(struct completion *completion)
         const struct record *stack = catalog_find(completion->session.catalog, RECORD_STACK, icd->stack);
         offer(completion, icd->file, icd->enabled ? "on" : "off");
         offer(completion, icd->stack, icd->stack_name);
-        FOR_EACH (alias, record_items(stack, "aliases"))
+        FOR_EACH (alias, record_items(stack, KEY_ALIASES))
             offer(completion, alias, "alias");
     }
 }
@@ -52,7 +52,7 @@ static void offer_drivers(struct completion *completion)
 static void offer_programs(struct completion *completion)
 {
     FOR_EACH (known, user_catalog_load(NULL, NULL)->records[RECORD_PROGRAM])
-        offer(completion, known->id, record_get(known, "name"));
+        offer(completion, known->id, record_get(known, KEY_NAME));
     if (!completion->lines.count)
         completion->kind = "files";
 }
@@ -60,7 +60,7 @@ static void offer_programs(struct completion *completion)
 static void offer_findings(struct completion *completion)
 {
     for (enum finding_id id = 0; id < FINDING_IDS; id++)
-        offer(completion, finding_name(id), "");
+        offer(completion, finding_id_word(id), "");
 }
 
 static void offer_libraries(struct completion *completion)

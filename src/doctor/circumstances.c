@@ -40,7 +40,7 @@ static bool reports_no_room(const struct observations *seen, const struct failur
 /* Loading a library does not touch the GPU, and a full one does not miscalculate. */
 static bool may_depend_on_room(const struct failure *state)
 {
-    return !text_equal(state->step, "load") && state->outcome != OUTCOME_LOAD_FAILED &&
+    return state->step != STAGE_LOAD && state->outcome != OUTCOME_LOAD_FAILED &&
            state->outcome != OUTCOME_WRONG_RESULT;
 }
 
@@ -138,7 +138,7 @@ static const struct probe_result *run_as_newcomer(const struct observations *see
     struct text_list unset = {0};
     view.limits_lifted = view.home_emptied = true;
     FOR_EACH (icd, fault.icds)
-        list_add(&unset, record_get(icd->stack, "cache_variable"));
+        list_add(&unset, record_get(icd->stack, KEY_CACHE_VARIABLE));
     return run_as(seen, fault, machine_with_view(machine_with_shell(seen->machine, unset), view));
 }
 
@@ -183,7 +183,7 @@ static void blame_timeout(const struct observations *seen, struct fault fault, s
 
 static const char *cache_directory(struct text_list environment, const struct icd *icd)
 {
-    const char *variable = record_get(icd->stack, "cache_variable");
+    const char *variable = record_get(icd->stack, KEY_CACHE_VARIABLE);
     const char *caches = text_or(assignment_get(environment, "XDG_CACHE_HOME"),
                                  path_join(assignment_get(environment, "HOME"), ".cache"));
     return path_absolute(
@@ -222,7 +222,7 @@ static void blame_files(const struct observations *seen, struct fault fault, str
                              tree_stat(tree, nearest).mode & ACCESSPERMS, tree_stat(tree, nearest).uid);
         finding->remedy =
             text_format("Let %s write to %s, or set %s to a directory that they can write to.", user, nearest,
-                        text_or(record_get(icd->stack, "cache_variable"), "XDG_CACHE_HOME"));
+                        text_or(record_get(icd->stack, KEY_CACHE_VARIABLE), "XDG_CACHE_HOME"));
         return;
     }
     FOR_EACH (place, TEXTS(nearest, assignment_get(environment, "HOME"),

@@ -10,14 +10,14 @@ static const char *engine_of(const struct machine *machine)
 const char *container_flags_of(const struct machine *machine, const struct gpu *gpu)
 {
     return record_get(catalog_find(machine->catalog, RECORD_DRIVER, gpu->driver),
-                      text_format("%s_flags", engine_of(machine)));
+                      key_named(text_format("%s_flags", engine_of(machine))));
 }
 
 /* A container sees the host's /sys, and so the nodes that it was not given. */
 static struct text_list nodes_of(const struct machine *machine, const struct gpu *gpu)
 {
     struct text_list nodes = {0};
-    FOR_EACH (pattern, record_items(catalog_find(machine->catalog, RECORD_DRIVER, gpu->driver), "nodes"))
+    FOR_EACH (pattern, record_items(catalog_find(machine->catalog, RECORD_DRIVER, gpu->driver), KEY_NODES))
         list_extend(&nodes,
                     text_contains(pattern, "*") ? tree_glob(&machine->tree, pattern) : TEXTS(pattern));
     list_extend(&nodes, gpu->render_nodes);

@@ -24,7 +24,7 @@ static bool is_served_by_default(const struct list_reader *reader, const char *n
 {
     return devices_may_serve(reader->listed, gpu) ||
            (icd_suits(reader->icd, gpu) &&
-            list_has_text(stack_items(reader->icd->stack, "default_items", name),
+            list_has_text(stack_items(reader->icd->stack, KEY_DEFAULT_ITEMS, name),
                           item_for(reader, name, gpu)) &&
             is_out_of_sight(reader, gpu));
 }

@@ -34,14 +34,14 @@ static const char *explain_known_error(const struct machine *machine, const stru
                                        struct finding *finding)
 {
     FOR_EACH (error, machine->catalog->records[RECORD_ERROR]) {
-        if (!list_has_text(record_values(error, "stack"), record_id(icd->stack)) ||
-            !record_get(error, "cause") || !catalog_error_in(machine->catalog, error->id, log))
+        if (!list_has_text(record_values(error, KEY_STACK), record_id(icd->stack)) ||
+            !record_get(error, KEY_CAUSE) || !catalog_error_in(machine->catalog, error->id, log))
             continue;
-        add_cause(finding, record_get(error, "cause"));
-        FOR_EACH (pattern, record_items(error, "libraries"))
+        add_cause(finding, record_get(error, KEY_CAUSE));
+        FOR_EACH (pattern, record_items(error, KEY_LIBRARIES))
             show_library(machine, pattern, finding);
-        finding_add_evidence(finding, "Source: %s", record_get(error, "source"));
-        return record_get(error, "way_out");
+        finding_add_evidence(finding, "Source: %s", record_get(error, KEY_SOURCE));
+        return record_get(error, KEY_WAY_OUT);
     }
     return NULL;
 }
@@ -61,7 +61,7 @@ static const char *name_in_place(const char *line, const char *text)
 static const char *missing_file(const struct tree *tree, const struct record *error, const char *log)
 {
     FOR_EACH (line, text_split(log, "\n")) {
-        FOR_EACH (text, record_values(error, "text")) {
+        FOR_EACH (text, record_values(error, KEY_TEXT)) {
             const char *name = name_in_place(line, text);
             if (name && (*name != '/' || tree_stat(tree, name).error == ENOENT))
                 return name;
@@ -81,7 +81,7 @@ static const char *with_any_version(const char *folder)
 /* Where the file may have gone. A name with no folder is sought in those of the compilers. */
 static const char *moved_file(const struct tree *tree, const struct record *error, const char *name)
 {
-    struct text_list folders = record_items(error, "directories"), parts = {0}, found = {0};
+    struct text_list folders = record_items(error, KEY_DIRECTORIES), parts = {0}, found = {0};
     if (*name == '/') {
         FOR_EACH (part, text_split(path_parent(name), "/"))
             list_add(&parts, with_any_version(part));
@@ -122,7 +122,6 @@ const char *explain_by_log(const struct machine *machine, const struct icd *icd,
 {
     const char *log = text_format("%s\n%s", text_or(result->state.detail, ""), text_or(result->output, ""));
     const char *way_out = explain_known_error(machine, icd, log, finding);
-    return way_out || !text_equal(result->state.step, "build")
-               ? way_out
-               : explain_missing_file(machine, icd, log, finding);
+    return way_out || result->state.step != STAGE_BUILD ? way_out
+                                                        : explain_missing_file(machine, icd, log, finding);
 }

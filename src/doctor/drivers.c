@@ -44,7 +44,7 @@ struct found_driver_list unregistered_drivers_for(const struct observations *see
             if (driver->stack == stack)
                 list_add(&ordered, driver);
     FOR_EACH (driver, found) {
-        bool suits = !gpu ? !text_equal(record_get(driver->stack, "kind"), "simulator")
+        bool suits = !gpu ? record_choice(driver->stack, KEY_KIND) != STACK_SIMULATOR
                           : !driver->stack || stack_covers_vendor(driver->stack, &gpu->model);
         if (suits && !list_has(ordered, driver))
             list_add(&ordered, driver);

@@ -13,31 +13,31 @@ static const struct failure *state_on(const struct probe_result *result, const s
     return result_is_failure(result) && !result->devices.count ? &result->state : NULL;
 }
 
-/* In the words of a profile's `sign`. NULL for a driver that does not load: no profile is about that. */
-static const char *sign_of(const struct failure *state)
+/* In the words of a profile's `sign`. SIGNS for a driver that does not load: no profile is about that. */
+static enum sign sign_of(const struct failure *state)
 {
     static const struct {
         enum outcome outcome;
-        const char *step; /* NULL for any */
-        const char *sign;
+        enum stage step; /* STAGE_NONE for any */
+        enum sign sign;
     } signs[] = {
-        {OUTCOME_PASSED, NULL, "passes"},      {OUTCOME_FAILED, "context", "no-queue"},
-        {OUTCOME_FAILED, "queue", "no-queue"}, {OUTCOME_FAILED, "build", "no-build"},
-        {OUTCOME_FAILED, NULL, "no-run"},      {OUTCOME_WRONG_RESULT, NULL, "wrong-result"},
-        {OUTCOME_CRASHED, NULL, "crash"},      {OUTCOME_TIMED_OUT, NULL, "hang"},
+        {OUTCOME_PASSED, STAGE_NONE, SIGN_PASSES},    {OUTCOME_FAILED, STAGE_CONTEXT, SIGN_NO_QUEUE},
+        {OUTCOME_FAILED, STAGE_QUEUE, SIGN_NO_QUEUE}, {OUTCOME_FAILED, STAGE_BUILD, SIGN_NO_BUILD},
+        {OUTCOME_FAILED, STAGE_NONE, SIGN_NO_RUN},    {OUTCOME_WRONG_RESULT, STAGE_NONE, SIGN_WRONG_RESULT},
+        {OUTCOME_CRASHED, STAGE_NONE, SIGN_CRASH},    {OUTCOME_TIMED_OUT, STAGE_NONE, SIGN_HANG},
     };
     if (!state)
-        return "no-device";
+        return SIGN_NO_DEVICE;
     FOR_EACH_ROW (row, signs)
-        if (row->outcome == state->outcome && (!row->step || text_equal(row->step, state->step)))
+        if (row->outcome == state->outcome && (!row->step || row->step == state->step))
             return row->sign;
-    return NULL;
+    return SIGNS;
 }
 
-static bool has_sign(const struct record *profile, const char *sign)
+static bool has_sign(const struct record *profile, enum sign sign)
 {
-    struct text_list signs = record_values(profile, "sign");
-    return list_has_text(signs.count ? signs : TEXTS("no-device"), sign);
+    struct text_list signs = record_values(profile, KEY_SIGN);
+    return signs.count ? list_has_text(signs, sign_word(sign)) : sign == SIGN_NO_DEVICE;
 }
 
 /* The known-bad profiles for this GPU and stack whose sign the test showed, whether or not they fit. */
@@ -45,11 +45,11 @@ static struct match_list matches_by_sign(const struct observations *seen, const 
                                          const struct gpu *gpu)
 {
     struct match_list matches = {0};
-    const char *sign = seen->test ? sign_of(state_on(result_alone(seen, icd), gpu)) : NULL;
+    enum sign sign = seen->test ? sign_of(state_on(result_alone(seen, icd), gpu)) : SIGNS;
     struct match_gpu asked = {
         .model = &gpu->model, .driver = gpu->driver, .resizable_bar = gpu->resizable_bar};
-    FOR_EACH (profile, LIST_IF(sign, seen->machine->catalog->records[RECORD_PROFILE]))
-        if (!profile_is_good(profile) && text_equal(record_get(profile, "stack"), record_id(icd->stack)) &&
+    FOR_EACH (profile, seen->machine->catalog->records[RECORD_PROFILE])
+        if (!profile_is_good(profile) && text_equal(record_get(profile, KEY_STACK), record_id(icd->stack)) &&
             has_sign(profile, sign) && profile_covers(profile, &gpu->model))
             list_add(&matches, match_profile(seen->host, &asked, profile));
     return matches;
@@ -76,6 +76,6 @@ const struct match *known_bad_but_for_version(const struct observations *seen, c
 void finding_cite_profile(struct finding *finding, const struct record *profile)
 {
     finding_add_evidence(finding, "Reported by others (profile %s): %s", profile->id,
-                         record_get(profile, "symptom"));
-    finding_add_evidence(finding, "Source: %s", record_get(profile, "source"));
+                         record_get(profile, KEY_SYMPTOM));
+    finding_add_evidence(finding, "Source: %s", record_get(profile, KEY_SOURCE));
 }

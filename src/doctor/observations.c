@@ -98,7 +98,7 @@ bool icd_is_ruled_out(const struct observations *seen, const struct icd *icd, co
     return !stack_accepts_driver(icd->stack, gpu->driver) ||
            stack_version_problem(seen->machine->catalog, &facts, icd->stack) ||
            (gpu->resizable_bar == NO &&
-            list_has_text(record_values_if(&facts, icd->stack, "requires"), "resizable-bar"));
+            list_has_text(record_values_if(&facts, icd->stack, KEY_REQUIRES), "resizable-bar"));
 }
 
 struct icd_list icds_for_gpu(const struct observations *seen, const struct gpu *gpu)

@@ -96,12 +96,12 @@ static void find_dependency(const struct starting_point *at, struct remedy_list 
 
 static void find_compiler(const struct starting_point *at, struct remedy_list *remedies)
 {
-    const char *compiler = record_get(at->icd->stack, "compiler_library");
-    if (compiler && text_equal(at->result->state.step, "build") && !library_find(at->machine, compiler))
+    const char *compiler = record_get(at->icd->stack, KEY_COMPILER_LIBRARY);
+    if (compiler && at->result->state.step == STAGE_BUILD && !library_find(at->machine, compiler))
         offer_directories_with(at, compiler, remedies);
 }
 
-static struct text_list settings_for(const struct starting_point *at, const char *key, const struct gpu *gpu)
+static struct text_list settings_for(const struct starting_point *at, enum key key, const struct gpu *gpu)
 {
     struct condition_facts facts =
         machine_facts(at->machine, gpu, installed_version(at->machine, at->icd->stack, at->icd->real));
@@ -123,7 +123,7 @@ static void offer_assignments(const struct starting_point *at, struct text_list 
     offer(remedies, steps);
 }
 
-static void offer_settings(const struct starting_point *at, const char *key, const struct gpu *gpu,
+static void offer_settings(const struct starting_point *at, enum key key, const struct gpu *gpu,
                            struct remedy_list *remedies)
 {
     FOR_EACH (setting, settings_for(at, key, gpu))
@@ -143,15 +143,15 @@ static void opt_in(const struct starting_point *at, struct remedy_list *remedies
         return;
     FOR_EACH (gpu, at->machine->gpus)
         if ((!at->goal.gpu || at->goal.gpu == gpu) && icd_is_meant_for(at->icd, gpu))
-            offer_settings(at, "opt_in", gpu, remedies);
+            offer_settings(at, KEY_OPT_IN, gpu, remedies);
     if (at->goal.kind == GOAL_ANY)
-        offer_settings(at, "opt_in", NULL, remedies);
+        offer_settings(at, KEY_OPT_IN, NULL, remedies);
 }
 
 static void ease_queue(const struct starting_point *at, struct remedy_list *remedies)
 {
-    if (variables_may_help(at) && list_has_text(TEXTS("context", "queue"), at->result->state.step))
-        offer_settings(at, "queue_remedy", at->goal.gpu, remedies);
+    if (variables_may_help(at) && failure_lacks_queue(&at->result->state))
+        offer_settings(at, KEY_QUEUE_REMEDY, at->goal.gpu, remedies);
 }
 
 static void drop_variable(const struct starting_point *at, struct remedy_list *remedies)
@@ -165,7 +165,8 @@ static void drop_variable(const struct starting_point *at, struct remedy_list *r
 static bool hint_suits(const struct starting_point *at, const char *hint)
 {
     const char *name = text_before(hint, "=");
-    bool is_loaders = text_matches_any(name, record_items(catalog_system(at->machine->catalog), "variables"));
+    bool is_loaders =
+        text_matches_any(name, record_items(catalog_system(at->machine->catalog), KEY_VARIABLES));
     return !assignment_problem(at->machine->catalog, hint) && !is_loaders &&
            (!at->icd->stack || stack_reads_variable(at->icd->stack, name));
 }

@@ -38,7 +38,7 @@ const struct probe_result *repair_try_icd(const struct doctor *doctor, const str
     struct probe_result *result = NEW(struct probe_result);
     const char *problem = problem_in_files(machine, icd);
     result->state =
-        (struct failure){problem ? OUTCOME_LOAD_FAILED : OUTCOME_NO_DEVICES, "load", .detail = problem};
+        (struct failure){problem ? OUTCOME_LOAD_FAILED : OUTCOME_NO_DEVICES, STAGE_LOAD, .detail = problem};
     return result;
 }
 

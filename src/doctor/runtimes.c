@@ -25,17 +25,12 @@ static void advise_cpu_instead(const struct observations *seen, struct finding *
 
 static const char *who_says_so(const struct record *support)
 {
-    static const struct {
-        const char *grade, *witness;
-    } witnesses[] = {
-        {"vendor-supported", "its maker"},
-        {"reported-working", "a user's report"},
-        {"enabled-in-source", "its source code, though no run is on record"},
+    static const char *const witnesses[GRADES] = {
+        [GRADE_VENDOR_SUPPORTED] = "its maker",
+        [GRADE_REPORTED_WORKING] = "a user's report",
+        [GRADE_ENABLED_IN_SOURCE] = "its source code, though no run is on record",
     };
-    FOR_EACH_ROW (row, witnesses)
-        if (text_equal(row->grade, record_get(support, "grade")))
-            return row->witness;
-    return record_get(support, "grade");
+    return witnesses[record_choice(support, KEY_GRADE)];
 }
 
 void advise_runtime(const struct observations *seen, struct finding *finding, const struct gpu *gpu,
@@ -89,7 +84,7 @@ void advise_usual_module(const struct observations *seen, struct finding *findin
 const char *unfit_module_package(const struct observations *seen, const struct gpu *gpu,
                                  const struct record *stack, struct advice_list *advice)
 {
-    if (!record_flag(stack, "matches_module"))
+    if (!record_flag(stack, KEY_MATCHES_MODULE))
         return NULL;
     struct recommend_query query = recommended_query(seen->machine, seen->host, gpu);
     const struct recommendation *own = recommendation_of(&query, stack);
@@ -104,7 +99,7 @@ static const char *least_kernel(const struct catalog *catalog, const struct gpu 
 {
     const char *least = NULL;
     FOR_EACH (support, supports_for(catalog, &gpu->model, NULL)) {
-        const char *kernel = record_get(support, "kernel");
+        const char *kernel = record_get(support, KEY_KERNEL);
         if (!kernel)
             return NULL;
         least = !least || version_compare(kernel, least) < 0 ? kernel : least;
@@ -120,9 +115,10 @@ static const char *kernel_lacked(const struct observations *seen, const struct g
     if (best)
         return best->kernel == KERNEL_AT_HAND || best->kernel >= KERNEL_UNCONFIRMED
                    ? NULL
-                   : record_get(best->support, "kernel");
+                   : record_get(best->support, KEY_KERNEL);
     const char *least = least_kernel(seen->machine->catalog, gpu), *running = seen->host->kernel;
-    bool backports = record_flag(release_find(seen->host->catalog, &seen->host->distro), "backports_drivers");
+    bool backports =
+        record_flag(release_find(seen->host->catalog, &seen->host->distro), KEY_BACKPORTS_DRIVERS);
     return least && running && !backports && version_compare(running, least) < 0 ? least : NULL;
 }
 

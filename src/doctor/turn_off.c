@@ -130,7 +130,7 @@ static const char *may_be_needed(const struct proposal_to_turn_off *proposal)
             return text_format("it is made for %s, which has no other working driver",
                                gpu_label_seen(proposal->seen, gpu));
     /* A GPU that is not on the PCI bus may be one that the catalog does not know. */
-    const char *vendor = list_first(record_items(proposal->icd->stack, "vendors"));
+    const char *vendor = list_first(record_items(proposal->icd->stack, KEY_VENDORS));
     bool may_drive_one = !stack_serves_no_gpu(proposal->icd->stack) &&
                          !catalog_find(proposal->seen->machine->catalog, RECORD_VENDOR, vendor) &&
                          !proposal->icd->off_paths.count;

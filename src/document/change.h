@@ -3,6 +3,12 @@
 
 #include "document/profiles.h"
 
+WORD_ENUM(change_result, CHANGE_RESULTS, CHANGE_UNCHANGED, CHANGE_CONFIRMED, CHANGE_UNCONFIRMED,
+          CHANGE_FORCED, CHANGE_UNTESTED, CHANGE_DRY_RUN, CHANGE_REFUSED, CHANGE_ROLLED_BACK,
+          CHANGE_ROLLBACK_FAILED);
+WORD_ENUM(choice_outcome, CHOICE_OUTCOMES, CHOICE_NONE, CHOICE_PLANNED, CHOICE_PASSED, CHOICE_FAILED,
+          CHOICE_REFUSED, CHOICE_BY_HAND);
+
 // clang-format off
 
 #define MOVE_FIELDS(F) \
@@ -23,7 +29,7 @@ DOCUMENT(fixed_doc, "what `fix` repairs", FIXED_FIELDS);
 #define CHOICE_FIELDS(F) \
     F(TEXT, gpu, .help = "its address; null for the CPU") F(TEXT, name) \
     F(OBJECT(recommendation_doc), recommended) \
-    F(TEXT, outcome, .help = "`planned`, `passed`, `failed`, `refused`, `by-hand` or `none`") \
+    F(WORD(choice_outcome), outcome) \
     F(TEXT, reason, .help = "the outcome as a sentence") \
     F(TEXT_LIST, installs, .help = "from the package manager's simulation") F(TEXT_LIST, removals) \
     F(TEXT, doubt, .help = "why those two may be incomplete")
@@ -39,7 +45,7 @@ DOCUMENT(still_loaded_doc, "process with an old driver", STILL_LOADED_FIELDS);
 
 #define CHANGE_FIELDS(F) \
     F(FLAG, changed, .help = "whether the machine differs now; false in a dry run") \
-    F(TEXT, result, .help = "`unchanged`, `confirmed`, `unconfirmed` (kept, and no device passes, or it sets variables in vain), `forced`, `untested`, `dry-run`, `refused`, `rolled-back` or `rollback-failed`") \
+    F(WORD(change_result), result, .help = "`unconfirmed`: kept, and no device passes, or it sets variables in vain") \
     F(TEXT, verdict, .help = "the result as a sentence") \
     F(TEXT, rehearsal, .help = "how that went, as a sentence") \
     F(NUMBER, entry, .zero_is_null = true, .help = "its number in the journal") \
@@ -57,7 +63,7 @@ DOCUMENT(change_doc, "a change", CHANGE_FIELDS);
 
 /* What `history` shows of a journal entry. */
 #define ENTRY_HEAD_FIELDS(F) \
-    F(TEXT, time) F(TEXT, user) F(TEXT, command) F(TEXT, result) \
+    F(TEXT, time) F(TEXT, user) F(TEXT, command) F(WORD(change_result), result) \
     F(NUMBER, undoes, .zero_is_null = true) \
     F(OBJECTS(step_doc), steps, .required = true)
 DOCUMENT(entry_head_doc, "readable entry", ENTRY_HEAD_FIELDS);

@@ -3,6 +3,40 @@
 
 #include "document/diff.h"
 
+/* From best to worst. */
+WORD_ENUM(outcome, OUTCOMES, OUTCOME_PASSED, OUTCOME_NOT_TESTED, OUTCOME_NO_DEVICES, OUTCOME_LOAD_FAILED,
+          OUTCOME_FAILED, OUTCOME_WRONG_RESULT, OUTCOME_CRASHED, OUTCOME_TIMED_OUT);
+
+/* Whether a process that ended so got as far as a whole list of devices. */
+static inline bool outcome_lists_devices(enum outcome outcome)
+{
+    return outcome != OUTCOME_LOAD_FAILED && outcome < OUTCOME_CRASHED;
+}
+
+/* How far a test got: its `step`. */
+WORD_ENUM(stage, STAGES, STAGE_NONE, STAGE_LOAD, STAGE_PLATFORM, STAGE_DEVICES, STAGE_CONTEXT, STAGE_QUEUE,
+          STAGE_BUILD, STAGE_RUN, STAGE_VERIFY, STAGE_EXIT);
+WORD_ENUM(program_verdict, PROGRAM_VERDICTS, VERDICT_UNTESTED, VERDICT_YES, VERDICT_NO);
+WORD_ENUM(gpu_state, GPU_STATES, STATE_PASSED, STATE_FAILED, STATE_BUSY, STATE_VANISHED, STATE_ASLEEP,
+          STATE_NOT_EXPECTED);
+/* An error makes the exit status 1, and is what a plain `fix` repairs. */
+WORD_ENUM(severity, SEVERITIES, SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE);
+/* docs/findings.md explains each. */
+WORD_ENUM(finding_id, FINDING_IDS, LOADER_MISSING, LOADER_DEV_LINK_MISSING, WRONG_LOADER, VENDOR_DIR_MISMATCH,
+          LOADER_ENV_OVERRIDE, SHELL_ONLY, ICD_NOT_REGISTERED, ICD_MALFORMED, ICD_UNREADABLE, ICD_DANGLING,
+          ICD_LIB_NOT_ON_PATH, ICD_32_BIT, ICD_DUPLICATE, ICD_CAME_BACK, ICD_DEPENDENCY_MISSING,
+          LIBRARY_VERSION_CLASH, ICD_LOAD_FAILS, ICD_CRASHES, ICD_HANGS, ICD_SLOW, ICD_CONFLICT,
+          NO_RUNTIME_INSTALLED, DEVICE_NEEDS_OPT_IN, RUNTIME_DROPPED_GPU, RUNTIME_TOO_OLD, OBSOLETE_RUNTIME,
+          EMPTY_PLATFORM, GPU_NOT_SERVED, CACHE_UNWRITABLE, WSL_NO_NATIVE_RUNTIME, KERNEL_MODULE_NOT_LOADED,
+          WRONG_KERNEL_DRIVER, KERNEL_USERSPACE_MISMATCH, GPU_POWERED_OFF, PCIE_FEATURE_MISSING,
+          NODE_PERMISSION, NODE_MISSING, QUEUE_CREATION_FAILS, BUILD_FAILS, KERNEL_FAILS, WRONG_RESULT,
+          KNOWN_BAD_COMBINATION, GPU_BUSY, ICD_INTERMITTENT, LIMIT_TOO_LOW, DISK_FULL, USER_SETUP_FAULTY,
+          LAYER_FAILS, LAYER_UNSAFE, NOT_LOADED_AS_ROOT, LOGIN_NEEDED, VARIABLE_OVERRIDDEN, SEARCH_CUT_SHORT,
+          TEST_FAILS, PROGRAM_NEEDS_UNMET, PROGRAM_LIMITED, PROGRAM_SWITCHED_OFF, PROGRAM_OWN_LOADER,
+          PROGRAM_OWN_LIBRARY, PROGRAM_VARIABLE, PROGRAM_SANDBOXED, PROGRAM_DEVICE_CHOICE, PROGRAM_FAILED,
+          PROGRAM_GETS_NO_GPU, SERVICE_NOT_IN_GROUP, SERVICE_SETTING, NOT_TESTED, LOST_AFTER_SUSPEND,
+          KNOWN_BAD_POSSIBLE);
+
 // clang-format off
 
 /* Whose test it was. */
@@ -11,8 +45,8 @@
 DOCUMENT(view_doc, "view", VIEW_FIELDS);
 
 #define OUTCOME_FIELDS(F) \
-    F(TEXT, outcome, .help = "`passed`, `not-tested` (the device has no compiler), `no-devices`, `load-failed`, `failed`, `wrong-result`, `crashed` or `timed-out`") \
-    F(TEXT, step, .help = "`load`, `platform`, `devices`, `context`, `queue`, `build`, `run`, `verify` or `exit`") \
+    F(WORD(outcome), outcome, .help = "`not-tested`: the device has no compiler") \
+    F(WORD(stage), step, .zero_is_null = true) \
     F(TEXT, check, .optional = true, .help = "the one that failed: `math`, or in a thorough test `cosine`, `local-memory`, `atomics`, `images` or `doubles`") \
     F(TEXT, error, .help = "the CL error's name") \
     F(TEXT, detail, .help = "`dlerror` text or build log")
@@ -60,7 +94,7 @@ DOCUMENT(test_doc, "test run", TEST_FIELDS);
     F(TEXT, name) F(FLAG, installed) F(TEXT, path) \
     F(TEXT, sandbox, .help = "`flatpak` or `snap`") \
     F(TEXT, service) \
-    F(TEXT, verdict, .help = "`yes`, `no` or `untested`") \
+    F(WORD(program_verdict), verdict) \
     F(TEXT, summary, .help = "the verdict as a sentence") F(TEXT, reason, .help = "`null` for a plain yes") \
     F(TEXT, loader) \
     F(TEXT_LIST, devices, .help = "the names of those that it can use") \
@@ -71,7 +105,7 @@ DOCUMENT(program_doc, "program", PROGRAM_FIELDS);
 
 #define GPU_VERDICT_FIELDS(F) \
     F(TEXT, address) F(TEXT, name) \
-    F(TEXT, state, .help = "`passed`, `failed`, `busy`, `vanished`, `asleep` or `not-expected`") \
+    F(WORD(gpu_state), state) \
     F(FLAG, ok, .help = "false for `failed`, `busy` and `vanished`") \
     F(TEXT, summary, .help = "the state as a sentence")
 DOCUMENT(gpu_verdict_doc, "GPU's verdict", GPU_VERDICT_FIELDS);
@@ -107,7 +141,7 @@ DOCUMENT(step_doc, "step", STEP_FIELDS);
 
 #define FINDING_FIELDS(F) \
     F(TEXT, id) \
-    F(TEXT, severity, .help = "`error`, `warning` or `note`") \
+    F(WORD(severity), severity) \
     F(TEXT, subject) F(TEXT, message) F(TEXT_LIST, evidence) F(TEXT, remedy) F(FLAG, fixable) \
     F(OBJECTS(step_doc), steps) \
     F(TEXT_LIST, costs, .help = "what the remedy gives up, such as part of a service's protection") \

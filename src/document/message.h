@@ -3,6 +3,9 @@
 
 #include "document/devices.h"
 
+WORD_ENUM(message_kind, MESSAGE_KINDS, MESSAGE_STEP, MESSAGE_CHECK, MESSAGE_LOADED, MESSAGE_PLATFORM,
+          MESSAGE_DEVICE, MESSAGE_MEASURED, MESSAGE_WARNING, MESSAGE_TESTED, MESSAGE_FAILURE, MESSAGE_DONE);
+
 // clang-format off
 
 /* A device's facts, and what tells which GPU it is. */
@@ -13,7 +16,7 @@
 DOCUMENT(device_report_doc, "device report", DEVICE_REPORT_FIELDS);
 
 #define MESSAGE_FIELDS(F) \
-    F(TEXT, probe, .help = "`step`, `check`, `loaded`, `platform`, `device`, `measured`, `warning`, `tested`, `failure` or `done`") \
+    F(WORD(message_kind), probe) \
     F(TEXT, name, .optional = true, .help = "of the step, the check or the platform; or the warning") \
     F(TEXT_LIST, libraries, .help = "those that are loaded, or the platform's own") \
     F(TEXT_LIST, variables, .help = "the names of those that a driver has set or unset in the process") \

@@ -3,13 +3,20 @@
 
 #include "document/checks.h"
 
+/* Each lists its best first, which ranking counts on. */
+WORD_ENUM(profile_verdict, PROFILE_VERDICTS, PROFILE_GOOD, PROFILE_BAD);
+WORD_ENUM(upkeep, UPKEEPS, UPKEEP_MAINTAINED, UPKEEP_FROZEN, UPKEEP_ABANDONED);
+WORD_ENUM(evidence, EVIDENCE_KINDS, EVIDENCE_LOCAL, EVIDENCE_VENDOR, EVIDENCE_DISTRO, EVIDENCE_USER);
+WORD_ENUM(shown, SHOWN_KINDS, SHOWN_RAN, SHOWN_ENUMERATED, SHOWN_LIST);
+WORD_ENUM(grade, GRADES, GRADE_VENDOR_SUPPORTED, GRADE_REPORTED_WORKING, GRADE_ENABLED_IN_SOURCE);
+
 // clang-format off
 
 #define PROFILE_FIELDS(F) \
     F(TEXT, id) F(TEXT, title) \
-    F(TEXT, verdict, .help = "`good` or `bad`") \
-    F(TEXT, stack) F(TEXT, evidence) F(TEXT, shown) F(TEXT, date) F(TEXT, source) F(TEXT, symptom) \
-    F(TEXT, way_out) F(FLAG, inferred) F(TEXT, status) F(TEXT_LIST, sources) F(TEXT_LIST, gpus) \
+    F(WORD(profile_verdict), verdict) \
+    F(TEXT, stack) F(WORD(evidence), evidence) F(WORD(shown), shown) F(TEXT, date) F(TEXT, source) F(TEXT, symptom) \
+    F(TEXT, way_out) F(FLAG, inferred) F(WORD(upkeep), status) F(TEXT_LIST, sources) F(TEXT_LIST, gpus) \
     F(TEXT_LIST, distros) F(TEXT, file)
 DOCUMENT(profile_doc, "profile", PROFILE_FIELDS);
 
@@ -41,7 +48,7 @@ DOCUMENT(match_doc, "matched profile", MATCH_FIELDS);
     F(TEXT_LIST, packages, .help = "the runtime's first, then any that bring its kernel module") \
     F(TEXT, repository, .help = "`own` for those that a default install has") \
     F(TEXT_LIST, conflicts) F(TEXT_LIST, variables) \
-    F(TEXT, evidence, .help = "`vendor-supported`, `reported-working` or `enabled-in-source`") \
+    F(WORD(grade), evidence) \
     F(TEXT_LIST, sources, .help = "for the GPU's support, then for the package") \
     F(FLAG, installed, .help = "whether a version that serves the GPU is here already") \
     F(TEXT, installed_version, .help = "of the stack that is here, also if it is not known to serve the GPU") \

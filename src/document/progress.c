@@ -8,5 +8,5 @@ void progress_emit(const struct progress *progress, struct event_doc event)
 
 void progress_activity(const struct progress *progress, const char *text)
 {
-    progress_emit(progress, (struct event_doc){.event = "activity", .text = text});
+    progress_emit(progress, (struct event_doc){.event = EVENT_ACTIVITY, .text = text});
 }

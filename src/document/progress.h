@@ -4,10 +4,13 @@
 
 #include "document/checks.h"
 
+WORD_ENUM(event, EVENTS, EVENT_ACTIVITY, EVENT_WAITING, EVENT_TESTING, EVENT_RESULT, EVENT_LAUNCH,
+          EVENT_QUESTION, EVENT_DONE);
+
 // clang-format off
 
 #define EVENT_FIELDS(F) \
-    F(TEXT, event, .help = "`activity`, `waiting`, `testing`, `result`, `launch`, `question` or `done`") \
+    F(WORD(event), event) \
     F(TEXT, text, .optional = true, .help = "what is being done or waited for, or the step that a test has reached") \
     F(OBJECT(icd_result_doc), tested, .optional = true, .help = "for `testing` and `result`") \
     F(ANY, document, .optional = true, .help = "the plan of a `question`, or the answer when `done`")

@@ -20,6 +20,7 @@ union value {
     bool flag;
     long long number;
     double real;
+    unsigned word;
     struct text_list texts;
     const void *object;
     struct object_list objects;
@@ -31,7 +32,7 @@ static const size_t sizes[] = {
     [DOC_NUMBER] = sizeof(long long), [DOC_TEXTS] = sizeof(struct text_list),
     [DOC_OBJECT] = sizeof(void *),    [DOC_OBJECTS] = sizeof(struct object_list),
     [DOC_INLINE] = sizeof(void *),    [DOC_ANY] = sizeof(json_t *),
-    [DOC_REAL] = sizeof(double),
+    [DOC_REAL] = sizeof(double),      [DOC_WORD] = sizeof(unsigned),
 };
 
 const char *doc_field_key(const struct doc_field *field)
@@ -93,6 +94,8 @@ static json_t *write_value(const struct doc_field *field, union value value, str
         return value.number || !field->zero_is_null ? json_integer(value.number) : NULL;
     case DOC_REAL:
         return value.real != 0 || !field->zero_is_null ? json_real(value.real) : NULL;
+    case DOC_WORD:
+        return value.word || !field->zero_is_null ? write_text(field->words().items[value.word]) : NULL;
     case DOC_TEXTS:
         return doc_write_texts(value.texts);
     case DOC_OBJECTS:
@@ -168,6 +171,10 @@ static union value read_value(const struct doc_field *field, json_t *object, str
         return (union value){.number = json_integer_value(json)};
     case DOC_REAL:
         return (union value){.real = json_number_value(json)};
+    case DOC_WORD:
+        return (union value){.word = json_is_string(json) || !field->zero_is_null
+                                         ? (unsigned)list_find_text(field->words(), json_string_value(json))
+                                         : 0};
     case DOC_TEXTS:
         return (union value){.texts = doc_read_texts(json)};
     case DOC_OBJECTS:

@@ -6,6 +6,7 @@
 
 #include "util/mem.h"
 #include "util/text.h"
+#include "util/words.h"
 
 #include <jansson.h>
 
@@ -17,6 +18,7 @@ enum doc_kind {
     DOC_FLAG,
     DOC_NUMBER,
     DOC_REAL,
+    DOC_WORD, /* a WORD_ENUM; a missing or unknown word is read as its end, which is written as null */
     DOC_TEXTS,
     DOC_OBJECT,  /* another document */
     DOC_OBJECTS, /* an array of them */
@@ -31,6 +33,7 @@ struct doc_field {
     const char *name; /* the key; a final '_' only keeps it from being a C keyword */
     size_t offset;
     const struct doc_type *(*type)(void);
+    word_set *words;
     const char *help; /* for docs/json.md */
     enum doc_kind kind;
     bool optional; /* the key is left out instead of being null */
@@ -52,6 +55,7 @@ struct doc_type {
 #define DOC_C_TYPE_FLAG bool
 #define DOC_C_TYPE_NUMBER long long
 #define DOC_C_TYPE_REAL double
+#define DOC_C_TYPE_WORD(name) enum name
 #define DOC_C_TYPE_TEXT_LIST struct text_list
 #define DOC_C_TYPE_OBJECT(name) const struct name *
 #define DOC_C_TYPE_OBJECTS(name) struct name##_list
@@ -61,6 +65,7 @@ struct doc_type {
 #define DOC_KIND_FLAG DOC_FLAG
 #define DOC_KIND_NUMBER DOC_NUMBER
 #define DOC_KIND_REAL DOC_REAL
+#define DOC_KIND_WORD(name) DOC_WORD, .words = name##_words
 #define DOC_KIND_TEXT_LIST DOC_TEXTS
 #define DOC_KIND_OBJECT(name) DOC_OBJECT, .type = name##_type
 #define DOC_KIND_OBJECTS(name) DOC_OBJECTS, .type = name##_type
@@ -103,6 +108,15 @@ struct doc_type {
     while (i_ < among_.count && !text_equal(among_.items[i_]->field, text)) \
         i_++;                                                            \
     i_ < among_.count ? among_.items[i_] : NULL;                         \
+})
+
+/* The same for a `field` that holds a word. */
+#define DOC_FIND_WORD(list, field, word) __extension__({          \
+    __auto_type among_ = (list);                                  \
+    size_t i_ = 0;                                                \
+    while (i_ < among_.count && among_.items[i_]->field != (word)) \
+        i_++;                                                     \
+    i_ < among_.count ? among_.items[i_] : NULL;                  \
 })
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on

@@ -13,7 +13,7 @@
 static const char *version_in_files(const struct machine *machine, const struct record *stack,
                                     const char *real)
 {
-    const char *version = stack_version_in_path(stack, real), *file = record_get(stack, "version_file");
+    const char *version = stack_version_in_path(stack, real), *file = record_get(stack, KEY_VERSION_FILE);
     if (version)
         return version;
     return file ? version_prefix(tree_text(&machine->tree, file)) : NULL;

@@ -9,7 +9,7 @@
 
 const struct package_manager *machine_manager(const struct machine *machine)
 {
-    const char *install = record_get(machine->os.distro.tools, "install");
+    const char *install = record_get(machine->os.distro.tools, KEY_INSTALL);
     return install && !machine->tree.root ? manager_find(text_before(install, " ")) : NULL;
 }
 
@@ -111,13 +111,13 @@ struct record_list recommended_stacks(const struct machine *machine, const struc
     struct recommend_query query = recommended_by_tables(machine, host, gpu);
     struct record_list stacks = {0};
     FOR_EACH (recommendation, recommend(&query))
-        add_stack(&stacks, record_flag(recommendation->support, "last_resort")
+        add_stack(&stacks, record_flag(recommendation->support, KEY_LAST_RESORT)
                                ? NULL
                                : recommendation->shipment->stack);
     FOR_EACH (row, supports_for(host->catalog, query.gpu->model, NULL))
-        add_stack(&stacks, record_flag(row, "last_resort")
+        add_stack(&stacks, record_flag(row, KEY_LAST_RESORT)
                                ? NULL
-                               : catalog_find(host->catalog, RECORD_STACK, record_get(row, "stack")));
+                               : catalog_find(host->catalog, RECORD_STACK, record_get(row, KEY_STACK)));
     FOR_EACH (match, installed_matches(host, gpu))
         add_stack(&stacks, profile_is_good(match->profile) ? match->stack : NULL);
     return stacks;

@@ -117,7 +117,7 @@ static bool check_name(struct session *session, const struct machine *machine, c
         return true;
     FOR_EACH (driver, search_usual_drivers(machine)) {
         list_add(&spellings, record_id(driver->stack));
-        list_extend(&spellings, record_items(driver->stack, "aliases"));
+        list_extend(&spellings, record_items(driver->stack, KEY_ALIASES));
     }
     const char *meant = suggestion(name, spellings);
     if (*meant && !text_contains(unknown.message, meant))

@@ -65,7 +65,6 @@ json_t *op_devices(struct session *session, struct text_list arguments)
             : list_devices(session, judgement ? judgement->machine : machine, judgement);
     if (judgement)
         document->program = program_describe(judgement, program_findings_in_brief(judgement));
-    session->check_failed =
-        judgement ? !text_equal(document->program->verdict, "yes") : document->problem != NULL;
+    session->check_failed = judgement ? document->program->verdict != VERDICT_YES : document->problem != NULL;
     return prober_ok(&session->prober, &session->error) ? devices_doc_write(document) : NULL;
 }

@@ -28,7 +28,7 @@ static bool turns_on_a_cpu_runtime(const struct catalog *catalog, const struct f
 
 static bool is_wanted(const struct fixing *fixing, const struct finding *finding)
 {
-    const char *id = finding_name(finding->id);
+    const char *id = finding_id_word(finding->id);
     if (fixing->request.wanted.count)
         return list_has_text(fixing->request.wanted, id) ||
                list_has_text(fixing->request.wanted, text_format("%s:%s", id, finding->subject));
@@ -175,7 +175,7 @@ struct change_doc *fix_machine(struct session *session, struct fix_request reque
 json_t *op_fix(struct session *session, struct text_list arguments)
 {
     FOR_EACH (wanted, arguments) {
-        if (finding_named(text_before(wanted, ":")) == FINDING_IDS) {
+        if (finding_id_named(text_before(wanted, ":")) == FINDING_IDS) {
             fail(&session->error, ERROR_USAGE,
                  "there is no finding called '%s'. 'oclctl doctor' shows this machine's", wanted);
             return NULL;

@@ -118,7 +118,7 @@ bool follow_command(struct session *session, const struct machine *machine, stru
         return false;
     struct text_list environment = program->environment = environment_as_typed(session, machine);
     assignment_merge(&environment, trace_variables(directory));
-    progress_emit(&session->progress, (struct event_doc){.event = "launch"});
+    progress_emit(&session->progress, (struct event_doc){.event = EVENT_LAUNCH});
     pid_t recorder = start_recorder(&session->view, directory);
     struct ending ending = launch(session, program->command, environment, true);
     program->status = ending.status;

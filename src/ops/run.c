@@ -37,7 +37,7 @@ static json_t *run_with(struct session *session, struct text_list names, struct 
         return NULL;
     struct request request = request_for(choice.machine, choice.machine->loader, DRIVERS_LISTED, icds);
     struct text_list environment = request_prepare(&request, &session->prober.scratch, &session->error);
-    progress_emit(&session->progress, (struct event_doc){.event = "launch"});
+    progress_emit(&session->progress, (struct event_doc){.event = EVENT_LAUNCH});
     struct ending ending = {0};
     if (!session->error.kind && !session->options.dry_run)
         ending = launch(session, argv, environment, false);

@@ -42,7 +42,7 @@ static void add_settings(struct setting_doc_list *settings, const struct machine
 {
     struct facts_list devices = facts_about(machine, icd);
     FOR_EACH (facts, devices) {
-        FOR_EACH (line, record_values_if(facts, icd->stack, "setting")) {
+        FOR_EACH (line, record_values_if(facts, icd->stack, KEY_SETTING)) {
             const char *assignment = text_before(line, " "), *name = text_before(assignment, "=");
             if (!DOC_FIND(*settings, name, name))
                 list_add(settings,

@@ -11,7 +11,7 @@
 static const struct profile_brief_doc *in_brief(const struct match *match)
 {
     return match ? MAKE(profile_brief_doc, .id = match->profile->id,
-                        .title = record_get(match->profile, "title"), .fits = match->fits)
+                        .title = record_get(match->profile, KEY_TITLE), .fits = match->fits)
                  : NULL;
 }
 
@@ -31,15 +31,16 @@ static const struct gpu_doc *describe_gpu(const struct machine *machine, const s
     const struct match *first = list_first(ranked);
     struct recommend_query query = recommended_by_tables(machine, host, gpu);
     const struct recommendation *best = list_first(recommend(&query));
-    return MAKE(
-        gpu_doc, .address = gpu->address, .bus = gpu->model.on_platform ? "platform" : "pci",
-        .pci_id = gpu->model.on_platform ? NULL : gpu->model.pci_id, .compatible = gpu->compatible,
-        .name = gpu->name, .kernel_driver = gpu->driver, .family = record_id(gpu->model.family),
-        .family_name = record_get(gpu->model.family, "name"), .power = gpu->powered_off ? "off" : gpu->power,
-        .asleep = gpu->asleep, .wants_opencl = gpu_wants_opencl(gpu), .nodes = gpu->nodes,
-        .firmware = describe_firmware(machine, gpu), .recommended = best ? recommendation_name(best) : NULL,
-        .best_profile = in_brief(match_best_good(ranked)),
-        .known_bad = in_brief(first && first->tier == TIER_BAD_HERE ? first : NULL));
+    return MAKE(gpu_doc, .address = gpu->address, .bus = gpu->model.on_platform ? "platform" : "pci",
+                .pci_id = gpu->model.on_platform ? NULL : gpu->model.pci_id, .compatible = gpu->compatible,
+                .name = gpu->name, .kernel_driver = gpu->driver, .family = record_id(gpu->model.family),
+                .family_name = record_get(gpu->model.family, KEY_NAME),
+                .power = gpu->powered_off ? "off" : gpu->power, .asleep = gpu->asleep,
+                .wants_opencl = gpu_wants_opencl(gpu), .nodes = gpu->nodes,
+                .firmware = describe_firmware(machine, gpu),
+                .recommended = best ? recommendation_name(best) : NULL,
+                .best_profile = in_brief(match_best_good(ranked)),
+                .known_bad = in_brief(first && first->tier == TIER_BAD_HERE ? first : NULL));
 }
 
 static const char *version_of(const struct machine *machine, const struct match_host *host,
@@ -47,7 +48,7 @@ static const char *version_of(const struct machine *machine, const struct match_
 {
     const struct installed_stack *installed = icd->real ? host_installed(host, icd->stack) : NULL;
     /* Several versions of such a stack can be installed side by side. */
-    if (record_get(icd->stack, "version_after"))
+    if (record_get(icd->stack, KEY_VERSION_AFTER))
         return installed_version(machine, icd->stack, icd->real);
     return installed ? installed->version : NULL;
 }
@@ -64,7 +65,7 @@ static const struct icd_doc *describe_icd(const struct machine *machine, const s
                 .held = !icd->enabled && hold_on(machine->holds, icd->on_path), .path = icd->path,
                 .library = icd->library, .resolved = library,
                 .bits = library ? library_binary(machine, library, false)->bits : 0,
-                .stack = record_id(icd->stack), .stack_name = record_get(icd->stack, "name"),
+                .stack = record_id(icd->stack), .stack_name = record_get(icd->stack, KEY_NAME),
                 .version = version_of(machine, host, icd),
                 .problem = text_or(icd->flaw, library ? NULL : "names a library that is not found"),
                 .cpu = stack_serves_no_gpu(icd->stack), .meant_for = gpus);
@@ -129,7 +130,7 @@ static const struct status_doc *describe_machine(const struct machine *machine)
         if (!driver_is_registered(machine, driver))
             list_add(&status.unregistered, MAKE(driver_doc, .library = driver->library,
                                                 .resolved = driver->path, .stack = record_id(driver->stack),
-                                                .stack_name = record_get(driver->stack, "name")));
+                                                .stack_name = record_get(driver->stack, KEY_NAME)));
     FOR_EACH (layer, layers_read(machine, loader))
         list_add(&status.layers, MAKE(layer_doc, .file = layer->file, .library = layer->library,
                                       .resolved = layer->resolved));

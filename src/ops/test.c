@@ -54,7 +54,7 @@ static json_t *test_program(struct session *session, const struct machine *machi
     struct test_doc test = {0};
     if (judgement->result)
         test = *test_describe(judgement_test(judgement), &judgement->machine->view);
-    test.passed = text_equal(verdict->verdict, "yes");
+    test.passed = verdict->verdict == VERDICT_YES;
     session->check_failed = !test.passed;
     return prober_ok(&session->prober, &session->error)
                ? test_answer_summarized(MAKE(test_answer_doc, .test = COPY(test),

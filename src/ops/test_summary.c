@@ -4,7 +4,7 @@ enum { NAMED_MAX = 3 };
 
 static bool has_failed(const struct result_doc *result)
 {
-    return !list_has_text(TEXTS("passed", "not-tested", "no-devices"), result->state->outcome);
+    return result->state->outcome > OUTCOME_NO_DEVICES;
 }
 
 /* NULL if nothing failed. */
@@ -20,14 +20,14 @@ static const char *failure_of(const struct test_doc *test)
         return text_format("with all drivers together, it %s", test->together->result->summary);
     if (test->together->missing.count)
         return text_format("programs do not get %s", text_join_some(test->together->missing, NAMED_MAX));
-    return text_equal(test->together->result->state->outcome, "not-tested") ? NULL : "there is no device";
+    return test->together->result->state->outcome == OUTCOME_NOT_TESTED ? NULL : "there is no device";
 }
 
 static const char *devices_of(const struct test_doc *test)
 {
     struct text_list names = {0};
     FOR_EACH (device, test->together->result->devices)
-        list_add_new_text(&names, text_equal(device->state->outcome, "passed") ? device->facts->name : NULL);
+        list_add_new_text(&names, device->state->outcome == OUTCOME_PASSED ? device->facts->name : NULL);
     return text_join_some(names, NAMED_MAX);
 }
 
@@ -51,9 +51,9 @@ static const char *summary_of_gpus(const struct test_answer_doc *answer)
     struct text_list faults = {0}, asleep = {0};
     size_t passed = 0;
     FOR_EACH (gpu, answer->all->gpus) {
-        passed += text_equal(gpu->state, "passed");
+        passed += gpu->state == STATE_PASSED;
         list_add(&faults, gpu->ok ? NULL : gpu->summary);
-        list_add(&asleep, text_equal(gpu->state, "asleep") ? gpu->summary : NULL);
+        list_add(&asleep, gpu->state == STATE_ASLEEP ? gpu->summary : NULL);
     }
     size_t expected = passed + faults.count + asleep.count;
     bool fails_elsewhere = !faults.count && !answer->test->passed;

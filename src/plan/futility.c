@@ -26,7 +26,7 @@ static bool is_named_for(const struct machine *machine, const char *library, con
 
 static bool has_reader(const struct machine *machine, const char *name)
 {
-    if (text_matches_any(name, record_items(catalog_system(machine->catalog), "variables")))
+    if (text_matches_any(name, record_items(catalog_system(machine->catalog), KEY_VARIABLES)))
         return is_named_for(machine, machine->loader.path, name);
     FOR_EACH (icd, icds_enabled(machine->icds))
         if ((!icd->stack || stack_reads_variable(icd->stack, name)) &&

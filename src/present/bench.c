@@ -142,7 +142,7 @@ void present_unmeasured(struct line_list *lines, const struct bench_doc *bench)
     if (bench->unmeasured.count)
         add_heading(lines, "Not measured:");
     FOR_EACH (icd, bench->unmeasured)
-        add_cells(lines, 2, *icd->state->outcome ? outcome_tone(icd->state) : TONE_PLAIN,
+        add_cells(lines, 2, icd->state->outcome != OUTCOMES ? outcome_tone(icd->state) : TONE_PLAIN,
                   TEXTS(icd_title(icd->icd, icd->enabled), icd->reason));
 }
 

@@ -34,9 +34,9 @@ static void present_verdict(struct line_list *lines, const struct change_doc *ch
         present_results(lines, "The test kernel", change->test);
     }
     add_heading(lines, change->verdict);
-    if (text_equal(change->result, "dry-run") && !change->test->absent)
+    if (change->result == CHANGE_DRY_RUN && !change->test->absent)
         add_line(lines, 0, TONE_PLAIN, "%s", change->rehearsal);
-    if (text_equal(change->result, "forced"))
+    if (change->result == CHANGE_FORCED)
         add_lines(lines, 2, TONE_PLAIN, change->objections);
 }
 
@@ -67,7 +67,7 @@ static void add_outcome(struct line_list *lines, json_t *document)
     const struct change_doc *change = change_doc_read(document);
     if (change->steps.count || answer_doc_read(document)->error->absent)
         present_verdict(lines, change);
-    if (*change->left->summary && !text_equal(change->result, "dry-run")) {
+    if (*change->left->summary && change->result != CHANGE_DRY_RUN) {
         add_line(lines, 0, TONE_PLAIN, "%s", change->left->summary);
         present_findings(lines, change->left->findings, false);
     }
@@ -94,7 +94,7 @@ static void present_entry(struct line_list *lines, const struct entry_doc *entry
         add_line(lines, 0, TONE_BAD, "%lld  %s", entry->id, entry->problem);
     else
         add_line(lines, 0, TONE_HEADING, "%lld  %s  %s  %s%s: %s", entry->id, head->time, head->user,
-                 head->result, entry->undone ? ", undone" : "", head->command);
+                 change_result_word(head->result), entry->undone ? ", undone" : "", head->command);
     FOR_EACH (step, head->steps)
         add_line(lines, 4, TONE_PLAIN, "%s", step->text);
 }

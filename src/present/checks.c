@@ -12,16 +12,16 @@ enum { LOG_LINES_SHOWN = 12, OUTPUT_LINES_SHOWN = 5 };
 
 enum tone outcome_tone(const struct outcome_doc *state)
 {
-    return text_equal(state->outcome, "passed")                               ? TONE_GOOD
-           : list_has_text(TEXTS("no-devices", "not-tested"), state->outcome) ? TONE_PLAIN
-                                                                              : TONE_BAD;
+    return state->outcome == OUTCOME_PASSED       ? TONE_GOOD
+           : state->outcome <= OUTCOME_NO_DEVICES ? TONE_PLAIN
+                                                  : TONE_BAD;
 }
 
 enum tone finding_tone(const struct finding_doc *finding)
 {
-    return text_equal(finding->severity, "error")     ? TONE_BAD
-           : text_equal(finding->severity, "warning") ? TONE_NOTICE
-                                                      : TONE_PLAIN;
+    return finding->severity == SEVERITY_ERROR     ? TONE_BAD
+           : finding->severity == SEVERITY_WARNING ? TONE_NOTICE
+                                                   : TONE_PLAIN;
 }
 
 void present_names(struct line_list *lines, json_t *names)
@@ -56,7 +56,7 @@ const char *result_text(const struct result_doc *result)
         TEXTS(text_format("passed on %s (%.1f s)", text_join(passing_devices(result), ", "),
                           (double)result->milliseconds / 1000));
     FOR_EACH (device, result->devices)
-        if (text_equal(device->state->outcome, "not-tested"))
+        if (device->state->outcome == OUTCOME_NOT_TESTED)
             list_add(&parts, text_format("not tested: %s has no compiler", device_text(device)));
     return text_join(parts, "; ");
 }
@@ -65,7 +65,7 @@ const char *together_text(const struct together_doc *together)
 {
     size_t count = passing_devices(together->result).count;
     if (outcome_tone(together->result->state) == TONE_BAD ||
-        text_equal(together->result->state->outcome, "not-tested"))
+        together->result->state->outcome == OUTCOME_NOT_TESTED)
         return together->result->summary;
     if (together->missing.count)
         return text_format("programs do not get %s", text_join(together->missing, ", "));
@@ -125,9 +125,9 @@ const char *command_about(const char *command, const struct program_doc *program
 
 enum tone verdict_tone(const struct program_doc *program)
 {
-    return text_equal(program->verdict, "yes")  ? TONE_GOOD
-           : text_equal(program->verdict, "no") ? TONE_BAD
-                                                : TONE_NOTICE;
+    return program->verdict == VERDICT_YES  ? TONE_GOOD
+           : program->verdict == VERDICT_NO ? TONE_BAD
+                                            : TONE_NOTICE;
 }
 
 static void present_program_notes(struct line_list *lines, const struct program_doc *program)
@@ -197,10 +197,10 @@ void present_findings(struct line_list *lines, struct finding_doc_list findings,
     FOR_EACH (finding, findings) {
         if (!with_notes && is_note(finding))
             continue;
-        add_heading(lines, text_format("%s: %s", finding->severity, finding->id));
+        add_heading(lines, text_format("%s: %s", severity_word(finding->severity), finding->id));
         present_finding(lines, 2, finding, true);
         /* A plain `fix` is for errors. */
-        if (finding->fixable && !text_equal(finding->severity, "error"))
+        if (finding->fixable && finding->severity != SEVERITY_ERROR)
             add_line(lines, 2, TONE_PLAIN, "To do that, run: sudo oclctl fix %s", finding->id);
     }
 }
@@ -209,8 +209,8 @@ static void add_offer_to_fix(struct line_list *lines, const struct doctor_doc *d
 {
     size_t errors = 0, fixable = 0;
     FOR_EACH (finding, doctor->found->findings) {
-        errors += text_equal(finding->severity, "error");
-        fixable += text_equal(finding->severity, "error") && finding->fixable;
+        errors += finding->severity == SEVERITY_ERROR;
+        fixable += finding->severity == SEVERITY_ERROR && finding->fixable;
     }
     if (fixable)
         add_line(lines, 0, TONE_PLAIN, "To repair %s error%s below, run: %s",

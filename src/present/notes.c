@@ -13,14 +13,14 @@ static const struct {
 
 bool is_note(const struct finding_doc *finding)
 {
-    return text_equal(finding->severity, "note");
+    return finding->severity == SEVERITY_NOTE;
 }
 
 /* Where the test has not passed and nothing else says why, any note may be the cause. */
 static bool is_explained_without_notes(const struct doctor_doc *doctor)
 {
     FOR_EACH (finding, doctor->found->findings)
-        if (!is_note(finding) && !text_equal(finding->id, "test-fails"))
+        if (!is_note(finding) && !text_equal(finding->id, finding_id_word(TEST_FAILS)))
             return true;
     return doctor->test->passed;
 }

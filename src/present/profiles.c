@@ -7,51 +7,38 @@
 
 enum { PROFILES_IN_FULL = 3 };
 
+/* Who a profile's evidence is from. A later release's report may have a kind that is unknown. */
+static const struct {
+    const char *name, *ran, *said;
+} witnesses[EVIDENCE_KINDS + 1] = {
+    [EVIDENCE_LOCAL] = {"your own test", "your own test", "your own test"},
+    [EVIDENCE_VENDOR] = {"the vendor", "vendor ran it", "vendor's word"},
+    [EVIDENCE_DISTRO] = {"the distro", "distro ran it", "distro's word"},
+    [EVIDENCE_USER] = {"a user", "a user ran it", "a user's word"},
+    [EVIDENCE_KINDS] = {"an unknown source", "unknown", "unknown"},
+};
+
 static bool is_bad(const struct match_doc *match)
 {
-    return text_equal(match->profile->verdict, "bad");
+    return match->profile->verdict == PROFILE_BAD;
 }
 
 const char *evidence_in_brief(const struct profile_doc *profile)
 {
-    static const struct {
-        const char *evidence, *shown, *words; /* NULL stands for any */
-    } rows[] = {
-        {"local", NULL, "your own test"},  {"vendor", "ran", "vendor ran it"},
-        {"vendor", NULL, "vendor's word"}, {"distro", "ran", "distro ran it"},
-        {"distro", NULL, "distro's word"}, {"user", "ran", "a user ran it"},
-        {"user", NULL, "a user's word"},
-    };
-    FOR_EACH_ROW (row, rows)
-        if (text_equal(row->evidence, profile->evidence) &&
-            (!row->shown || text_equal(row->shown, profile->shown)))
-            return row->words;
-    return profile->evidence;
-}
-
-static const char *in_words(const char *code, bool of_failure)
-{
-    static const struct {
-        const char *code, *good, *bad;
-    } words[] = {
-        {"local", "your own test", NULL},
-        {"vendor", "the vendor", NULL},
-        {"distro", "the distro", NULL},
-        {"user", "a user", NULL},
-        {"ran", "kernels ran", "it failed when a program ran"},
-        {"enumerated", "the device was listed; no kernel is on record", "it failed as devices were listed"},
-        {"list", "it is said to be supported; no run is on record", "it is said not to be supported"},
-    };
-    FOR_EACH_ROW (row, words)
-        if (text_equal(row->code, code))
-            return of_failure && row->bad ? row->bad : row->good;
-    return code;
+    return profile->shown == SHOWN_RAN ? witnesses[profile->evidence].ran : witnesses[profile->evidence].said;
 }
 
 static const char *evidence_text(const struct profile_doc *profile)
 {
-    return text_format("from %s, %s: %s%s", in_words(profile->evidence, false), profile->date,
-                       in_words(profile->shown, text_equal(profile->verdict, "bad")),
+    static const char *const shown[SHOWN_KINDS + 1][2] = {
+        [SHOWN_RAN] = {"kernels ran", "it failed when a program ran"},
+        [SHOWN_ENUMERATED] = {"the device was listed; no kernel is on record",
+                              "it failed as devices were listed"},
+        [SHOWN_LIST] = {"it is said to be supported; no run is on record", "it is said not to be supported"},
+        [SHOWN_KINDS] = {"unknown", "unknown"},
+    };
+    return text_format("from %s, %s: %s%s", witnesses[profile->evidence].name, profile->date,
+                       shown[profile->shown][profile->verdict == PROFILE_BAD],
                        profile->inferred ? " (pieced together from several sources)" : "");
 }
 
@@ -106,7 +93,7 @@ void present_profiles(struct line_list *lines, json_t *document)
     add_cells(lines, 0, TONE_HEADING, TEXTS("Verdict", "Profile", "What, and the evidence"));
     FOR_EACH (profile, profiles_doc_read(document)->profiles)
         add_cells(lines, 0, TONE_PLAIN,
-                  TEXTS(profile->verdict, profile->id,
+                  TEXTS(profile_verdict_word(profile->verdict), profile->id,
                         text_format("%s (%s)", profile->title, evidence_in_brief(profile))));
 }
 
@@ -143,7 +130,7 @@ void present_match(struct line_list *lines, int indent, const struct match_doc *
         {"source", profile->sources},
     };
     add_line(lines, indent, TONE_HEADING, "%s%s", profile->title,
-             text_equal(profile->status, "maintained") ? "" : text_format(" (%s)", profile->status));
+             profile->status == UPKEEP_MAINTAINED ? "" : text_format(" (%s)", upkeep_word(profile->status)));
     FOR_EACH_ROW (fact, facts)
         FOR_EACH (text, fact->texts)
             if (*text)
@@ -204,7 +191,7 @@ static void present_target(struct line_list *lines, const struct target_doc *tar
             add_gap(lines);
             add_line(lines, 2, standing_tone(match), "%s: %s", standing_text(match), match->profile->id);
             present_match(lines, 4, match);
-        } else if (text_equal(match->profile->status, "maintained") || match->fits ||
+        } else if (match->profile->status == UPKEEP_MAINTAINED || match->fits ||
                    target->recommended->absent) {
             add_cells(&rest, 4, TONE_PLAIN,
                       TEXTS(standing_text(match), evidence_in_brief(match->profile),

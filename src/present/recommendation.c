@@ -2,28 +2,21 @@
 
 #include "present/checks.h"
 
-/* How good the evidence for a recommendation is. */
-struct grade {
-    const char *code, *brief, *text;
+/* How good the evidence for a recommendation is. A later release's report may have a grade that is unknown.
+ */
+static const struct {
+    const char *brief, *text;
+} grades[GRADES + 1] = {
+    [GRADE_VENDOR_SUPPORTED] = {"vendor's word", "its maker lists a product with this chip"},
+    [GRADE_REPORTED_WORKING] = {"a user's word", "a user has reported that it works"},
+    [GRADE_ENABLED_IN_SOURCE] = {"code supports it",
+                                 "its source code supports this GPU; the tables cite no run"},
+    [GRADES] = {"unknown", "unknown"},
 };
-
-static struct grade grade_of(const struct recommendation_doc *recommended)
-{
-    static const struct grade grades[] = {
-        {"vendor-supported", "vendor's word", "its maker lists a product with this chip"},
-        {"reported-working", "a user's word", "a user has reported that it works"},
-        {"enabled-in-source", "code supports it",
-         "its source code supports this GPU; the tables cite no run"},
-    };
-    FOR_EACH_ROW (grade, grades)
-        if (text_equal(grade->code, recommended->evidence))
-            return *grade;
-    return (struct grade){.brief = recommended->evidence, .text = recommended->evidence};
-}
 
 const char *recommendation_evidence_in_brief(const struct recommendation_doc *recommended)
 {
-    return grade_of(recommended).brief;
+    return grades[recommended->evidence].brief;
 }
 
 const char *recommendation_title(const struct recommendation_doc *recommended)
@@ -61,7 +54,7 @@ void present_recommendation(struct line_list *lines, int indent, const struct re
     add_facts(lines, indent, TONE_PLAIN, "conflicts", TEXTS(text_join(recommended->conflicts, " ")));
     add_facts(lines, indent, TONE_PLAIN, "needs", TEXTS(text_join(recommended->variables, " ")));
     add_facts(lines, indent, TONE_PLAIN, "note", recommended->notes);
-    add_facts(lines, indent, TONE_PLAIN, "evidence", TEXTS(grade_of(recommended).text));
+    add_facts(lines, indent, TONE_PLAIN, "evidence", TEXTS(grades[recommended->evidence].text));
     add_facts(lines, indent, TONE_PLAIN, "source", recommended->sources);
     present_advice(lines, NULL, indent, recommended->steps);
 }
@@ -77,8 +70,7 @@ static void add_choice(struct line_list *lines, const struct choice_doc *choice)
 static void add_reason(struct line_list *lines, const struct choice_doc *choice)
 {
     if (*choice->reason)
-        add_line(lines, 2, text_equal(choice->outcome, "passed") ? TONE_GOOD : TONE_NOTICE, "%s",
-                 choice->reason);
+        add_line(lines, 2, choice->outcome == CHOICE_PASSED ? TONE_GOOD : TONE_NOTICE, "%s", choice->reason);
 }
 
 /* As one text. The versions are in the JSON. */

@@ -92,7 +92,8 @@ void present_markdown(struct line_list *lines, json_t *document)
     add_drivers(lines, report->status, report->doctor->test);
     FOR_EACH (finding, report->doctor->found->findings) {
         add_gap(lines);
-        add_fact(lines, finding->severity, text_format("%s: %s", finding->id, finding->message));
+        add_fact(lines, severity_word(finding->severity),
+                 text_format("%s: %s", finding->id, finding->message));
         add_fact(lines, finding->fixable ? "fixable" : "remedy", finding->remedy);
     }
     add_command(lines, 0, "```");

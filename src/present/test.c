@@ -4,7 +4,7 @@
 
 static void present_failure(struct line_list *lines, const char *who, const struct result_doc *result)
 {
-    if (!text_equal(result->state->outcome, "no-devices"))
+    if (result->state->outcome != OUTCOME_NO_DEVICES)
         present_logs(lines, who, result);
 }
 
@@ -14,7 +14,7 @@ static void present_summary(struct line_list *lines, const struct test_answer_do
     list_add(lines, MAKE(line, LINE_COMMAND, 0, answer->test->passed ? TONE_GOOD : TONE_BAD,
                          TEXTS(answer->summary)));
     FOR_EACH (gpu, answer->all->gpus)
-        if (text_equal(gpu->state, "not-expected"))
+        if (gpu->state == STATE_NOT_EXPECTED)
             add_line(lines, 0, TONE_PLAIN, "%s", gpu->summary);
     add_gap(lines);
 }
@@ -40,12 +40,12 @@ void present_test(struct line_list *lines, json_t *document)
     if (all_work_alone)
         present_failure(lines, "all together", answer->test->together->result);
     bool was_tested =
-        !text_equal(answer->program->verdict, "untested") &&
-        !(all_work_alone && text_equal(answer->test->together->result->state->outcome, "not-tested"));
+        answer->program->verdict != VERDICT_UNTESTED &&
+        !(all_work_alone && answer->test->together->result->state->outcome == OUTCOME_NOT_TESTED);
     if (!answer->test->passed && was_tested)
         add_heading(lines, text_format("%s'%s' looks for the cause.",
                                        answer->program->absent ? "The test failed. " : "",
                                        command_about("doctor", answer->program)));
-    if (answer->lost.count || DOC_FIND(answer->all->gpus, state, "vanished"))
+    if (answer->lost.count || DOC_FIND_WORD(answer->all->gpus, state, STATE_VANISHED))
         add_heading(lines, "'oclctl diff' shows what has changed since it last worked.");
 }

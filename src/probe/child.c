@@ -17,7 +17,7 @@ enum { PLATFORMS_MAX = 1024, PLATFORM_NOT_FOUND = -1001 };
 static const struct outcome_doc *only_list(const struct listed_device *device, unsigned checks)
 {
     (void)device, (void)checks;
-    return outcome_new("passed", CL_SUCCESS, NULL);
+    return outcome_new(OUTCOME_PASSED, CL_SUCCESS, NULL);
 }
 
 /* What each job does with a device. */
@@ -47,14 +47,14 @@ static const char *load_driver(const char *library, bool lazily)
 
 static bool load(int argc, char **argv, struct opencl *cl)
 {
-    message_step("load");
+    message_step(STAGE_LOAD);
     const char *loader_problem = opencl_open(argv[2], cl), *problem = loader_problem;
     if (!problem && argc > 4)
         problem = load_driver(argv[3], text_equal(argv[4], "lazy"));
     if (!problem)
         return true;
-    message_send((struct message_doc){.probe = "failure",
-                                      .state = outcome_new("load-failed", CL_SUCCESS, problem),
+    message_send((struct message_doc){.probe = MESSAGE_FAILURE,
+                                      .state = outcome_new(OUTCOME_LOAD_FAILED, CL_SUCCESS, problem),
                                       .loader = loader_problem != NULL});
     return false;
 }
@@ -66,7 +66,7 @@ static const struct outcome_doc *do_job(const struct listed_device *device, cons
     device_value(device, CL_DEVICE_COMPILER_AVAILABLE, &has_compiler, sizeof(has_compiler));
     if (has_compiler || task->job == only_list)
         return task->job(device, task->checks);
-    return outcome_new("not-tested", CL_SUCCESS,
+    return outcome_new(OUTCOME_NOT_TESTED, CL_SUCCESS,
                        text_format("%s has no compiler", device->report->facts->name));
 }
 
@@ -75,25 +75,25 @@ static void test_platform(const struct opencl *cl, cl_platform_id platform, cl_u
 {
     cl_device_id devices[PROBE_DEVICES_MAX];
     cl_uint count = 0;
-    message_step("devices");
-    message_send((struct message_doc){.probe = "platform",
+    message_step(STAGE_DEVICES);
+    message_send((struct message_doc){.probe = MESSAGE_PLATFORM,
                                       .name = platform_name(cl, platform),
                                       .libraries = TEXTS(platform_library(platform))});
     cl_int error = cl->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, PROBE_DEVICES_MAX, devices, &count);
     if (error && error != CL_DEVICE_NOT_FOUND)
-        message_send(
-            (struct message_doc){.probe = "failure", .state = outcome_new("no-devices", error, NULL)});
+        message_send((struct message_doc){.probe = MESSAGE_FAILURE,
+                                          .state = outcome_new(OUTCOME_NO_DEVICES, error, NULL)});
     for (cl_uint i = 0; !error && i < count && i < PROBE_DEVICES_MAX; i++) {
         if (list_has_text(task->left_out, request_position(index, i)))
             continue;
         struct listed_device device = {cl, platform, devices[i], index, .index = i};
-        message_step("devices");
+        message_step(STAGE_DEVICES);
         device.report = device_describe(&device);
-        message_send((struct message_doc){.probe = "device", .device = device.report});
+        message_send((struct message_doc){.probe = MESSAGE_DEVICE, .device = device.report});
         double started = seconds_now();
         const struct outcome_doc *state = do_job(&device, task);
-        message_send(
-            (struct message_doc){.probe = "tested", .state = state, .seconds = seconds_now() - started});
+        message_send((struct message_doc){
+            .probe = MESSAGE_TESTED, .state = state, .seconds = seconds_now() - started});
     }
 }
 
@@ -101,7 +101,7 @@ static void test_platform(const struct opencl *cl, cl_platform_id platform, cl_u
 static int send_library(struct dl_phdr_info *library, size_t size, void *context)
 {
     (void)size, (void)context;
-    message_send((struct message_doc){.probe = "loaded", .libraries = TEXTS(library->dlpi_name)});
+    message_send((struct message_doc){.probe = MESSAGE_LOADED, .libraries = TEXTS(library->dlpi_name)});
     return 0;
 }
 
@@ -117,8 +117,8 @@ static void send_variables_not_in(struct text_list assignments, struct text_list
 {
     FOR_EACH (assignment, assignments)
         if (!list_has_text(others, assignment))
-            message_send(
-                (struct message_doc){.probe = "loaded", .variables = TEXTS(text_before(assignment, "="))});
+            message_send((struct message_doc){.probe = MESSAGE_LOADED,
+                                              .variables = TEXTS(text_before(assignment, "="))});
 }
 
 /* The ways in which one driver may have helped or hindered another. */
@@ -134,12 +134,13 @@ static void test_platforms(const struct opencl *cl, const struct task *task)
 {
     cl_platform_id platforms[PLATFORMS_MAX];
     cl_uint count = 0;
-    message_step("platform");
+    message_step(STAGE_PLATFORM);
     cl_int error = cl->clGetPlatformIDs(PLATFORMS_MAX, platforms, &count);
     if (error)
         message_send((struct message_doc){
-            .probe = "failure",
-            .state = outcome_new(error == PLATFORM_NOT_FOUND ? "no-devices" : "failed", error, NULL)});
+            .probe = MESSAGE_FAILURE,
+            .state =
+                outcome_new(error == PLATFORM_NOT_FOUND ? OUTCOME_NO_DEVICES : OUTCOME_FAILED, error, NULL)});
     for (cl_uint i = 0; !error && i < count && i < PLATFORMS_MAX; i++)
         test_platform(cl, platforms[i], i, task);
     if (!task->is_alone)
@@ -158,7 +159,7 @@ int probe_child_main(int argc, char **argv)
                         environment_now()};
     if (load(argc, argv, &cl))
         test_platforms(&cl, &task);
-    message_send((struct message_doc){.probe = "done"});
+    message_send((struct message_doc){.probe = MESSAGE_DONE});
     return EXIT_DONE;
 }
 

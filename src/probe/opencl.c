@@ -78,7 +78,7 @@ static const char *opencl_error_name(cl_int error)
     return text_format("CL error %d", error);
 }
 
-const struct outcome_doc *outcome_new(const char *outcome, cl_int error, const char *detail)
+const struct outcome_doc *outcome_new(enum outcome outcome, cl_int error, const char *detail)
 {
     return MAKE(outcome_doc, .outcome = outcome, .error = error ? opencl_error_name(error) : NULL,
                 .detail = detail);
@@ -89,9 +89,9 @@ void message_send(struct message_doc message)
     doc_send(PROBE_MESSAGE_FD, message_doc_write(&message));
 }
 
-void message_step(const char *step)
+void message_step(enum stage step)
 {
-    message_send((struct message_doc){.probe = "step", .name = step});
+    message_send((struct message_doc){.probe = MESSAGE_STEP, .name = stage_word(step)});
 }
 
 cl_context device_context(const struct listed_device *device, cl_int *error)

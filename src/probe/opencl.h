@@ -28,11 +28,11 @@ struct opencl {
 const char *opencl_open(const char *loader, struct opencl *cl);
 
 /* An outcome for a message. `error` is CL_SUCCESS where no call failed. */
-const struct outcome_doc *outcome_new(const char *outcome, cl_int error, const char *detail);
+const struct outcome_doc *outcome_new(enum outcome outcome, cl_int error, const char *detail);
 /* Sends one line to oclctl. */
 void message_send(struct message_doc message);
 /* Tells which step comes next, so that oclctl knows where a crash or a hang was. */
-void message_step(const char *step);
+void message_step(enum stage step);
 
 /* One device, as a job gets it. */
 struct listed_device {

@@ -3,7 +3,7 @@
 #include "probe/kernels.h"
 #include "util/mem.h"
 
-static void report(const struct prober *prober, const struct probe *probe, const char *event,
+static void report(const struct prober *prober, const struct probe *probe, enum event event,
                    const struct result_doc *result)
 {
     /* An experiment's results are not this machine's. */
@@ -11,10 +11,11 @@ static void report(const struct prober *prober, const struct probe *probe, const
     if (probe->machine->predicted_from || probe->machine->program || !probe->file || probe->results.count ||
         who->home_emptied || who->limits_lifted || prober->error.kind)
         return;
-    progress_emit(prober->progress,
-                  (struct event_doc){.event = event,
-                                     .text = probe->result->state.step,
-                                     .tested = MAKE(icd_result_doc, .file = probe->file, .result = result)});
+    progress_emit(
+        prober->progress,
+        (struct event_doc){.event = event,
+                           .text = probe->result->state.step ? stage_word(probe->result->state.step) : NULL,
+                           .tested = MAKE(icd_result_doc, .file = probe->file, .result = result)});
 }
 
 void prober_note_step(const struct prober *prober, const struct probe *probe)
@@ -25,13 +26,13 @@ void prober_note_step(const struct prober *prober, const struct probe *probe)
         progress_activity(prober->progress,
                           text_format("Measuring %s: %s, on %s", probe->file, check, device->name));
     else
-        report(prober, probe, "testing", NULL);
+        report(prober, probe, EVENT_TESTING, NULL);
 }
 
 void prober_note_result(const struct prober *prober, struct probe *probe)
 {
     result_tie_devices(probe->result, probe->machine->gpus, probe->machine->catalog);
-    report(prober, probe, "result", result_describe(probe->result));
+    report(prober, probe, EVENT_RESULT, result_describe(probe->result));
 }
 
 void prober_work_meanwhile(struct prober *prober)
@@ -145,7 +146,7 @@ void prober_run(struct prober *prober, struct probe_list probes)
     struct probe_list open = unanswered(prober, probes);
     FOR_EACH (probe, probes)
         if (probe->result)
-            report(prober, probe, "result", result_describe(probe->result));
+            report(prober, probe, EVENT_RESULT, result_describe(probe->result));
     run_and_remember(prober, merged(open));
     prober_work_meanwhile(prober);
     /* A shared process that failed in its checks does not tell which of the probes it fails. */
@@ -158,7 +159,7 @@ void prober_adopt(struct prober *prober, struct probe *probe, struct probe_resul
 {
     probe->result = result;
     result->probe = probe;
-    report(prober, probe, "result", result_describe(result));
+    report(prober, probe, EVENT_RESULT, result_describe(result));
     remember(prober, probe);
 }
 

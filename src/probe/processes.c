@@ -32,7 +32,7 @@ static void start(struct prober *prober, struct child *child, struct probe *prob
     const struct request *request = &probe->request;
     int messages[2], output[2];
     probe->on_standby = false;
-    probe->result->state = (struct failure){.outcome = OUTCOME_NO_DEVICES, .step = "load"};
+    probe->result->state = (struct failure){.outcome = OUTCOME_NO_DEVICES, .step = STAGE_LOAD};
     struct text_list environment = prober->error.kind
                                        ? (struct text_list){0}
                                        : request_prepare(request, &prober->scratch, &prober->error);
@@ -78,7 +78,7 @@ static size_t milestones(const struct probe_result *result)
 static void take_messages(const struct prober *prober, struct child *child, const char *data, size_t size)
 {
     struct probe_result *result = child->probe->result;
-    const char *step = result->state.step;
+    enum stage step = result->state.step;
     size_t reached = milestones(result);
     for (size_t i = 0; i < size; i++) {
         if (data[i] != '\n' && child->line_size < LINE_MAX_BYTES)

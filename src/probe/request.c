@@ -42,11 +42,11 @@ unsigned program_checks(const struct program *program)
         return CHECKS_ALL;
     if (program->is_only_listed)
         return 0;
-    struct text_list tests = record_values(program->known, "needs");
-    list_extend(&tests, record_values(program->known, "wants"));
+    struct text_list tests = record_values(program->known, KEY_NEEDS);
+    list_extend(&tests, record_values(program->known, KEY_WANTS));
     const char *asked = text_lower(text_join(tests, " "));
     return CHECK_COSINE | CHECK_LOCAL_MEMORY |
-           (text_equal(record_get(program->known, "uses_atomics"), "no") ? 0U : CHECK_ATOMICS) |
+           (record_choice(program->known, KEY_USES_ATOMICS) == FLAG_NO ? 0U : CHECK_ATOMICS) |
            (text_contains(asked, "images") ? CHECK_IMAGES : 0U) |
            (text_contains(asked, "fp64") ? CHECK_DOUBLES : 0U);
 }

@@ -6,24 +6,19 @@
 #include <signal.h>
 #include <string.h>
 
-static const char *const outcome_names[OUTCOMES] = {"passed", "not-tested",   "no-devices", "load-failed",
-                                                    "failed", "wrong-result", "crashed",    "timed-out"};
-
 static struct failure failure_in(const struct message_doc *message, const struct failure *reached)
 {
-    struct failure failure = {OUTCOME_FAILED, text_or(reached->step, "load"),
+    struct failure failure = {message->state->outcome < OUTCOMES ? message->state->outcome : OUTCOME_FAILED,
+                              reached->step ? reached->step : STAGE_LOAD,
                               text_or(message->state->error, NULL), text_or(message->state->detail, NULL),
                               reached->check};
-    for (enum outcome outcome = 0; outcome < OUTCOMES; outcome++)
-        if (text_equal(message->state->outcome, outcome_names[outcome]))
-            failure.outcome = outcome;
     return failure.outcome == OUTCOME_PASSED ? (struct failure){0} : failure;
 }
 
 static void take_step(struct probe_result *result, const struct message_doc *message)
 {
     struct device *device = list_last(result->devices);
-    result->state.step = message->name;
+    result->state.step = stage_named(message->name);
     if (device && device->state.step && device->state.outcome == OUTCOME_CRASHED)
         device->state.step = result->state.step;
 }
@@ -51,7 +46,7 @@ static void take_device(struct probe_result *result, const struct message_doc *m
 {
     struct device device = {message->device->facts->name, message->device->facts->library,
                             .report = message->device,
-                            .state = {.outcome = OUTCOME_CRASHED, .step = "devices"}};
+                            .state = {.outcome = OUTCOME_CRASHED, .step = STAGE_DEVICES}};
     if (result->devices.count < PROBE_DEVICES_MAX)
         list_add(&result->devices, COPY(device));
 }
@@ -97,17 +92,15 @@ static void take_done(struct probe_result *result, const struct message_doc *mes
 
 void result_take_message(struct probe_result *result, const char *line, size_t length)
 {
-    static const struct {
-        const char *kind;
-        void (*take)(struct probe_result *, const struct message_doc *);
-    } kinds[] = {{"step", take_step},         {"check", take_check},   {"platform", take_platform},
-                 {"device", take_device},     {"tested", take_tested}, {"failure", take_failure},
-                 {"measured", take_measured}, {"loaded", take_loaded}, {"done", take_done},
-                 {"warning", take_warning}};
+    static void (*const takers[MESSAGE_KINDS])(struct probe_result *, const struct message_doc *) = {
+        [MESSAGE_STEP] = take_step,       [MESSAGE_CHECK] = take_check,
+        [MESSAGE_LOADED] = take_loaded,   [MESSAGE_PLATFORM] = take_platform,
+        [MESSAGE_DEVICE] = take_device,   [MESSAGE_MEASURED] = take_measured,
+        [MESSAGE_WARNING] = take_warning, [MESSAGE_TESTED] = take_tested,
+        [MESSAGE_FAILURE] = take_failure, [MESSAGE_DONE] = take_done};
     const struct message_doc *message = message_doc_read(json_loadb(line, length, 0, NULL));
-    FOR_EACH_ROW (row, kinds)
-        if (text_equal(message->probe, row->kind) && !result->finished)
-            row->take(result, message);
+    if (message->probe < MESSAGE_KINDS && !result->finished)
+        takers[message->probe](result, message);
 }
 
 static const char *ending(const struct probe_result *result, int exit_code)
@@ -127,7 +120,9 @@ static void conclude_cut_short(struct probe_result *result, int exit_code, bool 
 {
     result->state =
         (struct failure){timed_out ? OUTCOME_TIMED_OUT : OUTCOME_CRASHED,
-                         result->finished ? "exit" : text_or(result->state.step, "load"),
+                         result->finished     ? STAGE_EXIT
+                         : result->state.step ? result->state.step
+                                              : STAGE_LOAD,
                          timed_out ? text_format("no answer in %.0f s%s", result->seconds,
                                                  result->starved ? ", in which it hardly got to run" : "")
                                    : ending(result, exit_code),
@@ -148,8 +143,8 @@ void result_conclude(struct probe_result *result, int exit_code, bool timed_out)
         return;
     }
     if (!result->devices.count && result->state.outcome == OUTCOME_PASSED)
-        result->state = (struct failure){OUTCOME_NO_DEVICES, result->platforms.count ? "devices" : "platform",
-                                         .error = NULL};
+        result->state = (struct failure){
+            OUTCOME_NO_DEVICES, result->platforms.count ? STAGE_DEVICES : STAGE_PLATFORM, .error = NULL};
     else if (result->state.outcome == OUTCOME_PASSED ||
              (result->devices.count && result->state.outcome == OUTCOME_NO_DEVICES))
         result->state = (struct failure){0};
@@ -205,7 +200,12 @@ void result_tie_devices(struct probe_result *result, struct gpu_list gpus, const
 
 bool failure_uses_device(const struct failure *failure)
 {
-    return list_has_text(TEXTS("context", "queue", "run"), failure->step);
+    return failure_lacks_queue(failure) || failure->step == STAGE_RUN;
+}
+
+bool failure_lacks_queue(const struct failure *failure)
+{
+    return failure->step == STAGE_CONTEXT || failure->step == STAGE_QUEUE;
 }
 
 bool result_is_failure(const struct probe_result *result)
@@ -322,21 +322,18 @@ const char *device_names(struct device_list devices)
 
 const char *failure_moment(const struct failure *failure)
 {
-    static const struct {
-        const char *step, *moment;
-    } moments[] = {{"load", "while loading"},
-                   {"platform", "while listing platforms"},
-                   {"devices", "while listing devices"},
-                   {"context", "while making a context"},
-                   {"queue", "while making a command queue"},
-                   {"build", "while building the kernel"},
-                   {"run", "while running the kernel"},
-                   {"verify", "while the result was checked"},
-                   {"exit", "on exit"}};
-    FOR_EACH_ROW (row, moments)
-        if (text_equal(failure->step, row->step))
-            return row->moment;
-    return text_format("during %s", failure->step);
+    static const char *const moments[STAGES + 1] = {
+        [STAGE_LOAD] = "while loading",
+        [STAGE_PLATFORM] = "while listing platforms",
+        [STAGE_DEVICES] = "while listing devices",
+        [STAGE_CONTEXT] = "while making a context",
+        [STAGE_QUEUE] = "while making a command queue",
+        [STAGE_BUILD] = "while building the kernel",
+        [STAGE_RUN] = "while running the kernel",
+        [STAGE_VERIFY] = "while the result was checked",
+        [STAGE_EXIT] = "on exit",
+    };
+    return text_or(moments[failure->step], "during the test");
 }
 
 /* Among several, the summary has to say which it is about. */
@@ -368,8 +365,8 @@ const char *result_summary(const struct probe_result *result)
 
 static const struct outcome_doc *describe_state(const struct failure *state)
 {
-    return MAKE(outcome_doc, .outcome = outcome_names[state->outcome], .step = state->step,
-                .check = state->check, .error = state->error, .detail = state->detail);
+    return MAKE(outcome_doc, .outcome = state->outcome, .step = state->step, .check = state->check,
+                .error = state->error, .detail = state->detail);
 }
 
 const struct result_doc *result_describe(const struct probe_result *result)

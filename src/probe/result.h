@@ -4,25 +4,12 @@
 #include "document/message.h"
 #include "machine/gpus/gpu.h"
 
-/* From best to worst. */
-enum outcome {
-    OUTCOME_PASSED,
-    OUTCOME_NOT_TESTED, /* a device with no compiler, or a driver that has only such */
-    OUTCOME_NO_DEVICES,
-    OUTCOME_LOAD_FAILED,
-    OUTCOME_FAILED,
-    OUTCOME_WRONG_RESULT,
-    OUTCOME_CRASHED,
-    OUTCOME_TIMED_OUT,
-    OUTCOMES
-};
-
 enum { PROBE_DEVICES_MAX = 512 };
 
 /* How a process or a device ended, also if it passed. */
 struct failure {
     enum outcome outcome;
-    const char *step;   /* NULL when it passed */
+    enum stage step;    /* STAGE_NONE when it passed */
     const char *error;  /* a CL error's name, or how the process ended */
     const char *detail; /* the dlerror text or the build log */
     const char *check;  /* that failed; NULL for the test kernel, unless it is its math */
@@ -76,6 +63,8 @@ void result_tie_devices(struct probe_result *result, struct gpu_list gpus, const
 
 /* Whether it came at a step that needs room on the device. */
 bool failure_uses_device(const struct failure *failure);
+/* Whether it came while making a context or a command queue. */
+bool failure_lacks_queue(const struct failure *failure);
 /* Anything but a pass, or having no device that can be tested. */
 bool result_is_failure(const struct probe_result *result);
 /* Those that passed in a process that then ended well. A NULL result has none. */

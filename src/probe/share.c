@@ -35,7 +35,7 @@ static bool a_driver_changed_the_environment(const struct claim *claim)
 {
     FOR_EACH (name, claim->all->changed_variables)
         if (!text_matches_any(name,
-                              record_items(catalog_system(claim->machine->catalog), "harmless_variables")))
+                              record_items(catalog_system(claim->machine->catalog), KEY_HARMLESS_VARIABLES)))
             return true;
     return false;
 }

@@ -14,7 +14,7 @@
 static struct probe_result *foregone(enum outcome outcome, const char *detail)
 {
     struct probe_result *result = NEW(struct probe_result);
-    result->state = (struct failure){outcome, "load", .detail = detail};
+    result->state = (struct failure){outcome, STAGE_LOAD, .detail = detail};
     return result;
 }
 

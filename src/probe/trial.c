@@ -42,7 +42,7 @@ static cl_int build_source(const struct trial *trial, const char *source, cl_pro
 
 static void announce(const struct test_kernel *test)
 {
-    message_send((struct message_doc){.probe = "check", .name = test->name});
+    message_send((struct message_doc){.probe = MESSAGE_CHECK, .name = test->name});
 }
 
 /* The test kernel is more than a check of math, so it is named as one only once the math is known to be what
@@ -73,7 +73,7 @@ static cl_int build_joined(struct trial *trial, unsigned checks)
         if (checks & test->check)
             list_add(&sources, text_format("#define " KERNEL_NAME " %s\n%s#undef " KERNEL_NAME "\n",
                                            name_in_joined(test), test->source));
-    message_send((struct message_doc){.probe = "check", .name = JOINED_CHECKS_NAME});
+    message_send((struct message_doc){.probe = MESSAGE_CHECK, .name = JOINED_CHECKS_NAME});
     return build_source(trial, text_join(sources, ""), &trial->joined);
 }
 
@@ -148,32 +148,33 @@ static const struct outcome_doc *verify_functions(const struct trial *trial)
     if (!wrong.count)
         return NULL;
     if (test->warning) {
-        message_send((struct message_doc){.probe = "warning", .name = test->warning});
+        message_send((struct message_doc){.probe = MESSAGE_WARNING, .name = test->warning});
         return NULL;
     }
     announce(test);
-    return outcome_new("wrong-result", CL_SUCCESS, text_format("wrong values of %s", text_join(wrong, ", ")));
+    return outcome_new(OUTCOME_WRONG_RESULT, CL_SUCCESS,
+                       text_format("wrong values of %s", text_join(wrong, ", ")));
 }
 
 static const struct outcome_doc *verify(const struct trial *trial)
 {
     cl_uint wrong = 0, first = 0;
-    message_step("verify");
+    message_step(STAGE_VERIFY);
     for (cl_uint i = 0; i < KERNEL_ITEMS; i++)
         if (!is_exact(trial, i) && !wrong++)
             first = i;
-    return wrong ? outcome_new("wrong-result", CL_SUCCESS,
+    return wrong ? outcome_new(OUTCOME_WRONG_RESULT, CL_SUCCESS,
                                text_format("%u of %d elements wrong, the first at index %u", wrong,
                                            KERNEL_ITEMS, first))
                  : verify_functions(trial);
 }
 
-static const struct outcome_doc *take_step(struct trial *trial, const char *name,
+static const struct outcome_doc *take_step(struct trial *trial, enum stage stage,
                                            cl_int (*step)(struct trial *))
 {
-    message_step(name);
+    message_step(stage);
     cl_int error = step(trial);
-    return error ? outcome_new("failed", error, trial->log) : NULL;
+    return error ? outcome_new(OUTCOME_FAILED, error, trial->log) : NULL;
 }
 
 static const struct outcome_doc *try_kernel(struct trial *trial, const struct test_kernel *test)
@@ -185,8 +186,9 @@ static const struct outcome_doc *try_kernel(struct trial *trial, const struct te
     trial->buffer = trial->image = NULL;
     if (!is_test_kernel(test) && !trial->joined)
         announce(test);
-    const struct outcome_doc *failure = take_step(trial, "build", trial->joined ? take_from_joined : build);
-    failure = failure ? failure : take_step(trial, "run", run);
+    const struct outcome_doc *failure =
+        take_step(trial, STAGE_BUILD, trial->joined ? take_from_joined : build);
+    failure = failure ? failure : take_step(trial, STAGE_RUN, run);
     failure = failure ? failure : verify(trial);
     if (trial->image)
         cl->clReleaseMemObject(trial->image);
@@ -206,11 +208,11 @@ const struct outcome_doc *kernel_test(const struct listed_device *device, unsign
     trial->cl = device->cl;
     trial->device = device;
     checks &= ~(unsigned)((can->images ? 0 : CHECK_IMAGES) | (can->fp64 ? 0 : CHECK_DOUBLES));
-    const struct outcome_doc *failure = take_step(trial, "context", make_context);
-    failure = failure ? failure : take_step(trial, "queue", make_queue);
+    const struct outcome_doc *failure = take_step(trial, STAGE_CONTEXT, make_context);
+    failure = failure ? failure : take_step(trial, STAGE_QUEUE, make_queue);
     failure = failure ? failure : try_kernel(trial, test_kernels);
     cl_int error = !failure && checks > CHECKS_JOINED ? build_joined(trial, checks) : CL_SUCCESS;
-    failure = error ? outcome_new("failed", error, NULL) : failure;
+    failure = error ? outcome_new(OUTCOME_FAILED, error, NULL) : failure;
     for (const struct test_kernel *test = test_kernels; test->source && !failure; test++)
         if (checks & test->check)
             failure = try_kernel(trial, test);
@@ -221,5 +223,5 @@ const struct outcome_doc *kernel_test(const struct listed_device *device, unsign
         trial->cl->clReleaseCommandQueue(trial->queue);
     if (trial->context)
         trial->cl->clReleaseContext(trial->context);
-    return failure ? failure : outcome_new("passed", CL_SUCCESS, NULL);
+    return failure ? failure : outcome_new(OUTCOME_PASSED, CL_SUCCESS, NULL);
 }

@@ -12,13 +12,13 @@
 
 static const char *anonymous_value(const struct record_entry *entry)
 {
-    if (text_equal(entry->key, "title"))
+    if (entry->key == KEY_TITLE)
         return "A private profile";
-    if (text_ends(entry->key, "_tested"))
+    if (entry->key == KEY_KERNEL_TESTED || entry->key == KEY_VERSION_TESTED)
         return text_or(version_prefix(entry->value), HIDDEN_VALUE);
     /* The one requirement that is checked against the machine. */
     bool is_checked = text_equal(text_lower(entry->value), "resizable-bar");
-    return (entry->rule->flags & KEY_PRIVATE) && !is_checked ? HIDDEN_VALUE : entry->value;
+    return (entry->rule->flags & RULE_PRIVATE) && !is_checked ? HIDDEN_VALUE : entry->value;
 }
 
 /* A file is usually named after the profile in it. */

@@ -36,7 +36,7 @@ bool catalog_knows_variable(const struct catalog *catalog, const char *name)
 
 bool stack_has_list_variable(const struct record *stack, const char *name)
 {
-    return list_has_text(record_items(stack, "list_variables"), name);
+    return list_has_text(record_items(stack, KEY_LIST_VARIABLES), name);
 }
 
 bool catalog_is_list_variable(const struct catalog *catalog, const char *name)
@@ -55,7 +55,7 @@ bool catalog_variable_matters(const struct catalog *catalog, const char *name)
 
 const char *catalog_error_in(const struct catalog *catalog, const char *id, const char *output)
 {
-    FOR_EACH (text, record_values(catalog_find(catalog, RECORD_ERROR, id), "text"))
+    FOR_EACH (text, record_values(catalog_find(catalog, RECORD_ERROR, id), KEY_TEXT))
         if (text_contains(output, text))
             return text;
     return NULL;

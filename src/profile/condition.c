@@ -74,7 +74,7 @@ static bool condition_holds(const struct condition_facts *facts, const char *con
 }
 
 struct text_list record_values_if(const struct condition_facts *facts, const struct record *record,
-                                  const char *key)
+                                  enum key key)
 {
     struct text_list values = {0};
     FOR_EACH (entry, record_entries(record, key))
@@ -84,7 +84,7 @@ struct text_list record_values_if(const struct condition_facts *facts, const str
 }
 
 struct text_list record_words_if(const struct condition_facts *facts, const struct record *record,
-                                 const char *key)
+                                 enum key key)
 {
     return text_split(text_join(record_values_if(facts, record, key), " "), " ");
 }

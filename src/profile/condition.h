@@ -32,7 +32,7 @@ LIST_TYPE(clause_list, const struct clause);
 struct clause_list condition_clauses(const char *condition);
 /* The values of `key` whose condition holds. */
 struct text_list record_values_if(const struct condition_facts *facts, const struct record *record,
-                                  const char *key);
+                                  enum key key);
 /* The same, split at blanks. */
 struct text_list record_words_if(const struct condition_facts *facts, const struct record *record,
-                                 const char *key);
+                                 enum key key);

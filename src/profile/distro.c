@@ -8,12 +8,12 @@
 static const char *release_named(const struct catalog *catalog, const struct record *record, const char *name)
 {
     FOR_EACH (release, catalog->records[RECORD_RELEASE]) {
-        struct text_list words = text_split(record_get(release, "distro"), " :");
-        if (text_equal(record_get(release, "codename"), name) &&
+        struct text_list words = text_split(record_get(release, KEY_DISTRO), " :");
+        if (text_equal(record_get(release, KEY_CODENAME), name) &&
             text_equal(list_first(words), record_id(record)))
             return version_prefix(list_last(words));
     }
-    FOR_EACH (release, record_values(record, "release"))
+    FOR_EACH (release, record_values(record, KEY_RELEASE))
         if (text_equal(text_before(release, " "), name))
             return list_last(text_split(release, " "));
     return NULL;
@@ -29,8 +29,8 @@ static const struct record *first_known_base(const struct catalog *catalog, cons
 {
     FOR_EACH (id, text_split(like, " ")) {
         const struct record *record = catalog_find(catalog, RECORD_DISTRO, id);
-        if (record_get(record, "like"))
-            record = catalog_find(catalog, RECORD_DISTRO, record_get(record, "like"));
+        if (record_get(record, KEY_LIKE))
+            record = catalog_find(catalog, RECORD_DISTRO, record_get(record, KEY_LIKE));
         if (record)
             return record;
     }
@@ -45,8 +45,8 @@ static const char *base_version(const struct catalog *catalog, const struct dist
         if (version)
             return version;
     }
-    if (!distro->version || record_flag(own, "same_version") ||
-        (!own && record_flag(distro->tools, "same_version")))
+    if (!distro->version || record_flag(own, KEY_SAME_VERSION) ||
+        (!own && record_flag(distro->tools, KEY_SAME_VERSION)))
         return distro->version;
     return release_named(catalog, own, text_before(distro->version, "."));
 }
@@ -63,7 +63,7 @@ struct distro distro_identify(const struct catalog *catalog, struct text_list re
     distro.base_version = distro.version;
     /* Ubuntu is "like" Debian, but has its own packages: a distro with its own install command is a base. */
     distro.tools = own;
-    if (record_get(own, "install"))
+    if (record_get(own, KEY_INSTALL))
         return distro;
     distro.tools = first_known_base(
         catalog, text_format("%s %s", text_or(lower_field(release, "ID_LIKE"), ""), distro.id));

@@ -41,9 +41,9 @@ static void build_index(struct catalog *catalog, struct parsed_file_list files)
     }
     for (size_t kind = 0; kind < RECORD_KINDS; kind++)
         catalog->records[kind] = latest_of_each_id(all[kind]);
-    catalog->variables = record_items(catalog_system(catalog), "variables");
+    catalog->variables = record_items(catalog_system(catalog), KEY_VARIABLES);
     FOR_EACH (stack, catalog->records[RECORD_STACK])
-        list_extend(&catalog->variables, record_items(stack, "variables"));
+        list_extend(&catalog->variables, record_items(stack, KEY_VARIABLES));
 }
 
 static bool skip_invalid_files(struct catalog *catalog, struct parsed_file_list files)

@@ -19,18 +19,18 @@ struct comparison {
 
 bool profile_covers(const struct record *profile, const struct gpu_model *model)
 {
-    return model_is_any(model, record_items(profile, "gpus")) &&
-           !model_is_any(model, record_items(profile, "except"));
+    return model_is_any(model, record_items(profile, KEY_GPUS)) &&
+           !model_is_any(model, record_items(profile, KEY_EXCEPT));
 }
 
 bool profile_is_good(const struct record *profile)
 {
-    return text_equal(record_get(profile, "verdict"), "good");
+    return record_choice(profile, KEY_VERDICT) == PROFILE_GOOD;
 }
 
-const char *profile_status(const struct record *profile, const struct record *stack)
+enum upkeep profile_status(const struct record *profile, const struct record *stack)
 {
-    return text_or(record_get(profile, "status"), text_or(record_get(stack, "status"), "maintained"));
+    return record_choice(record_get(profile, KEY_STATUS) ? profile : stack, KEY_STATUS);
 }
 
 const struct installed_stack *host_installed(const struct match_host *host, const struct record *stack)
@@ -69,10 +69,9 @@ static void demote(struct comparison *c, enum match_tier tier)
         c->match->tier = tier;
 }
 
-static const char *needs_and_tested(const struct record *profile, const char *key)
+static const char *needs_and_tested(const struct record *profile, enum key key, enum key tested_key)
 {
-    const char *needs = record_get(profile, key),
-               *tested = record_get(profile, text_format("%s_tested", key));
+    const char *needs = record_get(profile, key), *tested = record_get(profile, tested_key);
     if (needs && tested)
         return text_format("%s (tested: %s)", version_ranges_text(needs), tested);
     return needs ? version_ranges_text(needs) : tested ? text_format("tested: %s", tested) : "any";
@@ -90,7 +89,7 @@ static const char *version_need(const char *what, const char *version, const cha
 static void compare_distro(struct comparison *c)
 {
     const struct distro *distro = &c->host->distro;
-    struct text_list wanted = record_items(c->profile, "distro");
+    struct text_list wanted = record_items(c->profile, KEY_DISTRO);
     const char *names = text_join(wanted, ", "), *ours = distro_text(distro->id, distro->version),
                *need = NULL;
     enum distro_fit fit = wanted.count ? distro_fit(distro, wanted) : DISTRO_RELEASE_UNKNOWN;
@@ -115,7 +114,7 @@ static void compare_distro(struct comparison *c)
 
 static void compare_kernel(struct comparison *c)
 {
-    const char *ranges = record_get(c->profile, "kernel"),
+    const char *ranges = record_get(c->profile, KEY_KERNEL),
                *need = version_need("kernel", c->host->kernel, ranges);
     /* Distros backport faults and their fixes, so a bound may go on to the distro's own number. */
     if (ranges && strchr(ranges, '-') && c->host->kernel_release)
@@ -125,18 +124,18 @@ static void compare_kernel(struct comparison *c)
                NULL);
     if (ranges && !c->host->kernel && !profile_is_good(c->profile))
         need = "the kernel version is unknown";
-    add_line(c, "kernel", c->host->kernel, needs_and_tested(c->profile, "kernel"), need);
+    add_line(c, "kernel", c->host->kernel, needs_and_tested(c->profile, KEY_KERNEL, KEY_KERNEL_TESTED), need);
 }
 
 static void compare_driver(struct comparison *c)
 {
-    struct text_list wanted = record_items(c->profile, "kernel_driver");
+    struct text_list wanted = record_items(c->profile, KEY_KERNEL_DRIVER);
     const char *names = text_join(wanted, " or "), *bound = text_or(c->gpu->driver, "none"), *need = NULL;
     if (!wanted.count)
         return;
     if (!c->host->imaginary && !list_has_text(wanted, bound))
         need = text_format("the kernel driver is %s: the profile is for %s", bound, names);
-    if (need && !record_values_if(&c->match->facts, c->profile, "parameter").count)
+    if (need && !record_values_if(&c->match->facts, c->profile, KEY_PARAMETER).count)
         advise(&c->match->steps, ADVICE_OTHER, text_format("Have the kernel driver %s take the GPU", names),
                NULL);
     add_line(c, "kernel driver", c->host->imaginary ? NULL : bound, names, need);
@@ -146,7 +145,7 @@ static void compare_driver(struct comparison *c)
 static const char *advise_packages(struct comparison *c)
 {
     struct match *match = c->match;
-    FOR_EACH (step, record_values_if(&match->facts, match->profile, "step"))
+    FOR_EACH (step, record_values_if(&match->facts, match->profile, KEY_STEP))
         advise(&match->steps, ADVICE_PREPARE, step, NULL);
     if (match->tier == TIER_OTHER_DISTRO) {
         advise(&match->steps, ADVICE_PACKAGE, text_format("Install %s there", stack_name(match->stack)),
@@ -159,7 +158,7 @@ static const char *advise_packages(struct comparison *c)
                           availability);
     /* A profile for no distro in particular is only within reach if this one packages a version that will do.
      */
-    if (!record_get(c->profile, "distro") && (!availability.packages.count || is_foreign)) {
+    if (!record_get(c->profile, KEY_DISTRO) && (!availability.packages.count || is_foreign)) {
         demote(c, TIER_UNPACKAGED);
         return text_or(availability.obstacle, "no suitable package is known in this distro");
     }
@@ -169,12 +168,12 @@ static const char *advise_packages(struct comparison *c)
 static const char *bad_stack_need(const struct comparison *c, const char *name, const char *ranges)
 {
     if (!c->installed ||
-        (!c->installed->enabled && !list_has_text(record_values(c->profile, "unless"), "registered")))
+        (!c->installed->enabled && !list_has_text(record_values(c->profile, KEY_UNLESS), "registered")))
         return text_format("%s is not in use", name);
     c->match->may_fit = ranges && !c->installed->version;
     if (c->match->may_fit)
         return text_format("the version of %s is unknown", name);
-    FOR_EACH (patched, record_values_if(&c->match->facts, c->profile, "patched"))
+    FOR_EACH (patched, record_values_if(&c->match->facts, c->profile, KEY_PATCHED))
         if (version_in(c->installed->version, patched))
             return text_format("this distro's %s %s carries the fix", name, c->installed->version);
     return version_need(name, c->installed->version, ranges);
@@ -184,14 +183,14 @@ static const char *installed_version_need(const struct comparison *c, const char
 {
     const char *need = version_need(name, c->installed->version, ranges);
     /* A saved profile is an experiment on a real machine, which outranks the stack's data. */
-    if (need || !c->installed->version || text_equal(record_get(c->profile, "evidence"), "local"))
+    if (need || !c->installed->version || record_choice(c->profile, KEY_EVIDENCE) == EVIDENCE_LOCAL)
         return need;
     return stack_version_problem(c->host->catalog, &c->match->facts, c->match->stack);
 }
 
 static const char *stack_need(struct comparison *c)
 {
-    const char *name = stack_name(c->match->stack), *ranges = record_get(c->profile, "version");
+    const char *name = stack_name(c->match->stack), *ranges = record_get(c->profile, KEY_VERSION);
     if (!profile_is_good(c->profile))
         return bad_stack_need(c, name, ranges);
     const char *need = c->installed ? installed_version_need(c, name, ranges) : NULL;
@@ -208,12 +207,13 @@ static void compare_stack(struct comparison *c)
     const char *ours = c->installed         ? text_or(c->installed->version, "installed")
                        : c->host->imaginary ? NULL
                                             : "not installed";
-    add_line(c, stack_name(c->match->stack), ours, needs_and_tested(c->profile, "version"), stack_need(c));
+    add_line(c, stack_name(c->match->stack), ours,
+             needs_and_tested(c->profile, KEY_VERSION, KEY_VERSION_TESTED), stack_need(c));
 }
 
 static void compare_variables(struct comparison *c)
 {
-    FOR_EACH (assignment, record_words_if(&c->match->facts, c->profile, "variable")) {
+    FOR_EACH (assignment, record_words_if(&c->match->facts, c->profile, KEY_VARIABLE)) {
         const char *name = text_before(assignment, "="), *value = assignment_get(c->host->variables, name);
         bool differs = !c->host->imaginary && !host_has_variable(c->host, assignment);
         add_line(c, name, c->host->imaginary ? NULL : text_or(value, "unset"), text_after(assignment, "="),
@@ -225,8 +225,8 @@ static void compare_parameters(struct comparison *c)
 {
     /* A parameter that only picks the kernel driver has done its job once that driver is bound. */
     const struct record *driver = catalog_find(c->host->catalog, RECORD_DRIVER, c->gpu->driver);
-    struct text_list moot = record_words_if(&c->match->facts, driver, "takeover"), missing = {0};
-    struct text_list wanted = record_words_if(&c->match->facts, c->profile, "parameter");
+    struct text_list moot = record_words_if(&c->match->facts, driver, KEY_TAKEOVER), missing = {0};
+    struct text_list wanted = record_words_if(&c->match->facts, c->profile, KEY_PARAMETER);
     FOR_EACH (parameter, wanted)
         if (!list_has_text(c->host->parameters, parameter) && !list_has_text(moot, parameter))
             list_add(&missing, parameter);
@@ -245,7 +245,7 @@ static void compare_parameters(struct comparison *c)
 
 static void compare_requirements(struct comparison *c)
 {
-    FOR_EACH (requirement, record_values_if(&c->match->facts, c->profile, "requires")) {
+    FOR_EACH (requirement, record_values_if(&c->match->facts, c->profile, KEY_REQUIRES)) {
         enum tristate met = strcasecmp(requirement, "resizable-bar") == 0 ? c->gpu->resizable_bar : UNKNOWN;
         if (met != YES)
             advise_requirement(&c->match->steps, requirement);
@@ -271,7 +271,7 @@ static bool escape_holds(const struct comparison *c, const char *way)
 
 static void compare_escapes(struct comparison *c)
 {
-    FOR_EACH (way, record_values(c->profile, "unless")) {
+    FOR_EACH (way, record_values(c->profile, KEY_UNLESS)) {
         bool holds = escape_holds(c, way);
         add_line(c, "unless", holds ? "yes" : "no", way,
                  holds ? text_format("it does not apply with %s", way) : NULL);
@@ -280,7 +280,7 @@ static void compare_escapes(struct comparison *c)
 
 static void compare_neighbours(struct comparison *c)
 {
-    struct text_list wanted = record_items(c->profile, "beside");
+    struct text_list wanted = record_items(c->profile, KEY_BESIDE);
     const char *found = NULL;
     FOR_EACH (model, c->host->models)
         if (model != c->gpu->model && model_is_any(model, wanted))
@@ -307,16 +307,16 @@ struct match *match_profile(const struct match_host *host, const struct match_gp
 {
     struct match *match = NEW(struct match);
     match->profile = profile;
-    match->stack = catalog_find(host->catalog, RECORD_STACK, record_get(profile, "stack"));
+    match->stack = catalog_find(host->catalog, RECORD_STACK, record_get(profile, KEY_STACK));
     match->tier = TIER_THIS_DISTRO;
     struct comparison comparison = {host, gpu, profile, host_installed(host, match->stack), match};
     const char *version = comparison.installed ? comparison.installed->version : NULL;
     /* A version that the profile rules out is to be replaced, so its conditions are about the tested one. */
-    if (version_need("", version, record_get(profile, "version")))
+    if (version_need("", version, record_get(profile, KEY_VERSION)))
         version = NULL;
     match->facts =
         (struct condition_facts){&host->distro, host->kernel, gpu->model, gpu->driver,
-                                 text_or(version, version_prefix(record_get(profile, "version_tested")))};
+                                 text_or(version, version_prefix(record_get(profile, KEY_VERSION_TESTED)))};
     FOR_EACH_ROW (compare, comparisons)
         (*compare)(&comparison);
     match->fits = !match->needs.count;

@@ -68,7 +68,7 @@ bool profile_covers(const struct record *profile, const struct gpu_model *model)
 /* False for a known-bad profile. */
 bool profile_is_good(const struct record *profile);
 /* Whether it is maintained, by the profile's word or else the stack's. */
-const char *profile_status(const struct record *profile, const struct record *stack);
+enum upkeep profile_status(const struct record *profile, const struct record *stack);
 /* NULL if the stack is not installed. */
 const struct installed_stack *host_installed(const struct match_host *host, const struct record *stack);
 

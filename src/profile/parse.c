@@ -98,7 +98,7 @@ static bool open_section(struct parser *parser, const char *section)
 {
     struct text_list words = text_split(text_lower(section), " \t");
     struct record *record = NEW(struct record);
-    *record = (struct record){.kind = schema_kind(list_first(words)),
+    *record = (struct record){.kind = record_kind_named(list_first(words)),
                               .id = list_last(words),
                               .file = parser->file->name,
                               .builtin = parser->file->builtin,
@@ -122,7 +122,7 @@ static bool read_format(struct parser *parser, const char *value)
 static void split_condition(struct record_entry *entry)
 {
     const char *word = strcasestr(entry->value, " if ");
-    if (!word || (entry->rule->flags & KEY_CONDITIONAL) != KEY_CONDITIONAL)
+    if (!word || (entry->rule->flags & RULE_CONDITIONAL) != RULE_CONDITIONAL)
         return;
     entry->condition = text_lower(word + strlen(" if "));
     entry->value = text_trim(mem_copy(entry->value, (size_t)(word - entry->value)));
@@ -135,7 +135,7 @@ static bool add_entry(struct parser *parser, struct record *record, const char *
         return reject(parser, parser->line, text_format("unknown key '%s'", key));
     if (!*value)
         return reject(parser, parser->line, text_format("'%s' has no value", key));
-    if (!(rule->flags & KEY_REPEATS) && record_get(record, key))
+    if (!(rule->flags & RULE_REPEATS) && record_get(record, rule->key))
         return reject(parser, parser->line, text_format("'%s' is given twice", key));
     char *copy = schema_folds_case(rule) ? text_lower(value) : text_copy(value);
     for (char *tab = copy; (tab = strchr(tab, '\t'));)
@@ -187,7 +187,7 @@ static int read_pair(void *context, const char *section, const char *name, const
     if (!parser->open)
         return reject(parser, parser->line, text_format("'%s' comes before any [section]", key));
     const struct key_rule *rule = schema_rule(parser->open->kind, key);
-    if (rule && !(rule->flags & KEY_VERBATIM))
+    if (rule && !(rule->flags & RULE_VERBATIM))
         value = bare_value(value, schema_may_hold_hash(rule));
     return add_entry(parser, parser->open, key, value);
 }

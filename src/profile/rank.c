@@ -15,12 +15,11 @@ static struct ranked *rank(const struct match *match)
 {
     const struct record *profile = match->profile;
     struct ranked *ranked = NEW(struct ranked);
-    *ranked = (struct ranked){
-        match,
-        {(int)match->tier, schema_rank(RECORD_PROFILE, "status", profile_status(profile, match->stack)),
-         schema_rank(RECORD_PROFILE, "evidence", record_get(profile, "evidence")),
-         record_flag(profile, "inferred"), schema_rank(RECORD_PROFILE, "shown", record_get(profile, "shown")),
-         (int)match->distro_fit, (int)match->needs.count}};
+    *ranked = (struct ranked){match,
+                              {(int)match->tier, (int)profile_status(profile, match->stack),
+                               (int)record_choice(profile, KEY_EVIDENCE), record_flag(profile, KEY_INFERRED),
+                               (int)record_choice(profile, KEY_SHOWN), (int)match->distro_fit,
+                               (int)match->needs.count}};
     return ranked;
 }
 
@@ -37,8 +36,8 @@ static int compare_ranks(const struct ranked *a, const struct ranked *b)
     int order = rank_compare_keys(a->keys, b->keys, COUNT_OF(a->keys));
     if (order)
         return order;
-    int newer = strverscmp(text_or(record_get(b->match->profile, "version_tested"), ""),
-                           text_or(record_get(a->match->profile, "version_tested"), ""));
+    int newer = strverscmp(text_or(record_get(b->match->profile, KEY_VERSION_TESTED), ""),
+                           text_or(record_get(a->match->profile, KEY_VERSION_TESTED), ""));
     return newer ? newer : strcmp(a->match->profile->id, b->match->profile->id);
 }
 

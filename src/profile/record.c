@@ -7,11 +7,11 @@ static struct record_entry_list entries_of(const struct record *record)
     return record ? record->entries : (struct record_entry_list){0};
 }
 
-struct record_entry_list record_entries(const struct record *record, const char *key)
+struct record_entry_list record_entries(const struct record *record, enum key key)
 {
     struct record_entry_list entries = {0};
     FOR_EACH (entry, entries_of(record))
-        if (text_equal(entry->key, key))
+        if (entry->key == key)
             list_add(&entries, entry);
     return entries;
 }
@@ -21,20 +21,26 @@ const char *record_id(const struct record *record)
     return record ? record->id : NULL;
 }
 
-const char *record_get(const struct record *record, const char *key)
+const char *record_get(const struct record *record, enum key key)
 {
     FOR_EACH (entry, entries_of(record))
-        if (text_equal(entry->key, key))
+        if (entry->key == key)
             return entry->value;
     return NULL;
 }
 
-bool record_flag(const struct record *record, const char *key)
+unsigned record_choice(const struct record *record, enum key key)
 {
-    return text_equal(record_get(record, key), "yes");
+    const struct record_entry *entry = list_first(record_entries(record, key));
+    return entry ? (unsigned)list_find_text(entry->rule->choices(), entry->value) : 0;
 }
 
-struct text_list record_values(const struct record *record, const char *key)
+bool record_flag(const struct record *record, enum key key)
+{
+    return record_get(record, key) && record_choice(record, key) == FLAG_YES;
+}
+
+struct text_list record_values(const struct record *record, enum key key)
 {
     struct text_list values = {0};
     FOR_EACH (entry, record_entries(record, key))
@@ -42,7 +48,7 @@ struct text_list record_values(const struct record *record, const char *key)
     return values;
 }
 
-struct text_list record_items(const struct record *record, const char *key)
+struct text_list record_items(const struct record *record, enum key key)
 {
     struct text_list items = {0};
     FOR_EACH (value, record_values(record, key))

@@ -1,33 +1,18 @@
 /* One [kind id] section of a profile file. keys/ says which keys each kind has. */
 #pragma once
 
-#include "util/list.h"
+#include "profile/keys/keys.h"
 
 /* The first word of a section's name. */
-enum record_kind {
-    RECORD_PROFILE,
-    RECORD_STACK,
-    RECORD_FAMILY,
-    RECORD_CHIP,
-    RECORD_VENDOR,
-    RECORD_DRIVER,
-    RECORD_DISTRO,
-    RECORD_SYSTEM,
-    RECORD_ERROR,
-    RECORD_PROGRAM,
-    RECORD_SUPPORTS,
-    RECORD_RELEASE,
-    RECORD_SHIPS,
-    RECORD_RETIRED,
-    RECORD_KINDS
-};
-
-struct key_rule;
+WORD_ENUM(record_kind, RECORD_KINDS, RECORD_PROFILE, RECORD_STACK, RECORD_FAMILY, RECORD_CHIP, RECORD_VENDOR,
+          RECORD_DRIVER, RECORD_DISTRO, RECORD_SYSTEM, RECORD_ERROR, RECORD_PROGRAM, RECORD_SUPPORTS,
+          RECORD_RELEASE, RECORD_SHIPS);
 
 /* One "key = value" line, with its condition. */
 struct record_entry {
     const struct key_rule *rule;
-    const char *key, *value;
+    enum key key;
+    const char *value;
     const char *condition; /* what followed " if ", or NULL */
     int line;
 };
@@ -46,14 +31,16 @@ struct record {
 LIST_TYPE(record_list, const struct record);
 
 /* A NULL record has no entries. */
-struct record_entry_list record_entries(const struct record *record, const char *key);
+struct record_entry_list record_entries(const struct record *record, enum key key);
 /* NULL for a NULL record. */
 const char *record_id(const struct record *record);
 /* The key's first value, or NULL. */
-const char *record_get(const struct record *record, const char *key);
+const char *record_get(const struct record *record, enum key key);
+/* The value of a key that has choices, in their enum. A missing key gives the first choice. */
+unsigned record_choice(const struct record *record, enum key key);
 /* Whether the key says yes. */
-bool record_flag(const struct record *record, const char *key);
+bool record_flag(const struct record *record, enum key key);
 /* Every value of a repeated key, whatever its condition. */
-struct text_list record_values(const struct record *record, const char *key);
+struct text_list record_values(const struct record *record, enum key key);
 /* The same, split at commas. */
-struct text_list record_items(const struct record *record, const char *key);
+struct text_list record_items(const struct record *record, enum key key);

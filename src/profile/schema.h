@@ -4,14 +4,10 @@
 #include "profile/keys/keys.h"
 #include "profile/record.h"
 
-/* RECORD_KINDS for an unknown name. */
-enum record_kind schema_kind(const char *name);
-/* Ends in a rule with no key. */
+/* Ends in a rule for KEYS. */
 const struct key_rule *schema_rules(enum record_kind kind);
 /* NULL for a key that such a section does not have. */
 const struct key_rule *schema_rule(enum record_kind kind, const char *key);
-/* The place of `value` among the key's choices, which are listed best first. */
-int schema_rank(enum record_kind kind, const char *key, const char *value);
 /* Whether letter case makes no difference in its value. */
 bool schema_folds_case(const struct key_rule *rule);
 /* Whether a '#' can be part of its value. */

@@ -17,14 +17,14 @@ static bool holds_library(struct text_list globs, const char *path)
 static int resemblance(const struct record *stack, const char *icd_file, const char *library,
                        const char *resolved)
 {
-    struct text_list libraries = record_items(stack, "libraries"),
-                     directories = record_items(stack, "directories");
+    struct text_list libraries = record_items(stack, KEY_LIBRARIES),
+                     directories = record_items(stack, KEY_DIRECTORIES);
     bool by_library = names_library(libraries, library) || names_library(libraries, resolved);
     bool by_directory =
         by_library && (holds_library(directories, library) || holds_library(directories, resolved));
-    if (!by_directory && record_flag(stack, "only_in_directories"))
+    if (!by_directory && record_flag(stack, KEY_ONLY_IN_DIRECTORIES))
         return 0;
-    return 4 * by_directory + 2 * by_library + text_matches_any(icd_file, record_items(stack, "icd_files"));
+    return 4 * by_directory + 2 * by_library + text_matches_any(icd_file, record_items(stack, KEY_ICD_FILES));
 }
 
 const struct record *stack_identify(const struct catalog *catalog, const char *icd_file, const char *library,
@@ -44,22 +44,22 @@ const struct record *stack_identify(const struct catalog *catalog, const char *i
 
 bool stack_is_called(const struct record *stack, const char *name)
 {
-    return stack && (text_equal(stack->id, name) || list_has_text(record_items(stack, "aliases"), name));
+    return stack && (text_equal(stack->id, name) || list_has_text(record_items(stack, KEY_ALIASES), name));
 }
 
 bool stack_serves_no_gpu(const struct record *stack)
 {
-    return !text_equal(text_or(record_get(stack, "kind"), "gpu"), "gpu");
+    return record_choice(stack, KEY_KIND) != STACK_GPU;
 }
 
 bool stack_is_abandoned(const struct record *stack)
 {
-    return text_equal(record_get(stack, "status"), "abandoned");
+    return record_choice(stack, KEY_STATUS) == UPKEEP_ABANDONED;
 }
 
 const char *stack_version_in_path(const struct record *stack, const char *path)
 {
-    FOR_EACH (marker, record_values(stack, "version_after")) {
+    FOR_EACH (marker, record_values(stack, KEY_VERSION_AFTER)) {
         const char *version = version_prefix(text_after(path, marker));
         /* A lone number is a soname's, not a release's. */
         if (text_contains(version, "."))
@@ -70,28 +70,28 @@ const char *stack_version_in_path(const struct record *stack, const char *path)
 
 bool stack_covers_vendor(const struct record *stack, const struct gpu_model *model)
 {
-    return list_has_text(record_items(stack, "vendors"), model->vendor_id);
+    return list_has_text(record_items(stack, KEY_VENDORS), model->vendor_id);
 }
 
 bool stack_accepts_driver(const struct record *stack, const char *kernel_driver)
 {
-    struct text_list drivers = record_items(stack, "kernel_drivers");
+    struct text_list drivers = record_items(stack, KEY_KERNEL_DRIVERS);
     return !kernel_driver || !drivers.count || list_has_text(drivers, kernel_driver);
 }
 
 bool stack_reads_variable(const struct record *stack, const char *name)
 {
-    return text_matches_any(name, record_items(stack, "variables"));
+    return text_matches_any(name, record_items(stack, KEY_VARIABLES));
 }
 
 const char *stack_opt_in(const struct record *stack, const struct condition_facts *facts, const char *name)
 {
-    return assignment_get(text_split(list_first(record_values_if(facts, stack, "opt_in")), " "), name);
+    return assignment_get(text_split(list_first(record_values_if(facts, stack, KEY_OPT_IN)), " "), name);
 }
 
 const char *stack_name(const struct record *stack)
 {
-    return text_or(record_get(stack, "name"), "an unknown stack");
+    return text_or(record_get(stack, KEY_NAME), "an unknown stack");
 }
 
 const char *stack_name_at(const struct record *stack, const char *version)

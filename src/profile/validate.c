@@ -200,9 +200,9 @@ static const char *value_problem(const struct catalog *catalog, enum value_type 
 
 static const char *entry_problem(const struct catalog *catalog, const struct record_entry *entry)
 {
-    const char *choices = entry->rule->choices;
-    if (choices && !list_has_text(text_split(choices, ","), entry->value))
-        return text_format("'%s' must be one of: %s", entry->key, choices);
+    word_set *choices = entry->rule->choices;
+    if (choices && !list_has_text(choices(), entry->value))
+        return text_format("'%s' must be one of: %s", key_word(entry->key), text_join(choices(), ", "));
     FOR_EACH (clause, condition_clauses(entry->condition)) {
         if (!clause->test || !*clause->argument)
             return "a condition is gpu, except, distro, kernel, version or driver, and a value";
@@ -213,14 +213,15 @@ static const char *entry_problem(const struct catalog *catalog, const struct rec
     return value_problem(catalog, entry->rule->type, entry->value);
 }
 
-static const char *missing_key(const struct record *record)
+/* KEYS if none is missing. */
+static enum key missing_key(const struct record *record)
 {
-    for (const struct key_rule *rule = schema_rules(record->kind); rule->key; rule++)
-        if ((rule->flags & KEY_REQUIRED) && !record_get(record, rule->key))
+    bool is_bad = record_choice(record, KEY_VERDICT) == PROFILE_BAD;
+    for (const struct key_rule *rule = schema_rules(record->kind); rule->key != KEYS; rule++)
+        if ((rule->flags & (is_bad ? RULE_REQUIRED | RULE_REQUIRED_IF_BAD : RULE_REQUIRED)) &&
+            !record_get(record, rule->key))
             return rule->key;
-    if (!text_equal(record_get(record, "verdict"), "bad"))
-        return NULL;
-    return !record_get(record, "symptom") ? "symptom" : !record_get(record, "way_out") ? "way_out" : NULL;
+    return KEYS;
 }
 
 struct profile_problem *record_validate(const struct catalog *catalog, const struct record *record)
@@ -230,7 +231,8 @@ struct profile_problem *record_validate(const struct catalog *catalog, const str
         if (problem)
             return profile_problem_new(record->file, entry->line, problem);
     }
-    const char *missing = missing_key(record);
-    return missing ? profile_problem_new(record->file, record->line, text_format("'%s' is missing", missing))
-                   : NULL;
+    enum key missing = missing_key(record);
+    return missing == KEYS ? NULL
+                           : profile_problem_new(record->file, record->line,
+                                                 text_format("'%s' is missing", key_word(missing)));
 }

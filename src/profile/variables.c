@@ -4,9 +4,10 @@
 #include "util/text.h"
 
 /* The keys of a stack whose values are assignments. */
-#define ASSIGNING_KEYS TEXTS("opt_in", "queue_remedy", "fp64_opt_in", "default_items", "other_items")
+static const enum key assigning_keys[] = {KEY_OPT_IN, KEY_QUEUE_REMEDY, KEY_FP64_OPT_IN, KEY_DEFAULT_ITEMS,
+                                          KEY_OTHER_ITEMS};
 
-static struct text_list words_under(const struct record *stack, const char *key)
+static struct text_list words_under(const struct record *stack, enum key key)
 {
     return text_split(text_join(record_values(stack, key), " "), " ");
 }
@@ -14,12 +15,12 @@ static struct text_list words_under(const struct record *stack, const char *key)
 struct text_list variables_named(const struct catalog *catalog)
 {
     struct text_list mentions = list_copy(catalog->variables), names = {0};
-    list_extend(&mentions, record_items(catalog_system(catalog), "public_variables"));
+    list_extend(&mentions, record_items(catalog_system(catalog), KEY_PUBLIC_VARIABLES));
     FOR_EACH (stack, catalog->records[RECORD_STACK]) {
-        FOR_EACH (key, ASSIGNING_KEYS)
-            list_extend(&mentions, words_under(stack, key));
-        list_extend(&mentions, record_values(stack, "setting"));
-        list_extend(&mentions, record_values(stack, "cache_variable"));
+        FOR_EACH_ROW (key, assigning_keys)
+            list_extend(&mentions, words_under(stack, *key));
+        list_extend(&mentions, record_values(stack, KEY_SETTING));
+        list_extend(&mentions, record_values(stack, KEY_CACHE_VARIABLE));
     }
     FOR_EACH (mention, mentions) {
         const char *name = text_before(mention, "= ");
@@ -29,7 +30,7 @@ struct text_list variables_named(const struct catalog *catalog)
     return names;
 }
 
-struct text_list stack_items(const struct record *stack, const char *key, const char *name)
+struct text_list stack_items(const struct record *stack, enum key key, const char *name)
 {
     struct text_list items = {0};
     FOR_EACH (assignment, words_under(stack, key))
@@ -59,10 +60,13 @@ struct text_list list_item_names(const char *value)
 
 static struct text_list known_items(const struct catalog *catalog, const char *name)
 {
+    bool is_list = catalog_is_list_variable(catalog, name);
     struct text_list items = {0};
-    FOR_EACH (stack, catalog->records[RECORD_STACK])
-        FOR_EACH (key, catalog_is_list_variable(catalog, name) ? ASSIGNING_KEYS : TEXTS("choices"))
-            list_extend(&items, stack_items(stack, key, name));
+    FOR_EACH (stack, catalog->records[RECORD_STACK]) {
+        list_extend(&items, LIST_IF(!is_list, stack_items(stack, KEY_CHOICES, name)));
+        FOR_EACH_ROW (key, assigning_keys)
+            list_extend(&items, LIST_IF(is_list, stack_items(stack, *key, name)));
+    }
     return items;
 }
 

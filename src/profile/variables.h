@@ -6,7 +6,7 @@
 /* The names that the data spells out, of drivers' and loaders' variables. */
 struct text_list variables_named(const struct catalog *catalog);
 /* What the stack's lines with this key give the list variable `name`, under any condition. */
-struct text_list stack_items(const struct record *stack, const char *key, const char *name);
+struct text_list stack_items(const struct record *stack, enum key key, const char *name);
 /* The items of a list variable's value, with their device numbers: "iris:1,radeonsi:0,2" has two. */
 struct text_list list_items(const char *value);
 /* The same without the numbers. */

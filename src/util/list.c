@@ -37,12 +37,17 @@ char **list_to_vector(struct text_list list)
     return vector;
 }
 
+size_t list_find_text(struct text_list list, const char *text)
+{
+    size_t at = text ? 0 : list.count;
+    while (at < list.count && strcmp(list.items[at], text) != 0)
+        at++;
+    return at;
+}
+
 bool list_has_text(struct text_list list, const char *text)
 {
-    FOR_EACH (other, list)
-        if (text && strcmp(other, text) == 0)
-            return true;
-    return false;
+    return list_find_text(list, text) < list.count;
 }
 
 void list_add_new_text(struct text_list *list, const char *text)

@@ -4,7 +4,7 @@
 #include "watch/excuses.h"
 #include "watch/hindrance.h"
 
-static const struct gpu_verdict_doc *verdict(const struct known_gpu_doc *gpu, const char *state, bool ok,
+static const struct gpu_verdict_doc *verdict(const struct known_gpu_doc *gpu, enum gpu_state state, bool ok,
                                              const char *rest)
 {
     return MAKE(gpu_verdict_doc, .address = gpu->address, .name = gpu->name, .state = state, .ok = ok,
@@ -30,19 +30,19 @@ static const struct gpu_verdict_doc *judge_present(const struct comparison *comp
     known =
         known_gpu_as_once_named(known, gpu_name_among(gpu, test_devices(comparison->test)), before, recorded);
     if (state_serves(comparison->now, known))
-        return verdict(known, "passed", true, "passes");
+        return verdict(known, STATE_PASSED, true, "passes");
     const char *excuse =
         state_serves(before, recorded) ? NULL : why_not_expected(comparison->test->machine, gpu, recorded);
     if (excuse)
-        return verdict(known, "not-expected", true, excuse);
+        return verdict(known, STATE_NOT_EXPECTED, true, excuse);
     bool is_lost = recorded && DOC_FIND(comparison->lost, gpu, recorded->address);
     if (!is_lost && gpu_only_sleeps(comparison->test, gpu))
-        return verdict(known, "asleep", true, "is asleep, and was not tested");
+        return verdict(known, STATE_ASLEEP, true, "is asleep, and was not tested");
     const char *busy = gpu_busy_text(comparison->test, gpu);
     if (busy)
-        return MAKE(gpu_verdict_doc, .address = known->address, .name = known->name, .state = "busy",
+        return MAKE(gpu_verdict_doc, .address = known->address, .name = known->name, .state = STATE_BUSY,
                     .summary = busy);
-    return verdict(known, "failed", false,
+    return verdict(known, STATE_FAILED, false,
                    text_format("%s: %s", is_lost ? "has stopped working" : "does not work",
                                gpu_hindrance(comparison->test, gpu)));
 }
@@ -52,8 +52,8 @@ struct gpu_verdict_doc_list all_gpus_judge(const struct comparison *comparison)
     const struct state_doc *before = comparison->best.state, *now = comparison->now;
     struct gpu_verdict_doc_list verdicts = {0};
     FOR_EACH (gpu, state_gpus_vanished(before, now))
-        list_add(&verdicts, verdict(known_gpu_as_once_named(gpu, gpu->name, before, gpu), "vanished", false,
-                                    "has vanished from the bus"));
+        list_add(&verdicts, verdict(known_gpu_as_once_named(gpu, gpu->name, before, gpu), STATE_VANISHED,
+                                    false, "has vanished from the bus"));
     for (size_t i = 0; i < now->gpus.count; i++)
         list_add(&verdicts,
                  judge_present(comparison, comparison->test->machine->gpus.items[i], now->gpus.items[i]));

@@ -98,7 +98,7 @@ struct fact_doc *fact_of_variable(const struct catalog *catalog, const char *nam
 static bool is_about_gpus(const struct catalog *catalog, const char *name)
 {
     FOR_EACH (stack, catalog->records[RECORD_STACK])
-        FOR_EACH (module, record_items(stack, "kernel_drivers"))
+        FOR_EACH (module, record_items(stack, KEY_KERNEL_DRIVERS))
             if (text_equal(text_before(name, "._-"), module))
                 return true;
     return text_matches_any(name, TEXTS("nomodeset", "*blacklist", "*iommu*", "pci", "pci?stub.*", "vfio*"));

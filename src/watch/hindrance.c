@@ -35,7 +35,7 @@ static bool load_could_cause(const struct catalog *catalog, const struct failure
 {
     return state->outcome == OUTCOME_TIMED_OUT ||
            catalog_error_in(catalog, "no-room-on-device", state->error) ||
-           (state->outcome != OUTCOME_CRASHED && !text_equal(state->step, "build"));
+           (state->outcome != OUTCOME_CRASHED && state->step != STAGE_BUILD);
 }
 
 const char *gpu_busy_text(const struct test *test, const struct gpu *gpu)

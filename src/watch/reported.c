@@ -67,11 +67,11 @@ static void add_devices(struct state_doc *state, const struct catalog *catalog,
                         const struct report_doc *report)
 {
     const struct result_doc *together = report->doctor->test->together->result;
-    bool ended_well = !list_has_text(TEXTS("crashed", "timed-out", "load-failed"), together->state->outcome);
+    bool ended_well = outcome_lists_devices(together->state->outcome);
     FOR_EACH (device, LIST_IF(ended_well, together->devices)) {
         const struct icd_doc *icd = icd_of(report, device);
         const char *library = device->facts->library;
-        if (text_equal(device->state->outcome, "passed"))
+        if (device->state->outcome == OUTCOME_PASSED)
             list_add(&state->devices,
                      MAKE(good_device_doc, .name = device->facts->name, .type = device->facts->type,
                           .driver = icd ? driver_of(icd) : library_driver(catalog, library),

@@ -14,13 +14,14 @@ test_rusticl_lists_the_radeon_only_with_rusticl_enable() {
     lists rusticl.icd=$RADEON
 }
 
-test_the_shipped_profile_makes_rusticl_list_the_radeon() {
+test_a_profile_makes_rusticl_list_the_radeon() {
     new_real_machine
+    rusticl_profile radeon 'amd-gcn*' radeonsi
     real_radeon 67df polaris10
     register rusticl
     remember
     # Nothing passes here, so only --force keeps the change.
-    expect '0|1' as-sudo oclctl profile apply rusticl-amd-debian-13 --yes --force --json
+    expect '0|1' as-sudo oclctl profile apply radeon --yes --force --json
     assert_json '.changed and .result != "confirmed"'
     lists rusticl.icd=$RADEON
     expect '0|1' as-sudo oclctl undo

@@ -35,13 +35,14 @@ test_the_help_opens_with_the_five_commands_that_most_users_need() {
 
 test_without_a_terminal_nothing_waits_and_nothing_is_drawn() {
     new_machine
+    rusticl_profile radeon 'amd-gcn*' radeonsi
     gpu 03 1002:67df amdgpu
     rusticl needs_env=RUSTICL_ENABLE=radeonsi
     # Like the stdin of `ssh host oclctl`: open, and silent for ever.
     mkfifo silent
     exec 3<>silent
     local request
-    for request in 0: 0:status 1:test 1:doctor 2:fix '2:profile apply rusticl-amd-debian-13' '0:fix --yes' 0:test \
+    for request in 0: 0:status 1:test 1:doctor 2:fix '2:profile apply radeon' '0:fix --yes' 0:test \
         0:report '0:profile match' '0:profile save mine' '0:run rusticl -- true' '0:disable rusticl' \
         '0:use rusticl' 0:history 0:undo; do
         # shellcheck disable=SC2086 # a request is several words

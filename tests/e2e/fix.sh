@@ -147,9 +147,10 @@ test_a_plan_that_has_changed_meanwhile_is_not_written() {
 
 test_the_question_says_that_the_rehearsal_failed() {
     new_machine
+    rusticl_profile radeon 'amd-gcn*' radeonsi
     gpu 03 1002:67df amdgpu
     rusticl fault=no-devices
-    asked 'oclctl profile apply rusticl-amd-debian-13 --force'
+    asked 'oclctl profile apply radeon --force'
     assert_says 'The rehearsal failed'
     refute_says 'rehearsal passed'
 }

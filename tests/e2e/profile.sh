@@ -106,15 +106,10 @@ test_another_distro_is_never_the_advice() {
     refute_says 'Move to'
 }
 
-test_the_ids_of_replaced_profiles_still_work() {
+test_an_unknown_id_points_to_what_replaces_it() {
     new_tree
-    distro debian 13 6.12.0
-    gpu 03 1002:67df amdgpu
-    rusticl
-    expect 0 oclctl profile show rusticl-amd-debian-13 --json
-    assert_json '.id == "rusticl-amd-debian-13" and .stack == "rusticl" and .verdict == "good" and (.source | length > 0)'
-    expect 0 oclctl profile apply rusticl-amd-debian-13 --yes
-    assert_file "$ROOT/etc/environment" RUSTICL_ENABLE=radeonsi
+    expect 2 oclctl profile apply rusticl-amd-debian-12 --yes
+    assert_says "'oclctl profile match' recommends a driver"
 }
 
 test_list_and_show_give_the_evidence() {
@@ -149,15 +144,16 @@ test_a_users_file_overrides_etc_by_id() {
 
 test_apply_asks_and_then_sets_the_icd_and_its_variable() {
     new_machine
+    rusticl_profile radeon 'amd-gcn*' radeonsi
     distro debian 13 6.12.0
     gpu 03 1002:67df amdgpu
     rusticl needs_env=RUSTICL_ENABLE=radeonsi
     mv "$VENDORS"/rusticl.icd{,.disabled}
     remember
-    expect 2 as-sudo oclctl profile apply rusticl-amd-debian-13
+    expect 2 as-sudo oclctl profile apply radeon
     assert_says --yes
     assert_unchanged
-    expect 0 as-sudo oclctl profile apply rusticl-amd-debian-13 --yes --json
+    expect 0 as-sudo oclctl profile apply radeon --yes --json
     assert_json '.result == "confirmed"'
     assert_works 'rusticl|'
     expect 0 as-sudo oclctl undo
@@ -166,20 +162,22 @@ test_apply_asks_and_then_sets_the_icd_and_its_variable() {
 
 test_apply_keeps_the_gpu_that_a_build_lists_unasked() {
     new_machine
+    rusticl_profile radeon 'amd-gcn*' radeonsi
     distro debian 13 6.12.0
     gpu 03 8086:9a49 i915
     gpu 04 1002:67df amdgpu
     rusticl vendor=0x8086
-    expect 0 as-sudo oclctl profile apply rusticl-amd-debian-13 --yes
+    expect 0 as-sudo oclctl profile apply radeon --yes
     assert_file /etc/environment RUSTICL_ENABLE=iris,radeonsi
 }
 
 test_apply_prints_what_it_cannot_do_itself() {
     new_tree
+    rusticl_profile radeon 'amd-gcn*' radeonsi
     distro debian 13 6.12.0
     gpu 03 1002:67df amdgpu
     remember
-    expect 1 oclctl profile apply rusticl-amd-debian-13 --yes
+    expect 1 oclctl profile apply radeon --yes
     assert_says 'sudo apt install mesa-opencl-icd'
     expect 2 oclctl profile apply rocm-gcn1 --yes
     assert_unchanged

@@ -96,7 +96,7 @@ laptop() {
 test_every_command_keeps_a_sleeping_gpu_that_a_build_may_list_unasked() {
     laptop
     local request
-    for request in 'env set RUSTICL_ENABLE=iris' 'use rusticl' 'fix --yes' 'profile apply rusticl-intel-debian-13 --yes'; do
+    for request in 'env set RUSTICL_ENABLE=iris' 'use rusticl' 'fix --yes' 'profile apply intel --yes'; do
         # shellcheck disable=SC2086 # a request is several words
         as-sudo oclctl $request || true
         assert_file /etc/environment RUSTICL_ENABLE=radeonsi,iris

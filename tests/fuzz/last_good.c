@@ -1,6 +1,7 @@
 /* A record is anyone's text. Whatever it holds, it can be compared, and every change has two sides. */
 #include "fuzz.h"
 
+#include "watch/excuses.h"
 #include "watch/shifts.h"
 
 void fuzz_one(const char *data, size_t size)

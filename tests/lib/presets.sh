@@ -53,3 +53,9 @@ mesa_and_pro() {
         links=$PRO/libamd_comgr.so.2 calls=comgr
     icd amdocl-orca64.icd.disabled libamdocl-orca64.so
 }
+
+# rusticl_profile ID GPUS DRIVER: a good profile of this machine's own, which has Rusticl list those GPUs.
+rusticl_profile() {
+    put "/etc/oclctl/profiles/$1.ini" "[profile $1]" 'title = Rusticl' 'verdict = good' 'stack = rusticl' "gpus = $2" \
+        "variable = RUSTICL_ENABLE=$3" 'evidence = distro' 'shown = list' 'source = a test' 'date = 2026-12'
+}

@@ -17,6 +17,8 @@ static const char *type_text(const struct doc_field *field)
     static const char *const plain[] = {
         [DOC_TEXT] = "text",   [DOC_FLAG] = "true or false",  [DOC_NUMBER] = "number",
         [DOC_REAL] = "number", [DOC_TEXTS] = "list of texts", [DOC_ANY] = "object"};
+    if (field->words)
+        return text_format("`%s`", text_join(list_tail(field->words(), field->zero_is_null), "`, `"));
     if (!field->type)
         return plain[field->kind];
     return text_format("%s[%s](#%s)", field->kind == DOC_OBJECTS ? "list of " : "", field->type()->title,

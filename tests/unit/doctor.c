@@ -20,7 +20,7 @@ static const char *problems(void)
     struct text_list texts = {0};
     FOR_EACH (finding, examine()->findings)
         if (finding->severity != SEVERITY_NOTE)
-            list_add(&texts, text_format("%s%s%s", finding_name(finding->id), finding->fixable ? ": " : "",
+            list_add(&texts, text_format("%s%s%s", finding_id_word(finding->id), finding->fixable ? ": " : "",
                                          finding->fixable ? steps_text(finding->steps) : ""));
     return text_join(texts, "|");
 }

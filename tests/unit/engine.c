@@ -32,7 +32,7 @@ static const struct change_doc *make(struct change change, enum step_kind kind, 
 
 static const char *enable_rocm(struct change change)
 {
-    return make(change, STEP_ENABLE, "amdocl64.icd")->result;
+    return change_result_word(make(change, STEP_ENABLE, "amdocl64.icd")->result);
 }
 
 /* Rusticl works, and ROCm is off. */
@@ -118,7 +118,8 @@ TEST(turning_off_the_last_driver_is_kept_and_not_called_confirmed)
     new_world();
     add_gpu();
     add_rocm();
-    assert_string_equal(make((struct change){0}, STEP_DISABLE, "amdocl64.icd")->result, "unconfirmed");
+    assert_string_equal(change_result_word(make((struct change){0}, STEP_DISABLE, "amdocl64.icd")->result),
+                        "unconfirmed");
     assert_state(false, 1);
 }
 
@@ -142,12 +143,13 @@ TEST(a_change_that_was_cut_short_is_rolled_back_by_the_next)
 {
     new_world();
     with_rocm_off();
-    assert_string_equal(make((struct change){0}, STEP_READABLE, "rusticl.icd")->result, "unchanged");
+    assert_string_equal(change_result_word(make((struct change){0}, STEP_READABLE, "rusticl.icd")->result),
+                        "unchanged");
     struct step_list steps = LIST_OF(step_list, step_new(STEP_ENABLE, "amdocl64.icd", NULL));
     struct entry_head_doc head = {.time = "",
                                   .user = "",
                                   .command = "oclctl enable",
-                                  .result = "confirmed",
+                                  .result = CHANGE_CONFIRMED,
                                   .steps = steps_describe(steps)};
     struct transaction cut_short = {
         &world.tree, .entry = {.head = head, .edits = predict_quietly(read_machine(), steps)->tree.edits}};

@@ -3,7 +3,6 @@
 
 #include "profile/load.h"
 #include "profile/rank.h"
-#include "profile/retired.h"
 
 #include <stdlib.h>
 
@@ -74,21 +73,29 @@ static const char *steps_text(struct advice_list steps)
     return json_dumps(finding_doc_write(MAKE(finding_doc, .advice = advice_describe(steps))), 0);
 }
 
-/* The steps of a profile that says nothing but its stack. */
+/* A good profile for Hopper that says nothing else but its stack. */
+static const struct record *bare_profile(const char *stack)
+{
+    const char *text =
+        text_format("[profile bare]\nverdict = good\nevidence = distro\ngpus = nvidia-hopper\nstack = %s\n", stack);
+    struct record_list records = {0};
+    assert_null(profile_parse(
+        MAKE(profile_file, .name = "bare.ini", .data = text, .size = strlen(text), .builtin = true),
+        &records));
+    return list_first(records);
+}
+
 static const char *stack_advice(const char *pci_id, const char *release, const char *stack)
 {
     const struct scene *scene = scene_of(pci_id, release, NULL);
-    struct record profile = {RECORD_PROFILE, "bare", .builtin = true};
-    list_add(&profile.entries, MAKE(record_entry, .key = "verdict", .value = "good"));
-    list_add(&profile.entries, MAKE(record_entry, .key = "stack", .value = stack));
-    return steps_text(match_profile(&scene->host, &scene->gpu, &profile)->steps);
+    return steps_text(match_profile(&scene->host, &scene->gpu, bare_profile(stack))->steps);
 }
 
 static const char *opt_ins(const char *pci_id, const char *driver, const char *stack)
 {
     const struct scene *scene = scene_of(pci_id, UBUNTU_24, driver);
     struct condition_facts facts = {&scene->host.distro, scene->host.kernel, &scene->model, driver, NULL};
-    return text_join(record_values_if(&facts, find(scene, RECORD_STACK, stack), "opt_in"), "|");
+    return text_join(record_values_if(&facts, find(scene, RECORD_STACK, stack), KEY_OPT_IN), "|");
 }
 
 TEST(an_r5_m330_gets_rusticl_and_never_rocm)
@@ -118,7 +125,7 @@ TEST(kepler_gets_470_and_no_later_branch)
 {
     FOR_EACH (release, EVERY_DISTRO) {
         const struct scene *scene = scene_of("10de:1180", release, NULL);
-        assert_string_equal(record_get(best(scene)->profile, "version"), "470");
+        assert_string_equal(record_get(best(scene)->profile, KEY_VERSION), "470");
         FOR_EACH (match, ranked(scene))
             FOR_EACH (step, match->steps)
                 if (step->kind == ADVICE_PACKAGE && step->command)
@@ -163,7 +170,7 @@ TEST(a_real_machine_is_told_what_differs_until_it_fits)
 TEST(an_installed_version_that_cannot_serve_the_gpu_does_not_fit)
 {
     struct scene *scene = scene_of("10de:2335", UBUNTU_24, "nvidia");
-    const struct record *profile = retired_profile(scene->host.catalog, "nvidia-580-turing-hopper-ubuntu");
+    const struct record *profile = bare_profile("nvidia");
     install(scene, "nvidia", "535.261.03");
     assert_contains(text_join(match_profile(&scene->host, &scene->gpu, profile)->needs, "|"),
                     "needs 550 or later");

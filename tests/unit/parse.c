@@ -30,8 +30,9 @@ static const char *meaning(const char *text)
     assert_string_equal(first_problem(catalog), "none");
     struct text_list entries = {0};
     FOR_EACH (entry, catalog_find(catalog, RECORD_PROFILE, "mine")->entries)
-        list_add(&entries, text_format("%s=%s?%s", entry->key, text_join(text_split(entry->value, ", "), ","),
-                                       text_join(text_split(entry->condition, " "), " ")));
+        list_add(&entries,
+                 text_format("%s=%s?%s", key_word(entry->key), text_join(text_split(entry->value, ", "), ","),
+                             text_join(text_split(entry->condition, " "), " ")));
     return text_join(entries, "\n");
 }
 

@@ -4,7 +4,6 @@
 #include "profile/load.h"
 #include "profile/recommend/steps.h"
 #include "profile/recommend/supports.h"
-#include "profile/retired.h"
 #include "profile/validate.h"
 
 #include <stdlib.h>
@@ -151,7 +150,7 @@ TEST(nearly_every_common_pair_has_an_answer_with_sources_on_both_sides)
                 assert_contains(recommend_why_none(&scene->query), "These do");
             FOR_EACH (
                 row, LIST_OF(record_list, first ? first->support : NULL, first ? first->shipment->row : NULL))
-                assert_true(list_has_text(best(scene)->sources, record_get(row, "source")));
+                assert_true(list_has_text(best(scene)->sources, record_get(row, KEY_SOURCE)));
         }
     }
     assert_in_range(answered, 170, 189);
@@ -164,7 +163,7 @@ TEST(every_family_is_served_or_is_known_not_to_be)
         struct gpu_model model = {.pci_id = chip->id,
                                   .chip = chip,
                                   .family =
-                                      catalog_find(built_in(), RECORD_FAMILY, record_get(chip, "family"))};
+                                      catalog_find(built_in(), RECORD_FAMILY, record_get(chip, KEY_FAMILY))};
         list_add(&served, supports_for(built_in(), &model, NULL).count ? model.family->id : NULL);
     }
     FOR_EACH (family, built_in()->records[RECORD_FAMILY])
@@ -314,16 +313,6 @@ TEST(a_new_release_is_one_file)
                         "rusticl 26.1");
 }
 
-TEST(every_retired_id_gives_a_valid_profile)
-{
-    FOR_EACH (retired, built_in()->records[RECORD_RETIRED]) {
-        assert_null(catalog_find(built_in(), RECORD_PROFILE, retired->id));
-        assert_null(record_validate(built_in(), retired_profile(built_in(), retired->id)));
-    }
-    assert_string_equal(record_get(retired_profile(built_in(), "rusticl-amd-debian-13"), "variable"),
-                        "RUSTICL_ENABLE=radeonsi");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -343,7 +332,6 @@ int main(void)
         cmocka_unit_test(a_repository_that_offers_the_package_is_configured),
         cmocka_unit_test(a_derivative_has_the_packages_of_its_base),
         cmocka_unit_test(a_new_release_is_one_file),
-        cmocka_unit_test(every_retired_id_gives_a_valid_profile),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -126,24 +126,22 @@ static inline enum outcome outcome_now(struct script *script, const struct reque
 
 static inline void play(struct probe_result *result, const struct script *script, enum outcome outcome)
 {
-    static const char *const names[OUTCOMES] = {
-        [OUTCOME_PASSED] = "passed", [OUTCOME_FAILED] = "failed", [OUTCOME_WRONG_RESULT] = "wrong-result"};
-    send_message(result, (struct message_doc){.probe = "platform", .name = script->file});
+    send_message(result, (struct message_doc){.probe = MESSAGE_PLATFORM, .name = script->file});
     if (outcome == OUTCOME_NO_DEVICES)
         return;
     struct device_facts_doc facts = {.name = text_format("device of %s", script->file),
                                      .platform = script->file,
                                      .type = script->gpu ? "gpu" : "cpu",
                                      .library = script->library};
-    send_message(result, (struct message_doc){.probe = "device",
+    send_message(result, (struct message_doc){.probe = MESSAGE_DEVICE,
                                               .device = MAKE(device_report_doc, .facts = &facts,
                                                              .vendor_id = script->gpu ? 0x1002 : 0,
                                                              .address = script->gpu)});
-    send_message(result, (struct message_doc){.probe = "step",
+    send_message(result, (struct message_doc){.probe = MESSAGE_STEP,
                                               .name = outcome == OUTCOME_WRONG_RESULT ? "verify" : "queue"});
-    if (names[outcome])
-        send_message(result, (struct message_doc){.probe = "tested",
-                                                  .state = MAKE(outcome_doc, .outcome = names[outcome])});
+    if (outcome < OUTCOME_CRASHED)
+        send_message(result, (struct message_doc){.probe = MESSAGE_TESTED,
+                                                  .state = MAKE(outcome_doc, .outcome = outcome)});
 }
 
 static inline void run_scripts(struct prober *prober, struct probe_list probes, size_t at_once)
@@ -159,10 +157,10 @@ static inline void run_scripts(struct prober *prober, struct probe_list probes, 
         if (probe->request.source == DRIVER_ALONE &&
             !DOC_FIND(world.scripts, library, list_first(probe->request.drivers)))
             send_message(probe->result,
-                         (struct message_doc){.probe = "failure",
-                                              .state = MAKE(outcome_doc, .outcome = "load-failed")});
+                         (struct message_doc){.probe = MESSAGE_FAILURE,
+                                              .state = MAKE(outcome_doc, .outcome = OUTCOME_LOAD_FAILED)});
         if (last < OUTCOME_CRASHED)
-            send_message(probe->result, (struct message_doc){.probe = "done"});
+            send_message(probe->result, (struct message_doc){.probe = MESSAGE_DONE});
         result_conclude(probe->result, last == OUTCOME_CRASHED ? 139 : 0, last == OUTCOME_TIMED_OUT);
         prober_note_result(prober, probe);
     }

@@ -24,9 +24,9 @@ TEST(every_file_parses_and_validates)
             assert_no_problem(record_validate(catalog, record));
     }
     FOR_EACH (chip, catalog->records[RECORD_CHIP]) {
-        const char *ids = text_or(record_get(chip, "ids"), record_get(chip, "ids_by_name"));
+        const char *ids = text_or(record_get(chip, KEY_IDS), record_get(chip, KEY_IDS_BY_NAME));
         const char *vendor =
-            record_get(catalog_find(catalog, RECORD_FAMILY, record_get(chip, "family")), "vendor");
+            record_get(catalog_find(catalog, RECORD_FAMILY, record_get(chip, KEY_FAMILY)), KEY_VENDOR);
         if (ids)
             assert_ptr_equal(
                 model_identify(catalog, (unsigned)strtoul(vendor, NULL, 16), (unsigned)strtoul(ids, NULL, 16))
@@ -53,12 +53,12 @@ TEST(a_profile_is_filed_under_its_verdict_and_id)
 {
     FOR_EACH (profile, catalog_load((struct profile_file_list){0})->records[RECORD_PROFILE]) {
         assert_string_equal(profile->file,
-                            text_format("profiles/%s/%s.ini", record_get(profile, "verdict"), profile->id));
-        assert_string_not_equal(record_get(profile, "evidence"), "local");
+                            text_format("profiles/%s/%s.ini", record_get(profile, KEY_VERDICT), profile->id));
+        assert_string_not_equal(record_get(profile, KEY_EVIDENCE), "local");
     }
 }
 
-static void claim_ids(json_t *owners, const char *vendor, const struct record *chip, const char *key)
+static void claim_ids(json_t *owners, const char *vendor, const struct record *chip, enum key key)
 {
     FOR_EACH (range, record_items(chip, key)) {
         unsigned long low = strtoul(range, NULL, 16),
@@ -78,9 +78,9 @@ TEST(no_pci_id_belongs_to_two_chips)
     const struct catalog *catalog = catalog_load((struct profile_file_list){0});
     json_t *owners = json_object();
     FOR_EACH (chip, catalog->records[RECORD_CHIP]) {
-        const struct record *family = catalog_find(catalog, RECORD_FAMILY, record_get(chip, "family"));
-        claim_ids(owners, record_get(family, "vendor"), chip, "ids");
-        claim_ids(owners, record_get(family, "vendor"), chip, "ids_by_name");
+        const struct record *family = catalog_find(catalog, RECORD_FAMILY, record_get(chip, KEY_FAMILY));
+        claim_ids(owners, record_get(family, KEY_VENDOR), chip, KEY_IDS);
+        claim_ids(owners, record_get(family, KEY_VENDOR), chip, KEY_IDS_BY_NAME);
     }
     assert_true(json_object_size(owners) > 1900);
 }
@@ -89,7 +89,7 @@ TEST(a_way_out_names_only_profiles_that_exist)
 {
     const struct catalog *catalog = catalog_load((struct profile_file_list){0});
     FOR_EACH (profile, catalog->records[RECORD_PROFILE]) {
-        FOR_EACH (word, text_split(record_get(profile, "way_out"), " ,()")) {
+        FOR_EACH (word, text_split(record_get(profile, KEY_WAY_OUT), " ,()")) {
             const char *id = text_ends(word, ".") ? mem_copy(word, strlen(word) - 1) : word;
             if (text_matches_any(id, TEXTS("rusticl-*", "rocm-*", "neo-*", "nvidia-*")))
                 assert_that(catalog_find(catalog, RECORD_PROFILE, id) != NULL, "%s names %s", profile->id,

@@ -94,7 +94,7 @@ static bool serves_now(struct ui *ui, const struct bench_result_doc *driver)
     const struct result_doc *tested = ui_result(ui, driver->icd);
     const struct device_doc *device = DOC_FIND(tested->devices, gpu, driver->gpu);
     return is_on(ui, driver) &&
-           (tested->absent ? !*driver->needs : device && text_equal(device->state->outcome, "passed"));
+           (tested->absent ? !*driver->needs : device && device->state->outcome == OUTCOME_PASSED);
 }
 
 const char *contest_switch(struct ui *ui, const struct contest *contest)

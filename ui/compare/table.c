@@ -54,7 +54,7 @@ static struct entry file_entry(struct ui *ui, const struct bench_result_doc *dri
 static struct entry state_entry(struct ui *ui, const struct bench_result_doc *driver)
 {
     const char *state = icd_of(ui, driver)->absent ? "not registered" : icd_state_text(icd_of(ui, driver));
-    if (*driver->state->outcome && outcome_tone(driver->state) == TONE_BAD)
+    if (driver->state->outcome != OUTCOMES && outcome_tone(driver->state) == TONE_BAD)
         return (struct entry){TONE_BAD, text_format("%s, FAILS", state)};
     if (driver->winner)
         return (struct entry){TONE_GOOD, text_format("%s, FASTEST", state)};

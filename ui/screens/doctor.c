@@ -31,8 +31,8 @@ static void finding_details(struct ui *ui, const struct row *row, struct line_li
 void add_finding_row(struct row_list *rows, struct ui *ui, const struct finding_doc *finding)
 {
     finding = renamed(ui, finding);
-    const char *text =
-        text_format("%s%s: %s", finding->severity, finding->fixable ? ", fixable" : "", finding->message);
+    const char *text = text_format("%s%s: %s", severity_word(finding->severity),
+                                   finding->fixable ? ", fixable" : "", finding->message);
     add_row(rows,
             (struct row){ROW_FINDING, name_of(finding), TEXTS(text), finding_details, .finding = finding,
                          .tone = finding_tone(finding), .indent = 2, .wraps = true});
@@ -66,19 +66,19 @@ void add_findings_about(struct ui *ui, const char *subject, struct line_list *li
             present_finding(lines, 0, renamed(ui, finding), false);
 }
 
-struct text_list fixable_findings(const struct ui *ui, const char *severity)
+struct text_list fixable_findings(const struct ui *ui, enum severity severity)
 {
     struct text_list names = {0};
     FOR_EACH (finding, ui_diagnosis(ui)->found->findings)
-        if (finding->fixable && text_equal(finding->severity, severity))
+        if (finding->fixable && finding->severity == severity)
             list_add(&names, name_of(finding));
     return names;
 }
 
 size_t fixable_problems(const struct ui *ui)
 {
-    size_t errors = fixable_findings(ui, "error").count;
-    return errors ? errors : fixable_findings(ui, "warning").count;
+    size_t errors = fixable_findings(ui, SEVERITY_ERROR).count;
+    return errors ? errors : fixable_findings(ui, SEVERITY_WARNING).count;
 }
 
 static const char *next_step(struct ui *ui)
@@ -93,8 +93,8 @@ static const char *next_step(struct ui *ui)
                            ui_is_read_only(ui) ? "." : ": press f.");
     if (diagnosis->advice.count)
         return "Next, follow the steps under 'To do by hand'.";
-    if (DOC_FIND(diagnosis->found->findings, severity, "error") ||
-        DOC_FIND(diagnosis->found->findings, severity, "warning"))
+    if (DOC_FIND_WORD(diagnosis->found->findings, severity, SEVERITY_ERROR) ||
+        DOC_FIND_WORD(diagnosis->found->findings, severity, SEVERITY_WARNING))
         return "Select a problem to see its remedy.";
     if (ui->changed_variables)
         return "Log in again to get the changed variables.";
@@ -115,7 +115,8 @@ const char *diagnosis_headline(struct ui *ui)
 
 enum tone diagnosis_tone(struct ui *ui)
 {
-    return DOC_FIND(ui_diagnosis(ui)->found->findings, severity, "error") ? TONE_BAD : TONE_HEADING;
+    return DOC_FIND_WORD(ui_diagnosis(ui)->found->findings, severity, SEVERITY_ERROR) ? TONE_BAD
+                                                                                      : TONE_HEADING;
 }
 
 static struct row_list doctor_rows(struct ui *ui)

@@ -16,21 +16,22 @@ struct standing {
 static struct standing standing_of_result(const struct result_doc *result, const char *gpu)
 {
     static const struct {
-        const char *outcome, *words;
+        enum outcome outcome;
+        const char *words;
         bool names_step;
-    } failures[] = {{"load-failed", "does not load", false},
-                    {"failed", "failed", true},
-                    {"wrong-result", "wrong result", false},
-                    {"crashed", "crashed", true},
-                    {"timed-out", "timed out", true}};
+    } failures[] = {{OUTCOME_LOAD_FAILED, "does not load", false},
+                    {OUTCOME_FAILED, "failed", true},
+                    {OUTCOME_WRONG_RESULT, "wrong result", false},
+                    {OUTCOME_CRASHED, "crashed", true},
+                    {OUTCOME_TIMED_OUT, "timed out", true}};
     const struct device_doc *device = gpu ? DOC_FIND(result->devices, gpu, gpu) : list_first(result->devices);
     const struct outcome_doc *state =
-        gpu && device && text_equal(result->state->outcome, "failed") ? device->state : result->state;
+        gpu && device && result->state->outcome == OUTCOME_FAILED ? device->state : result->state;
     FOR_EACH_ROW (failure, failures)
-        if (text_equal(state->outcome, failure->outcome))
-            return (struct standing){TONE_BAD, failure->names_step
-                                                   ? text_format("%s at %s", failure->words, state->step)
-                                                   : failure->words};
+        if (state->outcome == failure->outcome)
+            return (struct standing){TONE_BAD, failure->names_step ? text_format("%s at %s", failure->words,
+                                                                                 stage_word(state->step))
+                                                                   : failure->words};
     if (!device)
         return (struct standing){TONE_PLAIN, result->devices.count ? "not on this GPU" : "no devices"};
     struct text_list version = text_split(device->facts->version, " ");
@@ -134,7 +135,8 @@ static struct driver_doc_list found_drivers(struct ui *ui)
     struct driver_doc_list drivers = list_copy(ui_status(ui)->unregistered);
     FOR_EACH (finding, ui_diagnosis(ui)->found->findings) {
         const struct step_doc *step = DOC_FIND(finding->steps, action, "write");
-        if (text_equal(finding->id, "icd-not-registered") && step && !DOC_FIND(drivers, library, step->value))
+        if (text_equal(finding->id, finding_id_word(ICD_NOT_REGISTERED)) && step &&
+            !DOC_FIND(drivers, library, step->value))
             list_add(&drivers,
                      MAKE(driver_doc, .library = step->value, .resolved = step->value, .stack_name = ""));
     }

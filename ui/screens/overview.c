@@ -55,7 +55,7 @@ static void add_problems(struct row_list *rows, struct ui *ui)
 {
     size_t shown = 0;
     FOR_EACH (finding, ui_diagnosis(ui)->found->findings) {
-        if (text_equal(finding->severity, "note"))
+        if (finding->severity == SEVERITY_NOTE)
             continue;
         if (!shown++)
             add_heading_row(rows, "Problems");

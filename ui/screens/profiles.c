@@ -23,7 +23,7 @@ static void profile_details(struct ui *ui, const struct row *row, struct line_li
     present_comparison(lines, row->match);
     add_gap(lines);
     add_line(lines, 0, TONE_PLAIN, "Profile %s, for %s. The stack is %s.", profile->id,
-             text_join(profile->gpus, ", "), profile->status);
+             text_join(profile->gpus, ", "), upkeep_word(profile->status));
 }
 
 /* The match is absent for a profile that is meant for another GPU. */
@@ -33,7 +33,7 @@ static void add_profile_row(struct row_list *rows, const struct match_doc *match
     const char *keywords =
         text_format("%s %s", text_join(profile->gpus, " "), text_join(profile->distros, " "));
     const char *standing =
-        match->absent && text_equal(profile->verdict, "good") ? "other GPU" : standing_text(match);
+        match->absent && profile->verdict == PROFILE_GOOD ? "other GPU" : standing_text(match);
     add_row(rows,
             (struct row){ROW_PROFILE, profile->id,
                          TEXTS(profile->title, evidence_in_brief(profile), standing), profile_details,
@@ -44,7 +44,7 @@ static bool passes_here(struct ui *ui, const char *stack)
 {
     FOR_EACH (icd, ui_status(ui)->icds)
         FOR_EACH (device, LIST_IF(text_equal(icd->stack, stack), ui_result(ui, icd->file)->devices))
-            if (text_equal(device->state->outcome, "passed") &&
+            if (device->state->outcome == OUTCOME_PASSED &&
                 text_equal(text_or(device->gpu, ""), text_or(chosen_target(ui)->address, "")))
                 return true;
     return false;

@@ -19,7 +19,8 @@ const char *program_verdict_text(const struct program_doc *program)
 {
     const char *why = text_or(program->reason, text_join(program->devices, ", ")),
                *name = text_format("%s ", program->name);
-    return text_format("%s: %s", program->verdict, text_starts(why, name) ? text_after(why, name) : why);
+    return text_format("%s: %s", program_verdict_word(program->verdict),
+                       text_starts(why, name) ? text_after(why, name) : why);
 }
 
 static void add_programs(struct row_list *rows, struct ui *ui, const char *heading, bool installed)
@@ -54,7 +55,7 @@ static const char *programs_headline(struct ui *ui)
         return "This report is from before oclctl knew of programs.";
     FOR_EACH (program, ui_diagnosis(ui)->programs) {
         installed += program->installed;
-        served += program->installed && text_equal(program->verdict, "yes");
+        served += program->installed && program->verdict == VERDICT_YES;
     }
     if (!installed)
         return "None of the programs that oclctl knows is installed.";

@@ -32,6 +32,6 @@ enum tone diagnosis_tone(struct ui *ui);
 /* "yes: DEVICES" or "no: REASON" */
 const char *program_verdict_text(const struct program_doc *program);
 /* Their names, as `fix` takes them. */
-struct text_list fixable_findings(const struct ui *ui, const char *severity);
+struct text_list fixable_findings(const struct ui *ui, enum severity severity);
 /* The fixable errors, or once there are none, the fixable warnings. */
 size_t fixable_problems(const struct ui *ui);

@@ -116,7 +116,7 @@ struct finding *finding_of_needs(const struct judgement *judgement)
     finding->gist = text_format("the device%s%s: %s", text_starts(phrase, "its ") ? "'s" : "",
                                 strchrnul(phrase, ' '), device_label(refused.items[0]));
     finding_add_evidence(finding, "Source of its requirements: %s",
-                         record_get(judgement->question.program->known, "source"));
+                         record_get(judgement->question.program->known, KEY_SOURCE));
     return finding;
 }
 
@@ -160,7 +160,7 @@ static struct finding *missing_loader(const struct judgement *judgement)
     const struct machine *machine = judgement->machine;
     struct condition_facts facts = machine_facts(machine, NULL, NULL);
     advise_install(&finding->advice, &machine->os.distro, "the loader's development files",
-                   record_words_if(&facts, catalog_system(machine->catalog), "dev_package"));
+                   record_words_if(&facts, catalog_system(machine->catalog), KEY_DEV_PACKAGE));
     return finding;
 }
 

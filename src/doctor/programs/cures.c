@@ -140,7 +140,7 @@ bool advise_doubles(const struct judgement *judgement, struct finding *finding)
 {
     FOR_EACH (device, judgement->reached) {
         const struct record *stack = stack_identify(judgement->machine->catalog, NULL, device->library, NULL);
-        const char *opt_in = device->report->can->fp64 ? NULL : record_get(stack, "fp64_opt_in");
+        const char *opt_in = device->report->can->fp64 ? NULL : record_get(stack, KEY_FP64_OPT_IN);
         if (!opt_in)
             continue;
         const struct step *step = step_assign(judgement->machine, opt_in);

@@ -217,22 +217,17 @@ static const struct device_choice *like_folding_at_home(const struct offer *offe
                                  : NULL;
 }
 
-static const struct rule {
-    const char *name;
-    const struct device_choice *(*choose)(const struct offer *offer);
-} rules[] = {
-    {"opencv", like_opencv},
-    {"pyopencl", like_pyopencl},
-    {"ffmpeg", like_ffmpeg},
-    {"openmm", like_openmm},
-    {"folding-at-home", like_folding_at_home},
+static const struct device_choice *(*const choosers[CHOOSERS])(const struct offer *offer) = {
+    [LIKE_OPENCV] = like_opencv,
+    [LIKE_PYOPENCL] = like_pyopencl,
+    [LIKE_FFMPEG] = like_ffmpeg,
+    [LIKE_OPENMM] = like_openmm,
+    [LIKE_FOLDING_AT_HOME] = like_folding_at_home,
 };
 
 const struct device_choice *device_choice_of(const struct machine *machine, const struct probe_result *result,
                                              const struct device *wanted)
 {
-    FOR_EACH_ROW (rule, rules)
-        if (text_equal(rule->name, record_get(machine->program->known, "chooses_like")))
-            return rule->choose(&(struct offer){machine, result, wanted});
-    return NULL;
+    enum chooser like = chooser_named(record_get(machine->program->known, KEY_CHOOSES_LIKE));
+    return like == CHOOSERS ? NULL : choosers[like](&(struct offer){machine, result, wanted});
 }

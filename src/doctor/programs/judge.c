@@ -47,7 +47,7 @@ struct listing_doc *device_listing(const struct machine *machine, const struct d
 }
 
 static struct text_list phrases_against(const struct judgement *judgement, const struct device *device,
-                                        const char *key,
+                                        enum key key,
                                         const char *(*why)(const char *, const struct listing_doc *))
 {
     const struct listing_doc *listing = device_listing(judgement->machine, device);
@@ -60,10 +60,10 @@ static struct text_list phrases_against(const struct judgement *judgement, const
 struct text_list device_objections(const struct judgement *judgement, const struct device *device)
 {
     const struct program *program = judgement->question.program;
-    const char *force = record_get(program->known, "force_option");
-    struct text_list phrases = phrases_against(judgement, device, "needs", need_why_false);
-    list_extend(&phrases, phrases_against(judgement, device, "refuses", need_why_true));
-    FOR_EACH (phrase, phrases_against(judgement, device, "distrusts", need_why_true))
+    const char *force = record_get(program->known, KEY_FORCE_OPTION);
+    struct text_list phrases = phrases_against(judgement, device, KEY_NEEDS, need_why_false);
+    list_extend(&phrases, phrases_against(judgement, device, KEY_REFUSES, need_why_true));
+    FOR_EACH (phrase, phrases_against(judgement, device, KEY_DISTRUSTS, need_why_true))
         if (!list_has_text(program_arguments(program), force))
             list_add(&phrases, force ? text_format("%s (%s overrides this)", phrase, force) : phrase);
     return phrases;
@@ -71,8 +71,8 @@ struct text_list device_objections(const struct judgement *judgement, const stru
 
 struct text_list device_shortcomings(const struct judgement *judgement, const struct device *device)
 {
-    struct text_list phrases = phrases_against(judgement, device, "wants", need_why_false);
-    list_extend(&phrases, phrases_against(judgement, device, "unsupported", need_why_true));
+    struct text_list phrases = phrases_against(judgement, device, KEY_WANTS, need_why_false);
+    list_extend(&phrases, phrases_against(judgement, device, KEY_UNSUPPORTED, need_why_true));
     if (device->warning && program_checks(judgement->question.program) & CHECK_DOUBLES)
         list_add(&phrases, text_format("it %s", device->warning));
     return phrases;
@@ -111,7 +111,7 @@ static const char *why_incapable(const struct machine *machine, const struct pro
 {
     if (program->trace)
         return trace_lack(machine, program->trace);
-    if (record_flag(program->known, "optional_in_build") && program->path &&
+    if (record_flag(program->known, KEY_OPTIONAL_IN_BUILD) && program->path &&
         binary_read(&machine->tree, program->path, false).is_elf &&
         !linkage_mentions_opencl(machine, program->path))
         return text_format("%s was built without OpenCL", program->path);
@@ -171,7 +171,7 @@ static void apply_choice(struct judgement *judgement)
 /* Each value is a name, and the libraries that must all be found. */
 static const char *other_api_of(const struct machine *machine, const struct program *program)
 {
-    FOR_EACH (value, LIST_IF(program->path, program_values_anywhere(machine, program, "other_api"))) {
+    FOR_EACH (value, LIST_IF(program->path, program_values_anywhere(machine, program, KEY_OTHER_API))) {
         struct text_list parts = text_split(value, ",");
         bool is_whole = true;
         FOR_EACH (library, list_tail(parts, 1))

@@ -21,7 +21,7 @@ static bool suits(const struct record *stack, const struct gpu *gpu)
 static const char *extension_for(const struct machine *machine, const struct record *stack,
                                  const struct gpu *gpu)
 {
-    const char *pattern = record_get(stack, "flatpak");
+    const char *pattern = record_get(stack, KEY_FLATPAK);
     const char *version =
         module_version(&machine->tree, catalog_find(machine->catalog, RECORD_DRIVER, gpu->driver));
     return text_ends(pattern, "*") && version
@@ -43,7 +43,7 @@ static const char *opt_in_for(const struct machine *machine, const struct record
                               const struct gpu *gpu)
 {
     struct condition_facts facts = machine_facts(machine, gpu, NULL);
-    const char *opt_in = list_first(record_values_if(&facts, stack, "opt_in"));
+    const char *opt_in = list_first(record_values_if(&facts, stack, KEY_OPT_IN));
     const char *name = opt_in ? text_before(opt_in, "=") : NULL;
     if (!name || !catalog_is_list_variable(machine->catalog, name))
         return opt_in;
@@ -91,7 +91,7 @@ static const char *weigh_flatpak(const struct machine *machine, const struct pro
         FOR_EACH (driver, weigh_extensions(machine, gpu, program->package, finding))
             list_add_new_text(loadable, driver);
     FOR_EACH (icd, icds_enabled(machine->icds))
-        if (icd->stack && !record_get(icd->stack, "flatpak") && !stack_serves_no_gpu(icd->stack))
+        if (icd->stack && !record_get(icd->stack, KEY_FLATPAK) && !stack_serves_no_gpu(icd->stack))
             finding_add_evidence(finding, "It cannot load %s, which the runtime does not offer",
                                  stack_name(icd->stack));
     if (list_has_text(devices, "dri") || list_has_text(devices, "all"))
@@ -109,7 +109,7 @@ static const char *weigh_snap(const struct machine *machine, const struct progra
     }
     finding_add_evidence(finding, SNAP_LIMIT);
     FOR_EACH (icd, icds_enabled(machine->icds))
-        list_add(loadable, record_flag(icd->stack, "lent_to_snaps")
+        list_add(loadable, record_flag(icd->stack, KEY_LENT_TO_SNAPS)
                                ? text_format("the host's %s driver", stack_name(icd->stack))
                                : NULL);
     FOR_EACH (file, snap_icd_files(machine, program->path))

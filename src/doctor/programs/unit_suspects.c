@@ -205,8 +205,8 @@ static bool names_a_gpu(const struct judgement *judgement, struct text_list word
         FOR_EACH (icd, icds_enabled(judgement->machine->icds)) {
             bool names_all = icd_is_meant_for(icd, gpu) || !icd->stack;
             FOR_EACH (node, gpu->nodes)
-                if (text_starts(node, "/dev/dri/") ? !record_flag(icd->stack, "matches_module")
-                                                   : list_has_text(record_items(icd->stack, "nodes"), node))
+                if (text_starts(node, "/dev/dri/") ? !record_flag(icd->stack, KEY_MATCHES_MODULE)
+                                                   : list_has_text(record_items(icd->stack, KEY_NODES), node))
                     names_all &= names_node(words, node);
             if (names_all)
                 return true;
@@ -236,7 +236,7 @@ static const char *node_maker(const struct machine *machine)
 {
     FOR_EACH (gpu, machine->gpus) {
         const char *command =
-            record_get(catalog_find(machine->catalog, RECORD_DRIVER, gpu->driver), "create_nodes");
+            record_get(catalog_find(machine->catalog, RECORD_DRIVER, gpu->driver), KEY_CREATE_NODES);
         if (command)
             return command;
     }

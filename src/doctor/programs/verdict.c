@@ -100,12 +100,12 @@ const char *program_headline(const struct judgement *judgement, struct finding_l
 
 const char *program_check(const struct program *program)
 {
-    const char *check = record_get(program->known, "check");
+    const char *check = record_get(program->known, KEY_CHECK);
     if (!check || !program->sandbox)
         return program->path || program->command.count ? check : NULL;
     /* Only a command of the program's own is sure to be in its sandbox. */
     if (program->sandbox != SANDBOX_FLATPAK ||
-        !list_has_text(record_items(program->known, "files"), text_before(check, " ")))
+        !list_has_text(record_items(program->known, KEY_FILES), text_before(check, " ")))
         return NULL;
     return text_format("flatpak run --command=%s %s%s", text_before(check, " "),
                        escape_shell(program->package), check + strcspn(check, " "));
@@ -150,7 +150,7 @@ static const char *blind_spot(const struct judgement *judgement)
 
 static const char *note_on_version(const struct machine *machine, const struct program *program)
 {
-    const char *assumed = record_get(program->known, "assumed_version"),
+    const char *assumed = record_get(program->known, KEY_ASSUMED_VERSION),
                *version = program_version(machine, program);
     if (version)
         return text_format("It was judged by the rules for its version, %s.", version);
@@ -173,7 +173,7 @@ static struct text_list notes_on(const struct judgement *judgement, struct findi
                                 device_label(device),
                                 device->state.outcome == OUTCOME_CRASHED ? "crashes" : "hangs"));
     if (text_contains(program->interpreted_by, ".so"))
-        list_add(&notes, text_format("It imports %s, from %s.", record_get(program->known, "name"),
+        list_add(&notes, text_format("It imports %s, from %s.", record_get(program->known, KEY_NAME),
                                      program->interpreted_by));
     if (program->trace && !program->trace->environment.count && judgement->usable.count)
         list_add(&notes,
@@ -190,7 +190,7 @@ static struct text_list notes_on(const struct judgement *judgement, struct findi
         list_add(&notes, "Its files have changed since systemd read them. The changes take effect after "
                          "'systemctl daemon-reload'.");
     list_add(&notes, note_on_version(judgement->machine, program));
-    list_extend(&notes, program_values_anywhere(judgement->machine, program, "note"));
+    list_extend(&notes, program_values_anywhere(judgement->machine, program, KEY_NOTE));
     return notes;
 }
 
@@ -212,9 +212,9 @@ const struct program_doc *program_describe(const struct judgement *judgement, st
         .path = program->path,
         .sandbox = sandbox_name(program->sandbox),
         .service = program->service,
-        .verdict = is_yes                                                             ? "yes"
-                   : (cause || !judgement->untested) && !may_use_other_api(judgement) ? "no"
-                                                                                      : "untested",
+        .verdict = is_yes                                                             ? VERDICT_YES
+                   : (cause || !judgement->untested) && !may_use_other_api(judgement) ? VERDICT_NO
+                                                                                      : VERDICT_UNTESTED,
         .summary = program_headline(judgement, findings),
         .reason = told ? reason_in(told) : NULL,
         .loader = program->sandbox || program_is_32_bit(judgement->machine, program)

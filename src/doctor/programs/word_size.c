@@ -62,7 +62,7 @@ struct finding *finding_of_32_bit_program(const struct machine *machine, const s
         finding_add_evidence(finding, "Its loader is %s", loader);
     else
         advise_install(&finding->advice, &machine->os.distro, "the 32-bit loader",
-                       record_words_if(&facts, system, "package_32_bit"));
+                       record_words_if(&facts, system, KEY_PACKAGE_32_BIT));
     FOR_EACH (driver, drivers)
         finding_add_evidence(finding, "It can load %s", driver);
     if (drivers.count && assignment_get(machine->variables, "OCL_ICD_VENDORS") &&
@@ -71,7 +71,7 @@ struct finding *finding_of_32_bit_program(const struct machine *machine, const s
                              machine->loader.vendors);
     if (!drivers.count) {
         struct text_list sentences = TEXTS("Install your driver's 32-bit build, if it has one");
-        list_extend(&sentences, record_values_if(&facts, system, "caution_32_bit"));
+        list_extend(&sentences, record_values_if(&facts, system, KEY_CAUTION_32_BIT));
         advise(&finding->advice, ADVICE_OTHER, text_join(sentences, ". "), NULL);
     }
     if (!finding->advice.count)

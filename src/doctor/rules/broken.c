@@ -171,30 +171,30 @@ static const char *miscomputes(const struct broken_icd *broken)
                        fails_at_math(broken) ? "its math library " : "", on_devices(broken));
 }
 
-static const char *fails_at(const struct broken_icd *broken, struct text_list steps, const char *what)
+static const char *fails_at(const struct broken_icd *broken, bool is_there, const char *what)
 {
-    return list_has_text(steps, broken->result->state.step)
-               ? text_format("finds %s, but %s: %s", device_names(result_failing(broken->result)), what,
-                             text_or(broken->result->state.error, "no error code"))
-               : NULL;
+    return is_there ? text_format("finds %s, but %s: %s", device_names(result_failing(broken->result)), what,
+                                  text_or(broken->result->state.error, "no error code"))
+                    : NULL;
 }
 
 static const char *no_queue(const struct broken_icd *broken)
 {
-    return fails_at(broken, TEXTS("context", "queue"),
-                    text_format("cannot create a %s on it", broken->result->state.step));
+    return fails_at(broken, failure_lacks_queue(&broken->result->state),
+                    text_format("cannot create a %s on it", stage_word(broken->result->state.step)));
 }
 
 static const char *no_build(const struct broken_icd *broken)
 {
-    return fails_at(broken, TEXTS("build"),
+    return fails_at(broken, broken->result->state.step == STAGE_BUILD,
                     fails_at_math(broken) ? "cannot build a kernel that calls its math library"
                                           : "cannot build a kernel for it");
 }
 
 static const char *no_run(const struct broken_icd *broken)
 {
-    return fails_at(broken, TEXTS("run", "verify"), "cannot run a kernel on it");
+    enum stage step = broken->result->state.step;
+    return fails_at(broken, step == STAGE_RUN || step == STAGE_VERIFY, "cannot run a kernel on it");
 }
 
 static const char *no_load(const struct broken_icd *broken)
@@ -225,7 +225,7 @@ static void add_evidence(const struct broken_icd *broken, struct finding *findin
 {
     struct text_list log = text_split(broken->detail, "\n"),
                      output = text_split(broken->result->output, "\n");
-    const char *compiler = record_get(broken->icd->stack, "compiler_library");
+    const char *compiler = record_get(broken->icd->stack, KEY_COMPILER_LIBRARY);
     if (broken->icd->rejected)
         return;
     if (broken->icd->resolved)
@@ -250,7 +250,7 @@ static const char *name_cause(const struct broken_icd *broken, struct finding *f
         if (!bad)
             continue;
         finding_cite_profile(finding, bad->profile);
-        return way_out ? way_out : record_get(bad->profile, "way_out");
+        return way_out ? way_out : record_get(bad->profile, KEY_WAY_OUT);
     }
     return way_out;
 }

@@ -46,7 +46,7 @@ static long preference_rank(const struct observations *seen, const struct icd *i
             return rank;
         rank++;
     }
-    return rank + (record_get(icd->stack, "status") != NULL);
+    return rank + (record_get(icd->stack, KEY_STATUS) != NULL);
 }
 
 /* What turning it off would cost: GPUs left unserved, then devices, then the tables' opinion of it. */

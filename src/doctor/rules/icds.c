@@ -24,7 +24,7 @@ struct finding *rule_cache_needed(const struct observations *seen, const struct 
     struct fault fault = {LIST_OF(icd_list, icd), result_alone(seen, icd)};
     struct finding finding = {.subject = icd->file, .explains_icds = LIST_OF(icd_list, icd)};
     bool may_be_cache =
-        record_get(icd->stack, "cache_variable") && fault.result->state.outcome == OUTCOME_NO_DEVICES;
+        record_get(icd->stack, KEY_CACHE_VARIABLE) && fault.result->state.outcome == OUTCOME_NO_DEVICES;
     return may_be_cache && explain_by_user(seen, fault, &finding) ? COPY(finding) : NULL;
 }
 
@@ -82,7 +82,7 @@ static const struct icd *one_to_keep(const struct machine *machine, struct icd_l
             return icd;
     const struct icd *kept = list_first(same);
     FOR_EACH (icd, same) {
-        if (text_equal(icd->file, list_first(record_items(icd->stack, "icd_files"))))
+        if (text_equal(icd->file, list_first(record_items(icd->stack, KEY_ICD_FILES))))
             return icd;
         kept = strverscmp(icd->file, kept->file) > 0 ? icd : kept;
     }

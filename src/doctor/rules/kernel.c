@@ -29,10 +29,10 @@ static struct finding *powered_off(const struct observations *seen, const struct
 
 static const char *wanted_module(const struct observations *seen, const struct gpu *gpu)
 {
-    struct text_list possible = record_items(gpu->model.chip, "kernel_drivers");
+    struct text_list possible = record_items(gpu->model.chip, KEY_KERNEL_DRIVERS);
     FOR_EACH (icd, icds_for_gpu(seen, gpu))
-        if (record_items(icd->stack, "kernel_drivers").count == 1)
-            return record_get(icd->stack, "kernel_drivers");
+        if (record_items(icd->stack, KEY_KERNEL_DRIVERS).count == 1)
+            return record_get(icd->stack, KEY_KERNEL_DRIVERS);
     return list_first(possible);
 }
 
@@ -65,7 +65,7 @@ static struct finding *other_version(const struct observations *seen, const stru
                                         catalog_find(seen->machine->catalog, RECORD_DRIVER, gpu->driver));
     FOR_EACH (icd, icds_for_gpu(seen, gpu)) {
         const char *version = installed_version(seen->machine, icd->stack, icd->real);
-        if (!record_flag(icd->stack, "matches_module") || !loaded || !version ||
+        if (!record_flag(icd->stack, KEY_MATCHES_MODULE) || !loaded || !version ||
             version_compare(loaded, version) == 0)
             continue;
         struct finding *finding = finding_for_gpu(seen, KERNEL_USERSPACE_MISMATCH, gpu,
@@ -86,7 +86,7 @@ static struct text_list missing_nodes(const struct observations *seen, const str
     struct icd_list icds = icds_for_gpu(seen, gpu);
     FOR_EACH (icd, icds)
         if (stack_accepts_driver(icd->stack, gpu->driver))
-            FOR_EACH (node, record_items(icd->stack, "nodes"))
+            FOR_EACH (node, record_items(icd->stack, KEY_NODES))
                 if (!tree_exists(&seen->machine->tree, node))
                     list_add_new_text(&missing, node);
     FOR_EACH (node, gpu->render_nodes)
@@ -102,7 +102,7 @@ static struct finding *no_node(const struct observations *seen, const struct gpu
     if (!missing.count)
         return NULL;
     const char *create =
-        record_get(catalog_find(seen->machine->catalog, RECORD_DRIVER, gpu->driver), "create_nodes");
+        record_get(catalog_find(seen->machine->catalog, RECORD_DRIVER, gpu->driver), KEY_CREATE_NODES);
     struct finding *finding = finding_for_gpu(
         seen, NODE_MISSING, gpu, "needs the device node%s %s, which %s not exist.",
         text_plural(missing.count), text_join(missing, " and "), missing.count == 1 ? "does" : "do");

@@ -23,7 +23,7 @@ struct finding *rule_known_bad(const struct observations *seen, const struct gpu
         finding_cite_profile(finding, bad->profile);
         finding_add_evidence(finding, "Tested alone, %s %s", icd->file,
                              result_summary(result_alone(seen, icd)));
-        advise(&finding->advice, ADVICE_PREPARE, record_get(bad->profile, "way_out"), NULL);
+        advise(&finding->advice, ADVICE_PREPARE, record_get(bad->profile, KEY_WAY_OUT), NULL);
         finding->severity = gpu->asleep ? SEVERITY_WARNING : finding->severity;
         list_add(&finding->explains_icds, icd);
         return finding;
@@ -35,7 +35,7 @@ static struct finding *report_possible(const struct gpu *gpu, const struct match
 {
     struct finding *finding = finding_new(KNOWN_BAD_POSSIBLE, SEVERITY_NOTE, gpu->address, "%s", message);
     finding_cite_profile(finding, bad->profile);
-    finding->remedy = record_get(bad->profile, "way_out");
+    finding->remedy = record_get(bad->profile, KEY_WAY_OUT);
     return finding;
 }
 
@@ -62,7 +62,7 @@ static struct finding *depends_on_version(const struct observations *seen, const
         gpu, bad,
         text_format("%s is known not to work here with %s %s. The installed version is unknown.",
                     gpu_label_seen(seen, gpu), stack_name(icd->stack),
-                    version_ranges_text(record_get(bad->profile, "version"))));
+                    version_ranges_text(record_get(bad->profile, KEY_VERSION))));
 }
 
 /* Profiles that are not proven to apply, and so are never blamed. */

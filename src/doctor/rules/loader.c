@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 static void advise_system_package(const struct observations *seen, struct finding *finding, const char *what,
-                                  const char *key)
+                                  enum key key)
 {
     struct condition_facts facts = machine_facts(seen->machine, NULL, NULL);
     advise_install(&finding->advice, facts.distro, what,
@@ -45,7 +45,7 @@ struct finding *rule_loader_missing(const struct observations *seen)
     if (path)
         finding_add_evidence(finding, "%s",
                              text_or(seen->test->together->state.detail, "no reason was given"));
-    advise_system_package(seen, finding, "the ICD loader", "package");
+    advise_system_package(seen, finding, "the ICD loader", KEY_PACKAGE);
     if (!path)
         advise_setup(&finding->advice);
     return finding;
@@ -58,7 +58,7 @@ struct finding *rule_dev_link(const struct observations *seen)
     struct finding *finding = finding_new(LOADER_DEV_LINK_MISSING, SEVERITY_NOTE, "libOpenCL.so",
                                           "There is no libOpenCL.so. Linking with -lOpenCL needs it, as do "
                                           "programs that open it by that name.");
-    advise_system_package(seen, finding, "the loader's development files", "dev_package");
+    advise_system_package(seen, finding, "the loader's development files", KEY_DEV_PACKAGE);
     return finding;
 }
 
@@ -125,7 +125,7 @@ static struct finding *blame_variables(const struct observations *seen, struct t
 
 struct finding *rule_login_variables(const struct observations *seen)
 {
-    struct text_list globs = record_items(catalog_system(seen->machine->catalog), "variables"),
+    struct text_list globs = record_items(catalog_system(seen->machine->catalog), KEY_VARIABLES),
                      suspects = {0};
     FOR_EACH (assignment, seen->machine->login)
         if (text_matches_any(text_before(assignment, "="), globs))
@@ -205,7 +205,7 @@ static struct finding *looks_elsewhere(const struct observations *seen)
     finding_add_evidence(finding, "The loader is %s", loader->path);
     add_loss(seen, finding, programs_lose(seen));
     if (!offer_steering(seen, finding))
-        advise_system_package(seen, finding, "the distro's loader", "package");
+        advise_system_package(seen, finding, "the distro's loader", KEY_PACKAGE);
     return finding;
 }
 

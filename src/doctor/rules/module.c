@@ -13,8 +13,8 @@
  */
 static const char *absent_module(const struct machine *machine, const struct icd *icd, const struct gpu *gpu)
 {
-    const char *module = list_first(record_items(icd->stack, "kernel_drivers"));
-    if (!record_flag(icd->stack, "matches_module") || !module || gpu->powered_off ||
+    const char *module = list_first(record_items(icd->stack, KEY_KERNEL_DRIVERS));
+    if (!record_flag(icd->stack, KEY_MATCHES_MODULE) || !module || gpu->powered_off ||
         text_equal(gpu->driver, module) || module_is_loaded(&machine->tree, module) ||
         module_is_blacklisted(&machine->os, module))
         return NULL;
@@ -106,7 +106,7 @@ static bool fails_to_start(const struct probe_result *result)
 {
     return result->state.outcome == OUTCOME_NO_DEVICES ||
            (result->state.outcome == OUTCOME_FAILED &&
-            !list_has_text(TEXTS("build", "run", "verify"), result->state.step));
+            (result->state.step < STAGE_BUILD || result->state.step == STAGE_EXIT));
 }
 
 /* Nearly every laptop has been suspended, so whatever an experiment or the stack's data can show comes first.
@@ -125,7 +125,7 @@ static bool has_another_cause(const struct observations *seen, const struct icd 
 struct finding *rule_after_suspend(const struct observations *seen, const struct gpu *gpu)
 {
     FOR_EACH (icd, icds_for_gpu(seen, gpu)) {
-        const char *module = record_get(icd->stack, "hurt_by_suspend");
+        const char *module = record_get(icd->stack, KEY_HURT_BY_SUSPEND);
         long suspends = module ? os_suspend_count(&seen->machine->tree) : 0;
         if (!suspends || !module_is_loaded(&seen->machine->tree, module) ||
             !fails_to_start(result_alone(seen, icd)) || has_another_cause(seen, icd, gpu))

@@ -33,12 +33,12 @@ static struct finding *wrong_driver(const struct pairing *pair)
     if (stack_accepts_driver(pair->icd->stack, pair->gpu->driver) ||
         stack_version_problem(pair->seen->machine->catalog, &pair->facts, pair->icd->stack))
         return NULL;
-    struct text_list wanted = record_items(pair->icd->stack, "kernel_drivers"), parameters = {0};
+    struct text_list wanted = record_items(pair->icd->stack, KEY_KERNEL_DRIVERS), parameters = {0};
     /* Mesa is installed nearly everywhere. Beside a vendor's kernel driver, it is not what the user is after.
      */
     FOR_EACH (stack, pair->seen->machine->catalog->records[RECORD_STACK])
-        if (record_flag(stack, "matches_module") &&
-            list_has_text(record_items(stack, "kernel_drivers"), pair->gpu->driver))
+        if (record_flag(stack, KEY_MATCHES_MODULE) &&
+            list_has_text(record_items(stack, KEY_KERNEL_DRIVERS), pair->gpu->driver))
             return NULL;
     struct finding *finding = finding_for_gpu(pair->seen, WRONG_KERNEL_DRIVER, pair->gpu,
                                               "uses the kernel driver %s, but %s needs %s.",
@@ -47,7 +47,7 @@ static struct finding *wrong_driver(const struct pairing *pair)
         list_extend(&parameters,
                     record_words_if(&pair->facts,
                                     catalog_find(pair->seen->machine->catalog, RECORD_DRIVER, name),
-                                    "takeover"));
+                                    KEY_TAKEOVER));
     if (parameters.count) {
         advise_parameters(&finding->advice, pair->facts.distro, parameters);
     } else {
@@ -64,7 +64,7 @@ static struct finding *wrong_driver(const struct pairing *pair)
 static struct finding *small_bar(const struct pairing *pair)
 {
     if (pair->gpu->resizable_bar != NO ||
-        !list_has_text(record_values_if(&pair->facts, pair->icd->stack, "requires"), "resizable-bar"))
+        !list_has_text(record_values_if(&pair->facts, pair->icd->stack, KEY_REQUIRES), "resizable-bar"))
         return NULL;
     struct finding *finding =
         finding_for_gpu(pair->seen, PCIE_FEATURE_MISSING, pair->gpu,
@@ -80,7 +80,7 @@ static struct finding *dropped(const struct pairing *pair)
         return NULL;
     return with_other_runtime(
         pair, finding_for_gpu(pair->seen, RUNTIME_DROPPED_GPU, pair->gpu, "(%s) is not supported by %s.",
-                              text_or(record_get(pair->gpu->model.family, "name"), pair->gpu->model.pci_id),
+                              text_or(record_get(pair->gpu->model.family, KEY_NAME), pair->gpu->model.pci_id),
                               pair->runtime));
 }
 
@@ -96,9 +96,9 @@ static struct finding *too_old(const struct pairing *pair)
                                   stack_name(pair->icd->stack), minimum);
     /* The least version that knows the GPU may still have a fault that would show here. */
     const struct match *bad = known_bad_shown(pair->seen, pair->icd, pair->gpu);
-    if (bad && version_in(minimum, text_or(record_get(bad->profile, "version"), ""))) {
+    if (bad && version_in(minimum, text_or(record_get(bad->profile, KEY_VERSION), ""))) {
         finding_cite_profile(finding, bad->profile);
-        finding->remedy = record_get(bad->profile, "way_out");
+        finding->remedy = record_get(bad->profile, KEY_WAY_OUT);
     }
     return with_other_runtime(pair, finding);
 }
@@ -118,7 +118,7 @@ static struct finding *wrong_module(const struct pairing *pair)
 static struct finding *obsolete(const struct pairing *pair)
 {
     FOR_EACH (icd, icds_for_gpu(pair->seen, pair->gpu))
-        if (!text_equal(record_get(icd->stack, "status"), "abandoned"))
+        if (record_choice(icd->stack, KEY_STATUS) != UPKEEP_ABANDONED)
             return NULL;
     return with_other_runtime(pair, finding_for_gpu(pair->seen, OBSOLETE_RUNTIME, pair->gpu,
                                                     "does not work with %s, which is no longer developed.",
@@ -146,7 +146,7 @@ static struct finding *unknown_cause(const struct pairing *pair)
     if (finding->remedy || blame_unlisted_card(result_alone(pair->seen, pair->icd), pair->gpu, finding))
         return finding;
     FOR_EACH (support, supports_for(pair->seen->machine->catalog, &pair->gpu->model, pair->icd->stack))
-        FOR_EACH (requirement, record_values(support, "requires"))
+        FOR_EACH (requirement, record_values(support, KEY_REQUIRES))
             if (!text_equal(requirement, "resizable-bar") || pair->gpu->resizable_bar != YES)
                 advise_requirement(&finding->advice, requirement);
     return with_other_runtime(pair, finding);
@@ -187,7 +187,7 @@ struct finding *rule_module_unfit(const struct observations *seen, const struct 
     static pairing_cause *const causes[] = {dropped, too_old, wrong_module, NULL};
     struct icd_list icds = {0};
     FOR_EACH (icd, LIST_IF(!gpu->driver && !gpu->powered_off, icds_for_gpu(seen, gpu)))
-        list_add(&icds, record_flag(icd->stack, "matches_module") ? icd : NULL);
+        list_add(&icds, record_flag(icd->stack, KEY_MATCHES_MODULE) ? icd : NULL);
     return first_of_causes(seen, gpu, icds, causes);
 }
 

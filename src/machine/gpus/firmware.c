@@ -39,8 +39,8 @@ struct firmware_list firmware_of(const struct machine *machine, const struct gpu
         return files;
     /* A vendor's kernel driver has its own files, in place of those of the driver in Linux. */
     struct text_list vendors_own =
-        record_items(catalog_find(machine->catalog, RECORD_DRIVER, gpu->driver), "optional_firmware");
-    FOR_EACH (name, vendors_own.count ? vendors_own : record_items(gpu->model.chip, "firmware"))
+        record_items(catalog_find(machine->catalog, RECORD_DRIVER, gpu->driver), KEY_OPTIONAL_FIRMWARE);
+    FOR_EACH (name, vendors_own.count ? vendors_own : record_items(gpu->model.chip, KEY_FIRMWARE))
         list_add(&files, look_for(machine, name, vendors_own.count));
     FOR_EACH (name, named_by_board(&machine->tree, gpu))
         list_add(&files, look_for(machine, name, false));

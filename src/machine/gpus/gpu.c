@@ -36,12 +36,12 @@ void gpu_read_driver(struct gpu *gpu, const struct tree *tree, const struct cata
         gpu->render_nodes = render_nodes_in(tree, gpu->folder);
     }
     const struct record *driver = catalog_find(catalog, RECORD_DRIVER, gpu->driver);
-    gpu->passed_through = record_flag(driver, "passthrough");
+    gpu->passed_through = record_flag(driver, KEY_PASSTHROUGH);
     if (!gpu->render_nodes.count)
-        gpu->render_nodes = borrowed_render_nodes(tree, record_items(driver, "render_node_of"));
+        gpu->render_nodes = borrowed_render_nodes(tree, record_items(driver, KEY_RENDER_NODE_OF));
     FOR_EACH (node, gpu->render_nodes)
         list_add(&gpu->nodes, tree_exists(tree, node) ? node : NULL);
-    FOR_EACH (pattern, record_items(driver, "nodes"))
+    FOR_EACH (pattern, record_items(driver, KEY_NODES))
         list_extend(&gpu->nodes, tree_glob(tree, pattern));
 }
 

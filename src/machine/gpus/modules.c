@@ -91,6 +91,6 @@ const char *module_signing_certificate(const struct tree *tree)
 
 const char *module_version(const struct tree *tree, const struct record *driver)
 {
-    const char *file = record_get(driver, "version_file");
+    const char *file = record_get(driver, KEY_VERSION_FILE);
     return file ? version_prefix(tree_text(tree, file)) : NULL;
 }

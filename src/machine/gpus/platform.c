@@ -65,7 +65,7 @@ static bool has_node(struct gpu_list gpus, const char *node)
 static const struct gpu *known_by_node(const struct tree *tree, const struct catalog *catalog,
                                        const struct record *driver, struct gpu_list found)
 {
-    FOR_EACH (pattern, LIST_IF(record_get(driver, "platform_chip"), record_items(driver, "nodes"))) {
+    FOR_EACH (pattern, LIST_IF(record_get(driver, KEY_PLATFORM_CHIP), record_items(driver, KEY_NODES))) {
         const char *node = list_first(tree_glob(tree, pattern));
         struct gpu_model model = model_identify_platform(catalog, (struct text_list){0}, driver->id);
         if (node && model.chip && !has_node(found, node))

@@ -43,7 +43,7 @@ static struct gpu_usage read_holders(const struct machine *machine, const struct
                               ? "another program"
                               : text_format("%s (process %s)", text_or(name, "a program"), pid));
         usage.held_for_work |=
-            !text_matches_any(name, record_items(catalog_system(machine->catalog), "display_servers"));
+            !text_matches_any(name, record_items(catalog_system(machine->catalog), KEY_DISPLAY_SERVERS));
     }
     return usage;
 }

@@ -261,7 +261,7 @@ struct icd_list icds_named(struct icd_list icds, const char *name, struct error 
     FOR_EACH (icd, icds) {
         if (icd->stack)
             list_add_new_text(&known, icd->stack->id);
-        FOR_EACH (alias, record_items(icd->stack, "aliases"))
+        FOR_EACH (alias, record_items(icd->stack, KEY_ALIASES))
             list_add_new_text(&known, alias);
     }
     struct text_list spellings = list_copy(known);

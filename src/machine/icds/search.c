@@ -66,12 +66,12 @@ static int newest_first(const char *a, const char *b)
 static struct text_list usual_paths(const struct machine *machine, const struct record *stack)
 {
     struct text_list paths = {0}, beyond = {0};
-    FOR_EACH (pattern, record_items(stack, "libraries")) {
+    FOR_EACH (pattern, record_items(stack, KEY_LIBRARIES)) {
         size_t fixed = strcspn(pattern, "*?[");
         FOR_EACH (cached, machine->cache)
             if (strncmp(pattern, cached->name, fixed) == 0 && fnmatch(pattern, cached->name, 0) == 0)
                 list_add(&paths, cached->file);
-        FOR_EACH (directory, record_items(stack, "directories"))
+        FOR_EACH (directory, record_items(stack, KEY_DIRECTORIES))
             list_extend(&beyond, tree_glob(&machine->tree, path_join(directory, pattern)));
     }
     text_list_sort(beyond, newest_first);
@@ -97,11 +97,11 @@ static struct text_list walked_libraries(struct search *search, const struct mac
         list_add(&roots, path->directory);
     list_extend(&roots, ldconf_builtin_directories());
     list_add(&roots, "/usr/lib64");
-    FOR_EACH (pattern, record_items(catalog_system(machine->catalog), "search"))
+    FOR_EACH (pattern, record_items(catalog_system(machine->catalog), KEY_SEARCH))
         list_extend(&roots, tree_glob(&machine->tree, pattern));
     search->walked = true;
     struct walk_result walk = walk_for_libraries(
-        &machine->tree, roots, record_items(catalog_system(machine->catalog), "search_first"));
+        &machine->tree, roots, record_items(catalog_system(machine->catalog), KEY_SEARCH_FIRST));
     search->libraries = walk.libraries;
     search->cut_short = walk.cut_short;
     text_list_sort(search->libraries, newest_first);
@@ -121,7 +121,7 @@ struct found_driver_list search_all_drivers(struct search *search, const struct 
     struct found_driver_list drivers = search_usual_drivers(machine);
     struct text_list patterns = {0}, candidates = {0}, others = {0};
     FOR_EACH (stack, machine->catalog->records[RECORD_STACK])
-        list_extend(&patterns, record_items(stack, "libraries"));
+        list_extend(&patterns, record_items(stack, KEY_LIBRARIES));
     FOR_EACH (path, walked_libraries(search, machine)) {
         if (text_matches_any(path_name(path), patterns))
             add_driver(&drivers, machine, path);
@@ -183,7 +183,8 @@ const struct icd *icd_leading_to(const struct machine *machine, const char *real
 
 const char *driver_icd_name(const struct machine *machine, const struct found_driver *driver)
 {
-    const char *name = path_name(driver->path), *usual = list_first(record_items(driver->stack, "icd_files"));
+    const char *name = path_name(driver->path),
+               *usual = list_first(record_items(driver->stack, KEY_ICD_FILES));
     const char *stem = text_before(usual ? usual : name + (text_starts(name, "lib") ? 3 : 0), ".");
     if (icd_name_problem(text_format("%s-999.icd", stem)) || !*stem)
         stem = "driver";

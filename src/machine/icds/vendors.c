@@ -5,7 +5,7 @@
 
 static struct text_list usual_packaged(const struct catalog *catalog)
 {
-    return record_items(catalog_system(catalog), "stray_vendors");
+    return record_items(catalog_system(catalog), KEY_STRAY_VENDORS);
 }
 
 /* The directory of an SDK's or a conda environment's loader is not the system's. */

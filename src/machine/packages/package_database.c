@@ -79,7 +79,7 @@ static const char *sign_of(const struct database *database, const struct tree *t
 
 static const char *distros_installer(const struct machine *machine)
 {
-    return text_before(text_or(record_get(machine->os.distro.tools, "install"), ""), " ");
+    return text_before(text_or(record_get(machine->os.distro.tools, KEY_INSTALL), ""), " ");
 }
 
 static bool is_the_distros(const struct database *database, const struct machine *machine)

@@ -54,7 +54,7 @@ struct text_list program_glob(const struct machine *machine, const char *pattern
     struct text_list starts = {0}, paths = {0};
     const char *first = text_before(pattern, "/");
     if (text_equal(first, "$SITE")) {
-        FOR_EACH (folder, record_items(catalog_system(machine->catalog), "python_folders"))
+        FOR_EACH (folder, record_items(catalog_system(machine->catalog), KEY_PYTHON_FOLDERS))
             if (!text_starts(folder, "$SITE"))
                 list_extend(&starts, program_glob(machine, folder, python));
     } else if (text_equal(first, "$ENV")) {

@@ -82,7 +82,7 @@ static struct linkage linkage_in_files(const struct machine *machine, const stru
     struct linkage linkage = linkage_read(machine, text_or(program->interpreted_by, program->path),
                                           switches_loader_names(machine, program));
     struct text_list own = {0};
-    FOR_EACH (pattern, record_items(program->path ? program->known : NULL, "own_libraries"))
+    FOR_EACH (pattern, record_items(program->path ? program->known : NULL, KEY_OWN_LIBRARIES))
         list_extend(&own, program_glob(machine, pattern, NULL));
     FOR_EACH (move, linkage_seen(machine, own).bundled)
         list_add(&linkage.bundled, DOC_FIND(linkage.bundled, name, move->name) ? NULL : move);

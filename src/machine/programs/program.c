@@ -14,13 +14,13 @@
 static const char *find_installed(const struct machine *machine, const struct record *known,
                                   const char *python)
 {
-    FOR_EACH (pattern, record_items(known, "files")) {
+    FOR_EACH (pattern, record_items(known, KEY_FILES)) {
         const char *path = strchr(pattern, '/') ? list_first(program_glob(machine, pattern, python))
                                                 : find_command(machine, pattern);
         if (path)
             return path;
     }
-    struct text_list libraries = record_items(known, "libraries");
+    struct text_list libraries = record_items(known, KEY_LIBRARIES);
     FOR_EACH (cached, LIST_IF(libraries.count, machine->cache))
         if (text_matches_any(cached->name, libraries) &&
             !binary_read(&machine->tree, cached->file, false).foreign)
@@ -30,12 +30,12 @@ static const char *find_installed(const struct machine *machine, const struct re
 
 static bool is_file_of(const struct record *known, const char *path)
 {
-    FOR_EACH (pattern, record_items(known, "files")) {
+    FOR_EACH (pattern, record_items(known, KEY_FILES)) {
         const char *tail = strchr(pattern, '/');
         if (fnmatch(*pattern == '/' ? pattern : text_format("*/%s", tail ? tail + 1 : pattern), path, 0) == 0)
             return true;
     }
-    return text_matches_any(path_name(path), record_items(known, "libraries"));
+    return text_matches_any(path_name(path), record_items(known, KEY_LIBRARIES));
 }
 
 /* A whole path says more than a name: Jellyfin has an ffmpeg of its own. */
@@ -43,12 +43,12 @@ static const struct record *known_by_file(const struct catalog *catalog, const c
 {
     const struct record *found = NULL;
     FOR_EACH (known, catalog->records[RECORD_PROGRAM])
-        if (is_file_of(known, path) && (!found || list_has_text(record_items(known, "files"), path)))
+        if (is_file_of(known, path) && (!found || list_has_text(record_items(known, KEY_FILES), path)))
             found = known;
     return found;
 }
 
-static const struct record *known_with(const struct catalog *catalog, const char *key, const char *item)
+static const struct record *known_with(const struct catalog *catalog, enum key key, const char *item)
 {
     FOR_EACH (known, catalog->records[RECORD_PROGRAM])
         if (list_has_text(record_items(known, key), item))
@@ -60,7 +60,7 @@ static const struct record *known_with(const struct catalog *catalog, const char
  * tries to open it may not be. */
 static const struct record *surer_of(const struct record *one, const struct record *other)
 {
-    return !one || (other && record_get(one, "loader") && !record_get(other, "loader")) ? other : one;
+    return !one || (other && record_get(one, KEY_LOADER) && !record_get(other, KEY_LOADER)) ? other : one;
 }
 
 /* A Python script reaches OpenCL through a module, and any other through its interpreter. */
@@ -72,20 +72,20 @@ static void follow_script(struct program *program, const struct machine *machine
     program->interpreted_by = script.interpreter;
     assignment_merge(&program->variables, script.variables);
     FOR_EACH (module, LIST_IF(!program->known, script.imports))
-        imported = surer_of(imported, known_with(machine->catalog, "python_module", module));
+        imported = surer_of(imported, known_with(machine->catalog, KEY_PYTHON_MODULE, module));
     if (!imported)
         return;
     program->known = imported;
     program->interpreted_by = find_installed(machine, imported, script.interpreter);
     if (!program->interpreted_by)
         program->obstacle = text_format("it imports %s, which was not found for %s",
-                                        record_get(imported, "python_module"), script.interpreter);
+                                        record_get(imported, KEY_PYTHON_MODULE), script.interpreter);
 }
 
 static struct program *new_program(const struct machine *machine, const struct record *known,
                                    const char *path)
 {
-    struct program program = {text_or(record_get(known, "name"), path ? path_name(path) : NULL), known,
+    struct program program = {text_or(record_get(known, KEY_NAME), path ? path_name(path) : NULL), known,
                               .path = path};
     struct text_list callers = callers_variables(machine);
     const char *prefix = assignment_get(callers, "CONDA_PREFIX");
@@ -100,10 +100,10 @@ static struct program *in_sandbox(const struct machine *machine, enum sandbox sa
     const char *folder = package ? sandbox_folder(machine, sandbox, package) : NULL;
     if (!folder)
         return NULL;
-    const struct record *known = known_with(machine->catalog, sandbox_name(sandbox), package);
+    const struct record *known = known_with(machine->catalog, key_named(sandbox_name(sandbox)), package);
     known = known ? known : catalog_find(machine->catalog, RECORD_PROGRAM, package);
     return MAKE(program,
-                text_format("%s (%s)", text_or(record_get(known, "name"), package),
+                text_format("%s (%s)", text_or(record_get(known, KEY_NAME), package),
                             sandbox == SANDBOX_FLATPAK ? "Flatpak" : "snap"),
                 known, folder, .sandbox = sandbox, .package = package);
 }
@@ -118,16 +118,16 @@ static struct program_list installations_of(const struct machine *machine, const
 {
     const char *path = find_installed(machine, known, NULL);
     return LIST_OF(program_list, path ? new_program(machine, known, path) : NULL,
-                   in_sandbox(machine, SANDBOX_FLATPAK, record_get(known, "flatpak")),
-                   in_sandbox(machine, SANDBOX_SNAP, text_or(record_get(known, "snap"), known->id)));
+                   in_sandbox(machine, SANDBOX_FLATPAK, record_get(known, KEY_FLATPAK)),
+                   in_sandbox(machine, SANDBOX_SNAP, text_or(record_get(known, KEY_SNAP), known->id)));
 }
 
 static const struct record *known_by_name(const struct catalog *catalog, const char *name)
 {
     FOR_EACH (known, catalog->records[RECORD_PROGRAM])
-        if (text_equal(known->id, text_lower(name)) || strcasecmp(record_get(known, "name"), name) == 0)
+        if (text_equal(known->id, text_lower(name)) || strcasecmp(record_get(known, KEY_NAME), name) == 0)
             return known;
-    return known_with(catalog, "aliases", text_lower(name));
+    return known_with(catalog, KEY_ALIASES, text_lower(name));
 }
 
 static struct program *program_at(const struct machine *machine, const char *path, struct error *error)
@@ -157,7 +157,7 @@ static void fail_unknown(const struct catalog *catalog, const char *name, struct
     FOR_EACH (known, catalog->records[RECORD_PROGRAM]) {
         list_add(&ids, known->id);
         list_add(&names, known->id);
-        list_extend(&names, record_items(known, "aliases"));
+        list_extend(&names, record_items(known, KEY_ALIASES));
     }
     fail(error, ERROR_USAGE, "'%s' is neither a known program nor an executable.%s The known ones are %s",
          name, suggestion(name, names), text_join(ids, ", "));
@@ -240,7 +240,7 @@ static struct text_list nodes_missing(const struct machine *machine)
     struct text_list nodes = {0};
     FOR_EACH (gpu, machine->gpus) {
         const struct record *driver = catalog_find(machine->catalog, RECORD_DRIVER, gpu->driver);
-        FOR_EACH (node, LIST_IF(record_get(driver, "create_nodes"), record_items(driver, "nodes")))
+        FOR_EACH (node, LIST_IF(record_get(driver, KEY_CREATE_NODES), record_items(driver, KEY_NODES)))
             if (!strchr(node, '*') && !tree_exists(&machine->tree, node))
                 list_add_new_text(&nodes, node);
     }
@@ -251,12 +251,12 @@ void program_take_service(struct program *program, const struct machine *machine
                           const struct service *service)
 {
     if (!program->known)
-        program->known = known_with(machine->catalog, "service", text_before(service->name, "@."));
+        program->known = known_with(machine->catalog, KEY_SERVICE, text_before(service->name, "@."));
     if (!program->known && !program->path && service->executable)
         program->known = known_by_file(machine->catalog, service->executable);
     /* Jellyfin's server starts the ffmpeg that uses the GPU. */
     if (!program->path &&
-        list_has_text(record_items(program->known, "service"), text_before(service->name, "@.")))
+        list_has_text(record_items(program->known, KEY_SERVICE), text_before(service->name, "@.")))
         program->path = find_installed(machine, program->known, NULL);
     program->path = text_or(program->path, service->executable);
     follow_script(program, machine);
@@ -266,7 +266,7 @@ void program_take_service(struct program *program, const struct machine *machine
 
 const struct service *program_enabled_service(const struct machine *machine, const struct record *known)
 {
-    FOR_EACH (name, record_items(known, "service"))
+    FOR_EACH (name, record_items(known, KEY_SERVICE))
         if (service_is_enabled(&machine->tree, name))
             return service_read(machine, name, &(struct error){0});
     return NULL;

@@ -128,7 +128,7 @@ static bool makes_nodes(const struct catalog *catalog, const struct setting *set
     const char *command = text_or(list_first(unit_words(setting->value)), "");
     FOR_EACH (driver, LIST_IF(text_equal(setting->key, "ExecStartPre"), catalog->records[RECORD_DRIVER]))
         if (text_equal(path_name(command + strspn(command, "+!-")),
-                       list_first(text_split(record_get(driver, "create_nodes"), " "))))
+                       list_first(text_split(record_get(driver, KEY_CREATE_NODES), " "))))
             return true;
     return false;
 }

@@ -53,7 +53,7 @@ struct off_switch *switch_find(const char *text, const char *key)
 }
 
 /* The words that follow an option, each time that the command has it. `key` names the option. */
-static struct text_list values_of_option(const struct program *program, const char *key)
+static struct text_list values_of_option(const struct program *program, enum key key)
 {
     struct text_list values = {0};
     FOR_EACH (word, program_arguments(program))
@@ -69,8 +69,8 @@ static struct text_list settings_files(const struct machine *machine, const stru
     const char *config = program->sandbox == SANDBOX_FLATPAK
                              ? text_format("~/.var/app/%s/config", program->package)
                              : assignment_get(machine->variables, "XDG_CONFIG_HOME");
-    const char *folder = list_last(values_of_option(program, "settings_folder_option"));
-    FOR_EACH (pattern, record_items(program->known, "settings")) {
+    const char *folder = list_last(values_of_option(program, KEY_SETTINGS_FOLDER_OPTION));
+    FOR_EACH (pattern, record_items(program->known, KEY_SETTINGS)) {
         bool is_users = text_starts(pattern, "~/.config/");
         if (is_users && folder)
             pattern = path_join(path_absolute(folder), path_name(pattern));
@@ -142,7 +142,7 @@ static void take_word(struct off_switch *found, long place)
 static struct off_switch *built_in_setting(const struct machine *machine, const struct program *program,
                                            const char *key)
 {
-    const char *value = assignment_get(program_values(machine, program, NULL, "default"), key);
+    const char *value = assignment_get(program_values(machine, program, NULL, KEY_DEFAULT), key);
     return value && program_version(machine, program)
                ? MAKE(off_switch, .key = key, .value = value, .is_default = true)
                : NULL;
@@ -153,7 +153,7 @@ struct off_switch_list switches_off(const struct machine *machine, const struct 
 {
     struct off_switch_list off = {0};
     struct text_list files = settings_files(machine, program);
-    FOR_EACH (value, program_values(machine, program, NULL, "switch")) {
+    FOR_EACH (value, program_values(machine, program, NULL, KEY_SWITCH)) {
         struct text_list parts = text_split(value, ",");
         const char *name = text_before(parts.items[0], "["), *place = text_after(parts.items[0], "["),
                    *test = parts.items[3];
@@ -164,7 +164,7 @@ struct off_switch_list switches_off(const struct machine *machine, const struct 
                                           : read_setting(machine, files, name);
         if (found && place)
             take_word(found, strtol(place, NULL, 10));
-        const char *given = assignment_get(values_of_option(program, "setting_option"), name);
+        const char *given = assignment_get(values_of_option(program, KEY_SETTING_OPTION), name);
         if (given)
             found = MAKE(off_switch, .key = name, .value = given);
         found = found ? found : built_in_setting(machine, program, name);
@@ -181,7 +181,8 @@ struct off_switch_list switches_off(const struct machine *machine, const struct 
 struct loader_choice switches_loader_choice(const struct machine *machine, const struct program *program)
 {
     const struct record *known = program->path ? program->known : NULL;
-    const char *key = record_get(known, "loader_setting"), *variable = record_get(known, "loader_variable");
+    const char *key = record_get(known, KEY_LOADER_SETTING),
+               *variable = record_get(known, KEY_LOADER_VARIABLE);
     const struct off_switch *setting =
         key ? read_setting(machine, settings_files(machine, program), key) : NULL;
     if (setting)
@@ -195,9 +196,9 @@ struct loader_choice switches_loader_choice(const struct machine *machine, const
 static struct text_list usual_loader_names(const struct machine *machine, const struct program *program)
 {
     struct text_list names =
-                         text_split(text_join(program_values(machine, program, NULL, "loader"), ","), ","),
+                         text_split(text_join(program_values(machine, program, NULL, KEY_LOADER), ","), ","),
                      held = {0};
-    bool is_guess = record_values(program->known, "loader").count > 1 && !program_version(machine, program);
+    bool is_guess = record_values(program->known, KEY_LOADER).count > 1 && !program_version(machine, program);
     FOR_EACH (name, LIST_IF(is_guess, names))
         if (file_holds(tree_host(&machine->tree, program->path), name, strlen(name) + 1))
             list_add(&held, name);

@@ -11,7 +11,7 @@
 static const char *version_in_database(const struct machine *machine, const struct record *known,
                                        const char *real)
 {
-    const char *package = record_get(known, "package");
+    const char *package = record_get(known, KEY_PACKAGE);
     return package && text_starts(real, "/usr/") && !text_starts(real, "/usr/local/")
                ? version_prefix(packages_version(machine, package))
                : NULL;
@@ -20,7 +20,7 @@ static const char *version_in_database(const struct machine *machine, const stru
 static const char *version_in_file(const struct machine *machine, const struct record *known,
                                    const char *real)
 {
-    const char *lead = record_get(known, "version_string"), *version = NULL;
+    const char *lead = record_get(known, KEY_VERSION_STRING), *version = NULL;
     size_t size = 0;
     const char *data = lead ? file_map(tree_host(&machine->tree, real), &size) : NULL;
     if (!data)
@@ -43,7 +43,7 @@ static const char *version_in_path(const struct record *known, const char *real)
 const char *program_version(const struct machine *machine, const struct program *program)
 {
     const struct record *known = program->known;
-    const char *real = program->path && !program->sandbox && record_get(known, "assumed_version")
+    const char *real = program->path && !program->sandbox && record_get(known, KEY_ASSUMED_VERSION)
                            ? tree_resolve(&machine->tree, program->path)
                            : NULL;
     const char *version = real ? version_in_database(machine, known, real) : NULL;
@@ -53,16 +53,16 @@ const char *program_version(const struct machine *machine, const struct program 
 }
 
 struct text_list program_values(const struct machine *machine, const struct program *program,
-                                const struct gpu *gpu, const char *key)
+                                const struct gpu *gpu, enum key key)
 {
     const char *version =
-        text_or(program_version(machine, program), record_get(program->known, "assumed_version"));
+        text_or(program_version(machine, program), record_get(program->known, KEY_ASSUMED_VERSION));
     struct condition_facts facts = machine_facts(machine, gpu, version);
     return record_values_if(&facts, program->known, key);
 }
 
 struct text_list program_values_anywhere(const struct machine *machine, const struct program *program,
-                                         const char *key)
+                                         enum key key)
 {
     struct text_list values = program_values(machine, program, NULL, key);
     FOR_EACH (gpu, machine->gpus)

@@ -115,7 +115,8 @@ static struct bench_result_doc_list rank_group(struct bench_result_doc_list grou
 static bool was_crowded_out(struct bench_result_doc_list group)
 {
     FOR_EACH (result, LIST_IF(!finishers(group).count, group))
-        if (result->busy && list_has_text(TEXTS("failed", "timed-out"), result->state->outcome))
+        if (result->busy &&
+            (result->state->outcome == OUTCOME_FAILED || result->state->outcome == OUTCOME_TIMED_OUT))
             return true;
     return false;
 }

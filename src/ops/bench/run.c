@@ -5,7 +5,7 @@ static const struct machine *with_private_cache(const struct machine *machine, c
 {
     struct view view = machine->view;
     view.home_emptied = true;
-    return machine_with_view(machine_with_shell(machine, TEXTS(record_get(icd->stack, "cache_variable"))),
+    return machine_with_view(machine_with_shell(machine, TEXTS(record_get(icd->stack, KEY_CACHE_VARIABLE))),
                              view);
 }
 

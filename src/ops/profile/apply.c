@@ -112,10 +112,10 @@ static bool take_listed_icd(struct applying *applying, const char *line)
 
 static bool is_brought_by(const struct record *profile, const struct icd *icd)
 {
-    FOR_EACH (line, record_values(profile, "icd"))
+    FOR_EACH (line, record_values(profile, KEY_ICD))
         if (text_equal(text_before(line, " "), icd->file))
             return true;
-    return text_equal(record_get(profile, "stack"), icd->stack->id);
+    return text_equal(record_get(profile, KEY_STACK), icd->stack->id);
 }
 
 /* A driver that is off is asked for its default list only if the profile turns it on. */
@@ -159,10 +159,10 @@ static bool take_directory(struct applying *applying, const char *saved)
 static bool take_settings(struct applying *applying, const struct match *match)
 {
     struct choice *choice = &applying->choice;
-    FOR_EACH (directory, record_items(applying->profile, "directory"))
+    FOR_EACH (directory, record_items(applying->profile, KEY_DIRECTORY))
         if (!take_directory(applying, directory))
             return false;
-    FOR_EACH (assignment, record_words_if(&match->facts, applying->profile, "variable"))
+    FOR_EACH (assignment, record_words_if(&match->facts, applying->profile, KEY_VARIABLE))
         if (!choice_add_steps(choice, LIST_OF(step_list, step_for_variable(applying, assignment)),
                               applying->error))
             return false;
@@ -171,7 +171,7 @@ static bool take_settings(struct applying *applying, const struct match *match)
 
 static bool take_icds(struct applying *applying, const struct match *match)
 {
-    struct text_list listed = record_values(applying->profile, "icd");
+    struct text_list listed = record_values(applying->profile, KEY_ICD);
     if (!listed.count && !take_stacks_icd(applying, match->stack))
         return false;
     FOR_EACH (line, listed)
@@ -213,7 +213,7 @@ json_t *op_profile_apply(struct session *session, struct text_list arguments)
     const struct record *profile = is_file ? profile_in_file(session, name) : profile_named(session, name);
     if (profile && !profile_is_good(profile))
         fail(&session->error, ERROR_USAGE, "%s is known to be bad. The way out: %s", profile->id,
-             record_get(profile, "way_out"));
+             record_get(profile, KEY_WAY_OUT));
     if (!profile || session->error.kind)
         return NULL;
     /* Root does not read a user's own profiles by id, so the sudo command must name the file. */

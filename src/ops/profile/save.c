@@ -21,10 +21,10 @@ struct draft {
     struct text_list left_out; /* sentences */
 };
 
-static void put(struct draft *draft, const char *key, const char *value)
+static void put(struct draft *draft, enum key key, const char *value)
 {
     if (value && *value)
-        list_add_new_text(&draft->lines, text_format("%s = %s\n", key, value));
+        list_add_new_text(&draft->lines, text_format("%s = %s\n", key_word(key), value));
 }
 
 static struct icd_result_list working_icds(const struct test *test)
@@ -45,7 +45,7 @@ static struct text_list libraries_in_use(const struct draft *draft)
     const struct machine *machine = draft->test->machine;
     struct text_list first = TEXTS(machine->loader.path), all = list_copy(draft->test->together->libraries);
     FOR_EACH (alone, draft->working) {
-        const char *compiler = record_get(alone->icd->stack, "compiler_library");
+        const char *compiler = record_get(alone->icd->stack, KEY_COMPILER_LIBRARY);
         list_extend(&first, TEXTS(alone->icd->resolved, compiler ? library_find(machine, compiler) : NULL));
     }
     FOR_EACH (library, first)
@@ -101,7 +101,7 @@ static void put_directories(struct draft *draft)
             list_add_new_text(&others, directory);
     }
     FOR_EACH (directory, draft->directories)
-        put(draft, "directory", directory);
+        put(draft, KEY_DIRECTORY, directory);
     if (others.count)
         list_add(
             &draft->left_out,
@@ -114,12 +114,12 @@ static void put_set_up(struct draft *draft)
 {
     const struct machine *machine = draft->test->machine;
     FOR_EACH (alone, draft->working)
-        put(draft, "icd", text_format("%s %s", alone->icd->file, alone->icd->library));
+        put(draft, KEY_ICD, text_format("%s %s", alone->icd->file, alone->icd->library));
     put_directories(draft);
     FOR_EACH (assignment, machine->login) {
         const char *name = text_before(assignment, "=");
         if (!assignment_problem(machine->catalog, assignment))
-            put(draft, "variable", assignment);
+            put(draft, KEY_VARIABLE, assignment);
         else if (catalog_variable_matters(machine->catalog, name))
             list_add(&draft->left_out,
                      text_format("The profile leaves out %s, which oclctl cannot set as it is.", name));
@@ -130,10 +130,10 @@ static void put_machine(struct draft *draft, const struct icd *lead)
 {
     const struct machine *machine = draft->test->machine;
     FOR_EACH (device, test_working(draft->test))
-        put(draft, "gpus", device->gpu ? device->gpu->model.pci_id : "cpu");
-    put(draft, "distro", distro_text(machine->os.distro.id, machine->os.distro.version));
-    put(draft, "kernel_tested", machine->os.kernel_version);
-    put(draft, "version_tested", installed_version(machine, lead->stack, lead->real));
+        put(draft, KEY_GPUS, device->gpu ? device->gpu->model.pci_id : "cpu");
+    put(draft, KEY_DISTRO, distro_text(machine->os.distro.id, machine->os.distro.version));
+    put(draft, KEY_KERNEL_TESTED, machine->os.kernel_version);
+    put(draft, KEY_VERSION_TESTED, installed_version(machine, lead->stack, lead->real));
 }
 
 static const struct draft *draft_profile(const struct test *test, const char *id)
@@ -142,17 +142,17 @@ static const struct draft *draft_profile(const struct test *test, const char *id
                           .lines = TEXTS(text_format("format = %d\n\n[profile %s]\n", PROFILE_FORMAT, id))};
     const struct icd *lead = draft.working.items[0]->icd;
     const struct distro *distro = &test->machine->os.distro;
-    put(&draft, "title",
+    put(&draft, KEY_TITLE,
         text_format("%s on %s, as saved", lead->stack ? stack_name(lead->stack) : lead->file,
                     distro_text(distro->id, distro->version)));
-    put(&draft, "verdict", "good");
-    put(&draft, "stack", lead->stack ? lead->stack->id : text_format("%s-driver", id));
+    put(&draft, KEY_VERDICT, profile_verdict_word(PROFILE_GOOD));
+    put(&draft, KEY_STACK, lead->stack ? lead->stack->id : text_format("%s-driver", id));
     put_machine(&draft, lead);
     put_set_up(&draft);
-    put(&draft, "evidence", "local");
-    put(&draft, "shown", "ran");
-    put(&draft, "source", "the test kernel of oclctl " OCLCTL_VERSION);
-    put(&draft, "date", time_text("%F"));
+    put(&draft, KEY_EVIDENCE, evidence_word(EVIDENCE_LOCAL));
+    put(&draft, KEY_SHOWN, shown_word(SHOWN_RAN));
+    put(&draft, KEY_SOURCE, "the test kernel of oclctl " OCLCTL_VERSION);
+    put(&draft, KEY_DATE, time_text("%F"));
     if (!lead->stack)
         list_add(&draft.lines,
                  text_format("\n[stack %s-driver]\nname = %s\nlibraries = %s\nsource = oclctl profile save\n",
@@ -169,9 +169,9 @@ static bool check_reads_back(const char *text, const struct draft *draft, const 
     if (problem)
         return fail(error, ERROR_USAGE, "a profile cannot hold this set-up: %s", problem->cause);
     const struct record *profile = catalog_find(catalog, RECORD_PROFILE, id);
-    struct text_list saved = record_values(profile, "icd");
+    struct text_list saved = record_values(profile, KEY_ICD);
     FOR_EACH (directory, draft->directories)
-        if (!list_has_text(record_items(profile, "directory"), directory))
+        if (!list_has_text(record_items(profile, KEY_DIRECTORY), directory))
             return fail(error, ERROR_USAGE, "a profile cannot hold the directory %s", directory);
     FOR_EACH (alone, draft->working)
         if (strchr(alone->icd->file, ' ') ||

@@ -1,7 +1,6 @@
 /* `profile list`, `show` and `match`. */
 #include "ops/profile/show.h"
 #include "machine/recommended.h"
-#include "profile/retired.h"
 
 #include "machine/installed.h"
 #include "ops/ops.h"
@@ -17,23 +16,27 @@
 const struct record *profile_named(struct session *session, const char *id)
 {
     const struct record *profile = catalog_find(session->catalog, RECORD_PROFILE, text_lower(id));
-    profile = profile ? profile : retired_profile(session->catalog, text_lower(id));
     if (!profile)
         fail(&session->error, ERROR_USAGE,
-             "there is no profile called '%s'. 'oclctl profile list' shows them all", id);
+             "there is no profile called '%s'. 'oclctl profile list' shows them all, and "
+             "'oclctl profile match' recommends a driver",
+             id);
     return profile;
 }
 
 static const struct profile_doc *describe_profile(const struct catalog *catalog, const struct record *profile)
 {
-#define SAME(key) .key = record_get(profile, #key)
-    return MAKE(
-        profile_doc, .id = profile->id, SAME(title), SAME(verdict), SAME(stack), SAME(evidence), SAME(shown),
-        SAME(date), SAME(source), SAME(symptom), SAME(way_out), .inferred = record_flag(profile, "inferred"),
-        .status = profile_status(profile, catalog_find(catalog, RECORD_STACK, record_get(profile, "stack"))),
-        .sources = record_values(profile, "source"), .gpus = record_items(profile, "gpus"),
-        .distros = record_items(profile, "distro"), .file = profile->builtin ? NULL : profile->file);
-#undef SAME
+    return MAKE(profile_doc, .id = profile->id, .title = record_get(profile, KEY_TITLE),
+                .verdict = record_choice(profile, KEY_VERDICT), .stack = record_get(profile, KEY_STACK),
+                .evidence = record_choice(profile, KEY_EVIDENCE), .shown = record_choice(profile, KEY_SHOWN),
+                .date = record_get(profile, KEY_DATE), .source = record_get(profile, KEY_SOURCE),
+                .symptom = record_get(profile, KEY_SYMPTOM), .way_out = record_get(profile, KEY_WAY_OUT),
+                .inferred = record_flag(profile, KEY_INFERRED),
+                .status = profile_status(profile,
+                                         catalog_find(catalog, RECORD_STACK, record_get(profile, KEY_STACK))),
+                .sources = record_values(profile, KEY_SOURCE), .gpus = record_items(profile, KEY_GPUS),
+                .distros = record_items(profile, KEY_DISTRO),
+                .file = profile->builtin ? NULL : profile->file);
 }
 
 json_t *op_profile_list(struct session *session, struct text_list arguments)
@@ -52,7 +55,7 @@ json_t *op_profile_show(struct session *session, struct text_list arguments)
         return NULL;
     struct profile_in_full_doc document = {.profile = describe_profile(session->catalog, profile)};
     FOR_EACH (entry, profile->entries)
-        list_add(&document.entries, MAKE(profile_line_doc, .key = entry->key, .value = entry->value,
+        list_add(&document.entries, MAKE(profile_line_doc, .key = key_word(entry->key), .value = entry->value,
                                          .condition = entry->condition));
     return profile_in_full_doc_write(&document);
 }
@@ -65,8 +68,8 @@ static const struct match_doc *describe_match(const struct catalog *catalog, con
                                    .profile = line->profile, .differs = line->need != NULL));
     return MAKE(match_doc, .profile = describe_profile(catalog, match->profile), .comparison = comparison,
                 .fits = match->fits, .needs = match->needs, .note = match->note,
-                .limits = record_values_if(&match->facts, match->profile, "limit"),
-                .variables = record_words_if(&match->facts, match->profile, "variable"),
+                .limits = record_values_if(&match->facts, match->profile, KEY_LIMIT),
+                .variables = record_words_if(&match->facts, match->profile, KEY_VARIABLE),
                 .steps = advice_describe(match->steps));
 }
 
@@ -102,12 +105,12 @@ static const struct target_doc *describe_target(const struct machine *machine, c
     FOR_EACH (recommendation, recommend(&query))
         list_add(&recommended, recommendation_describe(&query, recommendation));
     FOR_EACH (stack, LIST_IF(!match_best_good(ranked), host->catalog->records[RECORD_STACK]))
-        if (stack_covers_vendor(stack, model) && !record_get(stack, "status") &&
+        if (stack_covers_vendor(stack, model) && !record_get(stack, KEY_STATUS) &&
             !stack_has_dropped(host->catalog, &facts, stack))
             list_add(&likely, stack->id);
     return MAKE(target_doc, .address = gpu ? gpu->address : NULL,
                 .pci_id = model->on_platform ? NULL : model->pci_id, .name = gpu ? gpu->name : "CPU",
-                .family = record_id(model->family), .family_name = record_get(model->family, "name"),
+                .family = record_id(model->family), .family_name = record_get(model->family, KEY_NAME),
                 .family_inferred = model->inferred, .recommended = list_first(recommended),
                 .alternatives = list_tail(recommended, 1),
                 .why_none = recommended.count ? NULL : text_sentence(recommend_why_none(&query)),

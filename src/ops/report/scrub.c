@@ -82,14 +82,14 @@ static const char *vocabulary_of(const struct catalog *catalog, bool with_source
 {
     struct text_list words = TEXTS(own_words);
     for (enum finding_id id = 0; id < FINDING_IDS; id++)
-        list_add(&words, finding_name(id));
+        list_add(&words, finding_id_word(id));
     FOR_EACH_ROW (records, catalog->records) {
         FOR_EACH (record, *records) {
             if (!record->builtin)
                 continue;
             list_add(&words, record->id);
             FOR_EACH (entry, record->entries)
-                list_add(&words, with_sources || !text_equal(entry->key, "source") ? entry->value : NULL);
+                list_add(&words, with_sources || entry->key != KEY_SOURCE ? entry->value : NULL);
         }
     }
     return text_join(words, " ");
@@ -142,7 +142,8 @@ static void add_private_stacks(struct scrubber *scrubber)
 {
     size_t number = 0;
     FOR_EACH (stack, catalog_private(scrubber->catalog, RECORD_STACK)) {
-        const char *stand_in = text_format("private-stack-%zu", ++number), *name = record_get(stack, "name");
+        const char *stand_in = text_format("private-stack-%zu", ++number),
+                   *name = record_get(stack, KEY_NAME);
         add_secret(scrubber, stack->id, stand_in);
         add_secret(scrubber, text_ends(name, ".icd") ? NULL : name, stand_in);
     }
@@ -307,10 +308,10 @@ static void hide_hosts(struct scrubber *scrubber, json_t *report, struct json_li
 {
     const struct record *system = catalog_system(scrubber->catalog);
     struct host_clues clues = {.shipped = vocabulary_of(scrubber->catalog, true),
-                               .endings = record_items(system, "file_endings"),
+                               .endings = record_items(system, KEY_FILE_ENDINGS),
                                .versions = versions_in(report),
-                               .technical = record_items(system, "technical_words"),
-                               .network = record_items(system, "network_words"),
+                               .technical = record_items(system, KEY_TECHNICAL_WORDS),
+                               .network = record_items(system, KEY_NETWORK_WORDS),
                                .devices = names_in(report)};
     const char *errors = system_errors();
     struct json_list messages =
@@ -354,9 +355,9 @@ static bool is_harmless_folder(const char *name, bool among_vendors, const void 
     const struct scrubber *scrubber = context;
     const struct record *system = catalog_system(scrubber->catalog);
     name = text_lower(name);
-    return text_matches_any(name, record_items(system, "public_folders")) ||
+    return text_matches_any(name, record_items(system, KEY_PUBLIC_FOLDERS)) ||
            (among_vendors && (text_made_of(name, "0123456789.-") || is_known_word(scrubber, name) ||
-                              text_matches_any(name, record_items(system, "search_first"))));
+                              text_matches_any(name, record_items(system, KEY_SEARCH_FIRST))));
 }
 
 void scrub(struct scrubber *scrubber, json_t *report)

@@ -18,7 +18,7 @@ static bool is_for_a_driver_not_taken(const struct setup *setup, const struct fi
 {
     FOR_EACH (choice, setup->document.choices)
         if (choice->recommended && text_equal(choice->recommended->stack, record_id(finding->recommended)) &&
-            !text_equal(choice->outcome, "refused"))
+            choice->outcome != CHOICE_REFUSED)
             return false;
     return list_has(finding->for_recommended, step);
 }
@@ -39,7 +39,7 @@ static struct advice_list still_to_do(const struct setup *setup, const struct fi
 static bool waits_for_user(const struct setup *setup, const struct gpu *gpu)
 {
     FOR_EACH (choice, setup->document.choices)
-        if (text_equal(choice->outcome, "by-hand") && (!gpu || text_equal(choice->gpu, gpu->address)))
+        if (choice->outcome == CHOICE_BY_HAND && (!gpu || text_equal(choice->gpu, gpu->address)))
             return true;
     return false;
 }
@@ -76,7 +76,7 @@ static bool is_set_up(const struct setup *setup)
         const struct choice_doc *choice = DOC_FIND(setup->document.choices, gpu, gpu->address);
         if (is_served(setup->now, gpu))
             serves_one = true;
-        else if (!choice || !text_equal(choice->outcome, "none") || is_served(setup->first, gpu))
+        else if (!choice || choice->outcome != CHOICE_NONE || is_served(setup->first, gpu))
             return false;
     }
     return serves_one && !setup->now.diagnosis->verdict.failed;
@@ -88,7 +88,7 @@ static bool is_all_planned(const struct setup *setup)
         bool has_plan = false;
         FOR_EACH (other, setup->document.choices)
             has_plan |= text_equal(text_or(other->gpu, ""), text_or(choice->gpu, "")) &&
-                        text_equal(other->outcome, "planned");
+                        other->outcome == CHOICE_PLANNED;
         if (!has_plan)
             return false;
     }
@@ -97,7 +97,7 @@ static bool is_all_planned(const struct setup *setup)
 
 static const char *verdict_of(const struct setup *setup, bool works)
 {
-    if (text_equal(setup->document.result, "dry-run"))
+    if (setup->document.result == CHANGE_DRY_RUN)
         return "This was a dry run: nothing was changed.";
     if (works)
         return setup->document.changed ? "OpenCL is set up: the test kernel confirms it."
@@ -111,11 +111,11 @@ json_t *setup_describe(struct setup *setup)
     struct session *session = setup->session;
     struct change_doc *document = &setup->document;
     bool works = !session->error.kind && is_set_up(setup);
-    if (!works && text_equal(document->result, "confirmed"))
-        document->result = "unconfirmed";
-    if (!works && text_equal(document->result, "unchanged") &&
-        (session->error.kind || DOC_FIND(document->choices, outcome, "refused")))
-        document->result = "refused";
+    if (!works && document->result == CHANGE_CONFIRMED)
+        document->result = CHANGE_UNCONFIRMED;
+    if (!works && document->result == CHANGE_UNCHANGED &&
+        (session->error.kind || DOC_FIND_WORD(document->choices, outcome, CHOICE_REFUSED)))
+        document->result = CHANGE_REFUSED;
     document->verdict = verdict_of(setup, works);
     if (session->error.kind)
         return change_doc_write(document);

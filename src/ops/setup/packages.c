@@ -14,7 +14,7 @@
 static void announce(struct session *session, const char *activity)
 {
     progress_activity(&session->progress, activity);
-    progress_emit(&session->progress, (struct event_doc){.event = "launch"});
+    progress_emit(&session->progress, (struct event_doc){.event = EVENT_LAUNCH});
 }
 
 struct text_list packages_refresh(struct session *session, const struct machine *machine)

@@ -28,7 +28,7 @@ static void take_in(struct setup *setup, const struct change_doc *change)
     all->view = change->view;
     all->changed |= change->changed;
     all->entry = change->entry ? change->entry : all->entry;
-    if (!text_equal(change->result, "unchanged"))
+    if (change->result != CHANGE_UNCHANGED)
         all->result = change->result;
 }
 
@@ -57,7 +57,7 @@ static bool configure(struct setup *setup, const struct gpu *gpu, struct step_do
     session->options = before.options;
     if (done.count && !change->entry)
         *change = (struct change_doc){.changed = true,
-                                      .result = "unconfirmed",
+                                      .result = CHANGE_UNCONFIRMED,
                                       .entry = session_record(session, done),
                                       .steps = done,
                                       .objections = change->objections};
@@ -78,7 +78,7 @@ static struct choice_doc *choose(struct setup *setup, const struct want *want,
     return choice;
 }
 
-static void conclude(struct choice_doc *choice, const char *outcome, const char *reason)
+static void conclude(struct choice_doc *choice, enum choice_outcome outcome, const char *reason)
 {
     choice->outcome = outcome;
     choice->reason = reason;
@@ -98,7 +98,7 @@ static struct text_list missing_packages(const struct setup *setup,
     struct text_list packages =
         list_copy(LIST_IF(!recommendation->installed, recommendation->shipment->packages));
     list_extend(&packages, LIST_IF(!machine->loader.path,
-                                   record_words_if(&facts, catalog_system(machine->catalog), "package")));
+                                   record_words_if(&facts, catalog_system(machine->catalog), KEY_PACKAGE)));
     return packages;
 }
 
@@ -124,9 +124,9 @@ static void install_and_confirm(struct setup *setup, const struct want *want, st
 {
     struct session *session = setup->session;
     struct step_doc_list planned = packages_planned_steps(machine_now(setup), packages, choice);
-    conclude(choice, "planned", NULL);
+    conclude(choice, CHOICE_PLANNED, NULL);
     if (session->options.dry_run) {
-        take_in(setup, MAKE(change_doc, .result = "dry-run", .steps = planned));
+        take_in(setup, MAKE(change_doc, .result = CHANGE_DRY_RUN, .steps = planned));
         list_extend(&setup->planned, packages);
         give_up_on(setup, want);
     } else if (get_approval(setup, choice, planned)) {
@@ -134,7 +134,7 @@ static void install_and_confirm(struct setup *setup, const struct want *want, st
         bool passes = configure(setup, want->gpu, done) && is_served(setup->now, want->gpu);
         if (!session->error.kind && !gpus_served_by(setup->now, packages).count)
             list_extend(&setup->in_vain, packages_added(done));
-        conclude(choice, passes ? "passed" : "failed",
+        conclude(choice, passes ? CHOICE_PASSED : CHOICE_FAILED,
                  passes                ? "It passes the test kernel."
                  : session->error.kind ? "It was not set up."
                                        : "It was installed, but does not pass the test.");
@@ -162,19 +162,19 @@ static void try_driver(struct setup *setup, const struct want *want,
     struct text_list packages = missing_packages(setup, recommendation);
     const char *package = list_first(recommendation->shipment->packages);
     if (list_has_text(setup->planned, package)) {
-        conclude(choice, "planned", "The same packages cover this GPU too.");
+        conclude(choice, CHOICE_PLANNED, "The same packages cover this GPU too.");
         give_up_on(setup, want);
     } else if (!packages.count) {
-        conclude(choice, "failed", "A version of it is already installed, but does not pass the test.");
+        conclude(choice, CHOICE_FAILED, "A version of it is already installed, but does not pass the test.");
         list_extend(&setup->by_hand, recommendation_steps(&want->query, recommendation));
     } else if (!recommendation->installed && setup->offers.count && !assignment_get(setup->offers, package)) {
-        conclude(choice, "refused", text_format("No configured repository offers %s.", package));
+        conclude(choice, CHOICE_REFUSED, text_format("No configured repository offers %s.", package));
     } else {
         const char *objection = packages_simulate(setup->session, machine_now(setup), packages, choice);
         objection =
             objection || setup->session->options.force ? objection : harm_of(setup, recommendation, choice);
         if (objection)
-            conclude(choice, "refused", objection);
+            conclude(choice, CHOICE_REFUSED, objection);
         else
             install_and_confirm(setup, want, choice, packages);
     }
@@ -197,7 +197,7 @@ static const struct recommendation *next_to_try(const struct setup *setup, const
     FOR_EACH (recommendation, want->untried)
         if (is_within_reach(setup, want, recommendation) &&
             (recommendation == list_first(want->untried) ||
-             !record_flag(recommendation->support, "last_resort")))
+             !record_flag(recommendation->support, KEY_LAST_RESORT)))
             return recommendation;
     return NULL;
 }
@@ -207,11 +207,11 @@ static void leave_to_user(struct setup *setup, const struct want *want)
     const struct recommendation *best = list_first(want->untried);
     struct advice_list steps = best ? recommendation_steps(&want->query, best) : (struct advice_list){0};
     if (best)
-        conclude(choose(setup, want, best), "by-hand",
+        conclude(choose(setup, want, best), CHOICE_BY_HAND,
                  steps.count ? "This needs steps that you must take yourself."
                              : "The GPU has no kernel driver yet.");
     else if (!recommend(&want->query).count)
-        conclude(choose(setup, want, NULL), "none",
+        conclude(choose(setup, want, NULL), CHOICE_NONE,
                  want->has_any ? "None of the drivers known for it on this system suits the program."
                                : text_sentence(recommend_why_none(&want->query)));
     list_extend(&setup->by_hand, steps);
@@ -236,7 +236,7 @@ static void install_drivers(struct setup *setup)
 
 json_t *op_setup(struct session *session, struct text_list arguments)
 {
-    struct setup setup = {session, .document = {.result = "unchanged"}};
+    struct setup setup = {session, .document = {.result = CHANGE_UNCHANGED}};
     const struct machine *machine =
         session_may_probe(session, "setup") ? session_machine_with_versions(session) : NULL;
     if (machine && examine_has_program(session))

@@ -54,7 +54,7 @@ static bool holds_back_a_driver(const struct finding *finding, const struct gpu 
         if (finding->id == *cause)
             return true;
     FOR_EACH (icd, finding->explains_icds)
-        if (finding->id == WRONG_KERNEL_DRIVER && record_flag(icd->stack, "matches_module"))
+        if (finding->id == WRONG_KERNEL_DRIVER && record_flag(icd->stack, KEY_MATCHES_MODULE))
             return true;
     return finding->id == NODE_MISSING && !gpu->nodes.count;
 }
@@ -93,7 +93,7 @@ static const struct want *want_of(struct examination examination, const struct g
         MAKE(want, .gpu = gpu, .query = recommended_query_given(seen->machine, seen->host, gpu, offers));
     struct condition_facts facts = machine_facts(seen->machine, gpu, NULL);
     struct text_list unfit =
-        text_split(text_join(record_values_if(&facts, program, "unfit_stacks"), ","), ",");
+        text_split(text_join(record_values_if(&facts, program, KEY_UNFIT_STACKS), ","), ",");
     want->has_any = recommend(&want->query).count;
     FOR_EACH (shipment, want->query.shipments)
         if (list_has_text(unfit, shipment->stack->id))

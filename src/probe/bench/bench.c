@@ -22,7 +22,7 @@ static void build_kernels(struct rig *rig)
                                                [KERNEL_SUM] = "sum",
                                                [KERNEL_FLOATS] = "floats",
                                                [KERNEL_DOUBLES] = "doubles"};
-    message_step("build");
+    message_step(STAGE_BUILD);
     rig->program =
         rig_build(rig, text_format("%s%s%s", mark_source, pattern_source(rig), arithmetic_source(rig)));
     rig->group_size = GROUP_SIZE_MAX;
@@ -36,8 +36,8 @@ static void build_kernels(struct rig *rig)
 
 static void announce(enum measure_id id)
 {
-    message_send((struct message_doc){.probe = "check", .name = measures[id].name});
-    message_step(id == MEASURE_BUILD ? "build" : "run");
+    message_send((struct message_doc){.probe = MESSAGE_CHECK, .name = measures[id].name});
+    message_step(id == MEASURE_BUILD ? STAGE_BUILD : STAGE_RUN);
 }
 
 /* Returns the rate, or 0. A figure replaces any that was sent before for the same measure. */
@@ -58,7 +58,7 @@ static double take_measure(struct rig *rig, enum measure_id id, workload *run)
                                          measure->scale,
                                 .spread_percent = rate.spread_percent,
                                 .shrunk_to = rig->taken < rig->wanted ? (long long)rig->taken : 0};
-    message_send((struct message_doc){.probe = "measured", .measured = figure_doc_write(&figure)});
+    message_send((struct message_doc){.probe = MESSAGE_MEASURED, .measured = figure_doc_write(&figure)});
     return rate.median;
 }
 
@@ -95,5 +95,5 @@ const struct outcome_doc *bench_device(const struct listed_device *device, unsig
     take_measure(&rig, MEASURE_DOWNLOAD, time_download);
     take_measure(&rig, MEASURE_BUILD, time_build);
     rig_close(&rig);
-    return rig.failure ? rig.failure : outcome_new("passed", CL_SUCCESS, NULL);
+    return rig.failure ? rig.failure : outcome_new(OUTCOME_PASSED, CL_SUCCESS, NULL);
 }

@@ -9,7 +9,7 @@ enum { WIDTH_MAX = 16, TIMES_THE_CACHE = 8, ROOM_LEAST = 2 << 20 };
 bool rig_ok(struct rig *rig, cl_int error)
 {
     if (error && !rig->failure) {
-        rig->failure = outcome_new("failed", error, NULL);
+        rig->failure = outcome_new(OUTCOME_FAILED, error, NULL);
         rig->lacked_room = error == CL_MEM_OBJECT_ALLOCATION_FAILURE || error == CL_OUT_OF_RESOURCES ||
                            error == CL_OUT_OF_HOST_MEMORY;
     }
@@ -33,11 +33,11 @@ void rig_open(struct rig *rig)
 {
     cl_int error = CL_SUCCESS;
     srandom((unsigned)getpid() ^ (unsigned)(unsigned long long)(seconds_now() * 1e6));
-    message_step("context");
+    message_step(STAGE_CONTEXT);
     rig->context = device_context(rig->device, &error);
     if (!rig_ok(rig, error))
         return;
-    message_step("queue");
+    message_step(STAGE_QUEUE);
     rig->queue = rig->cl->clCreateCommandQueue(rig->context, rig->device->id, 0, &error);
     rig_ok(rig, error);
     rig->tally = rig_buffer(rig, CL_MEM_READ_WRITE, TALLY_ITEMS * sizeof(cl_uint));
@@ -72,7 +72,7 @@ cl_program rig_build(struct rig *rig, const char *source)
     error = cl->clBuildProgram(program, 1, &rig->device->id, "", NULL, NULL);
     if (!error)
         return program;
-    rig->failure = outcome_new("failed", error, device_build_log(rig->device, program));
+    rig->failure = outcome_new(OUTCOME_FAILED, error, device_build_log(rig->device, program));
     cl->clReleaseProgram(program);
     return NULL;
 }
@@ -116,8 +116,8 @@ static void fail_as_wrong(struct rig *rig, const char *detail)
 {
     if (rig->failure)
         return;
-    message_step("verify");
-    rig->failure = outcome_new("wrong-result", CL_SUCCESS, detail);
+    message_step(STAGE_VERIFY);
+    rig->failure = outcome_new(OUTCOME_WRONG_RESULT, CL_SUCCESS, detail);
 }
 
 void rig_compare(struct rig *rig, cl_uint found, cl_uint expected)

@@ -1,42 +1,48 @@
 #include "profile/keys/keys.h"
 
+/* "grub.d" cannot be spelt as an enumerator. */
+static struct text_list boot_tool_words(void)
+{
+    return TEXTS("grub.d", "grubby");
+}
+
 const struct key_rule distro_keys[] = {
-    {"install", VALUE_TEXT, 0, NULL},
+    {KEY_INSTALL, VALUE_TEXT, 0, NULL},
     /* Unused: the package manager itself is asked. Files that have it still load. */
-    {"hold", VALUE_CHOICE, 0, "dpkg-divert, noextract"},
-    {"boot", VALUE_CHOICE, 0, "grub.d, grubby"},
-    {"like", VALUE_NAMES, 0, NULL},
-    {"same_version", VALUE_CHOICE, 0, YES_NO},
+    {KEY_HOLD, VALUE_NAMES, 0, NULL},
+    {KEY_BOOT, VALUE_CHOICE, 0, boot_tool_words},
+    {KEY_LIKE, VALUE_NAMES, 0, NULL},
+    {KEY_SAME_VERSION, VALUE_CHOICE, 0, yes_no_words},
     /* A code name or a derivative's version, then the base release that it means. */
-    {"release", VALUE_NAMES, KEY_REPEATS, NULL},
-    {0},
+    {KEY_RELEASE, VALUE_NAMES, RULE_REPEATS, NULL},
+    {.key = KEYS},
 };
 
 /* docs/recommendations.md explains these two. */
 const struct key_rule release_keys[] = {
-    {"distro", VALUE_DISTROS, KEY_REQUIRED, NULL},
-    {"codename", VALUE_NAMES, 0, NULL},
-    {"kernel", VALUE_VERSION, 0, NULL},
-    {"newer_kernel", VALUE_VERSION, 0, NULL},
-    {"newer_kernel_repository", VALUE_TEXT, KEY_PRIVATE, NULL},
-    {"newer_kernel_command", VALUE_TEXT, KEY_PRIVATE, NULL},
-    {"backports_drivers", VALUE_CHOICE, 0, YES_NO},
-    {0},
+    {KEY_DISTRO, VALUE_DISTROS, RULE_REQUIRED, NULL},
+    {KEY_CODENAME, VALUE_NAMES, 0, NULL},
+    {KEY_KERNEL, VALUE_VERSION, 0, NULL},
+    {KEY_NEWER_KERNEL, VALUE_VERSION, 0, NULL},
+    {KEY_NEWER_KERNEL_REPOSITORY, VALUE_TEXT, RULE_PRIVATE, NULL},
+    {KEY_NEWER_KERNEL_COMMAND, VALUE_TEXT, RULE_PRIVATE, NULL},
+    {KEY_BACKPORTS_DRIVERS, VALUE_CHOICE, 0, yes_no_words},
+    {.key = KEYS},
 };
 
 const struct key_rule ships_keys[] = {
-    {"release", VALUE_RELEASE, KEY_REQUIRED, NULL},
-    {"stack", VALUE_STACK, KEY_REQUIRED, NULL},
-    {"version", VALUE_VERSION, 0, NULL},
-    {"package", VALUE_PACKAGES, KEY_REQUIRED, NULL},
-    {"module", VALUE_PACKAGES, 0, NULL},
-    {"build", VALUE_NAMES, 0, NULL},
-    {"conflicts", VALUE_PACKAGES, 0, NULL},
-    {"repository", VALUE_TEXT, KEY_PRIVATE, NULL},
-    {"step", VALUE_TEXT, KEY_PROSE, NULL},
-    {"enable", VALUE_TEXT, KEY_REPEATS | KEY_PRIVATE, NULL},
-    {"install", VALUE_TEXT, KEY_PRIVATE, NULL},
-    {"note", VALUE_TEXT, KEY_CONDITIONAL | KEY_PROSE, NULL},
-    {"source", VALUE_TEXT, KEY_REQUIRED | KEY_REPEATS | KEY_PROSE, NULL},
-    {0},
+    {KEY_RELEASE, VALUE_RELEASE, RULE_REQUIRED, NULL},
+    {KEY_STACK, VALUE_STACK, RULE_REQUIRED, NULL},
+    {KEY_VERSION, VALUE_VERSION, 0, NULL},
+    {KEY_PACKAGE, VALUE_PACKAGES, RULE_REQUIRED, NULL},
+    {KEY_MODULE, VALUE_PACKAGES, 0, NULL},
+    {KEY_BUILD, VALUE_NAMES, 0, NULL},
+    {KEY_CONFLICTS, VALUE_PACKAGES, 0, NULL},
+    {KEY_REPOSITORY, VALUE_TEXT, RULE_PRIVATE, NULL},
+    {KEY_STEP, VALUE_TEXT, RULE_PROSE, NULL},
+    {KEY_ENABLE, VALUE_TEXT, RULE_REPEATS | RULE_PRIVATE, NULL},
+    {KEY_INSTALL, VALUE_TEXT, RULE_PRIVATE, NULL},
+    {KEY_NOTE, VALUE_TEXT, RULE_CONDITIONAL | RULE_PROSE, NULL},
+    {KEY_SOURCE, VALUE_TEXT, RULE_REQUIRED | RULE_REPEATS | RULE_PROSE, NULL},
+    {.key = KEYS},
 };

@@ -1,7 +1,33 @@
-/* The keys of each kind of section. Every table ends in a rule with no key. */
+/* The keys of each kind of section. Every table ends in a rule for KEYS. */
 #pragma once
 
-#include <stddef.h>
+#include "document/profiles.h"
+
+/* Every key of any kind of section. KEY_WAY_OUT is `way_out`. */
+WORD_ENUM_JOINED_BY(
+    '_', key, KEYS, KEY_ALIASES, KEY_ASSUMED_VERSION, KEY_BACKPORTS_DRIVERS, KEY_BESIDE, KEY_BOOT, KEY_BUILD,
+    KEY_CACHE_VARIABLE, KEY_CAUSE, KEY_CAUTION_32_BIT, KEY_CHECK, KEY_CHOICES, KEY_CHOOSES_LIKE, KEY_CODENAME,
+    KEY_COMPATIBLE, KEY_COMPILER_LIBRARY, KEY_CONFLICTS, KEY_CONSOLE_IDS, KEY_CREATE_NODES, KEY_DATE,
+    KEY_DEFAULT, KEY_DEFAULT_ITEMS, KEY_DEV_PACKAGE, KEY_DEVICE_NAMES, KEY_DIRECTORIES, KEY_DIRECTORY,
+    KEY_DISPLAY_SERVERS, KEY_DISTRO, KEY_DISTRUSTS, KEY_DOCKER_FLAGS, KEY_DROPPED, KEY_ENABLE, KEY_EVIDENCE,
+    KEY_EXCEPT, KEY_FAMILY, KEY_FILE_ENDINGS, KEY_FILES, KEY_FIRMWARE, KEY_FLATPAK, KEY_FORCE_OPTION,
+    KEY_FP64_OPT_IN, KEY_GPUS, KEY_GRADE, KEY_HARMLESS_VARIABLES, KEY_HOLD, KEY_HURT_BY_SUSPEND, KEY_ICD,
+    KEY_ICD_FILES, KEY_IDS, KEY_IDS_BY_NAME, KEY_INFERRED, KEY_INSTALL, KEY_ISA, KEY_KERNEL,
+    KEY_KERNEL_DRIVER, KEY_KERNEL_DRIVERS, KEY_KERNEL_TESTED, KEY_KIND, KEY_LAST_RESORT, KEY_LENT_TO_SNAPS,
+    KEY_LIBRARIES, KEY_LIKE, KEY_LIMIT, KEY_LIST_VARIABLES, KEY_LOADER, KEY_LOADER_SETTING,
+    KEY_LOADER_VARIABLE, KEY_MATCHES_MODULE, KEY_MINIMUM, KEY_MODULE, KEY_NAME, KEY_NEEDS, KEY_NETWORK_WORDS,
+    KEY_NEWER_KERNEL, KEY_NEWER_KERNEL_COMMAND, KEY_NEWER_KERNEL_REPOSITORY, KEY_NO_OPENCL, KEY_NODES,
+    KEY_NOTE, KEY_ONLY_IN_DIRECTORIES, KEY_OPT_IN, KEY_OPTIONAL_FIRMWARE, KEY_OPTIONAL_IN_BUILD,
+    KEY_OTHER_API, KEY_OTHER_ITEMS, KEY_OWN_LIBRARIES, KEY_PACKAGE, KEY_PACKAGE_32_BIT, KEY_PARAMETER,
+    KEY_PASSTHROUGH, KEY_PATCHED, KEY_PLATFORM_CHIP, KEY_PODMAN_FLAGS, KEY_PUBLIC_FOLDERS,
+    KEY_PUBLIC_VARIABLES, KEY_PYTHON_FOLDERS, KEY_PYTHON_MODULE, KEY_QUEUE_REMEDY, KEY_REFUSES, KEY_RELEASE,
+    KEY_RENDER_NODE_OF, KEY_REPOSITORY, KEY_REQUIRES, KEY_SAME_VERSION, KEY_SEARCH, KEY_SEARCH_FIRST,
+    KEY_SERVICE, KEY_SETTING, KEY_SETTING_OPTION, KEY_SETTINGS, KEY_SETTINGS_FOLDER_OPTION, KEY_SHIPS,
+    KEY_SHOWN, KEY_SIGN, KEY_SNAP, KEY_SOURCE, KEY_STACK, KEY_STATUS, KEY_STEP, KEY_STRAY_VENDORS, KEY_SWITCH,
+    KEY_SYMPTOM, KEY_TAKEOVER, KEY_TECHNICAL_WORDS, KEY_TEXT, KEY_TITLE, KEY_UNFIT_STACKS, KEY_UNLESS,
+    KEY_UNSUPPORTED, KEY_USES_ATOMICS, KEY_VARIABLE, KEY_VARIABLES, KEY_VENDOR, KEY_VENDOR_PACKAGE,
+    KEY_VENDORS, KEY_VERDICT, KEY_VERSION, KEY_VERSION_AFTER, KEY_VERSION_FILE, KEY_VERSION_STRING,
+    KEY_VERSION_TESTED, KEY_WANTS, KEY_WAY_OUT);
 
 /* How a key's value is checked. */
 enum value_type {
@@ -28,27 +54,32 @@ enum value_type {
 };
 
 enum {
-    KEY_REQUIRED = 1,
-    KEY_REPEATS = 2,
-    KEY_CONDITIONAL = 4 | KEY_REPEATS,
-    KEY_VERBATIM = 8, /* quotes and '#' are part of its value */
-    KEY_PRIVATE = 16, /* a report hides what a user's own file gives it */
-    KEY_PROSE = KEY_VERBATIM | KEY_PRIVATE,
+    RULE_REQUIRED = 1,
+    RULE_REPEATS = 2,
+    RULE_CONDITIONAL = 4 | RULE_REPEATS,
+    RULE_VERBATIM = 8,         /* quotes and '#' are part of its value */
+    RULE_PRIVATE = 16,         /* a report hides what a user's own file gives it */
+    RULE_REQUIRED_IF_BAD = 32, /* in a profile whose verdict is bad */
+    RULE_PROSE = RULE_VERBATIM | RULE_PRIVATE,
 };
 
 /* One key that a section may have. */
 struct key_rule {
-    const char *key;
+    enum key key;
     enum value_type type;
     int flags;
-    const char *choices;
+    word_set *choices;
 };
 
-#define YES_NO "yes, no"
-#define STATUSES "maintained, frozen, abandoned"
+/* The choices that documents do not show. document/profiles.h has the others. */
+WORD_ENUM(yes_no, FLAG_UNSET, FLAG_YES, FLAG_NO);
+WORD_ENUM(stack_kind, STACK_KINDS, STACK_GPU, STACK_CPU, STACK_SIMULATOR);
+WORD_ENUM(sign, SIGNS, SIGN_NO_DEVICE, SIGN_NO_QUEUE, SIGN_NO_BUILD, SIGN_NO_RUN, SIGN_WRONG_RESULT,
+          SIGN_CRASH, SIGN_HANG, SIGN_PASSES);
+WORD_ENUM(chooser, CHOOSERS, LIKE_OPENCV, LIKE_PYOPENCL, LIKE_FFMPEG, LIKE_OPENMM, LIKE_FOLDING_AT_HOME);
 
 extern const struct key_rule profile_keys[], program_keys[];
 extern const struct key_rule stack_keys[], error_keys[];
 extern const struct key_rule family_keys[], chip_keys[], vendor_keys[], driver_keys[], system_keys[];
 extern const struct key_rule distro_keys[], release_keys[], ships_keys[];
-extern const struct key_rule supports_keys[], retired_keys[];
+extern const struct key_rule supports_keys[];

@@ -1,67 +1,67 @@
 #include "profile/keys/keys.h"
 
 const struct key_rule stack_keys[] = {
-    {"name", VALUE_TEXT, KEY_REQUIRED | KEY_VERBATIM, NULL},
-    {"aliases", VALUE_NAMES, 0, NULL},
-    {"kind", VALUE_CHOICE, 0, "gpu, cpu, simulator"},
-    {"status", VALUE_CHOICE, 0, STATUSES},
-    {"vendors", VALUE_PCI_IDS, 0, NULL},
+    {KEY_NAME, VALUE_TEXT, RULE_REQUIRED | RULE_VERBATIM, NULL},
+    {KEY_ALIASES, VALUE_NAMES, 0, NULL},
+    {KEY_KIND, VALUE_CHOICE, 0, stack_kind_words},
+    {KEY_STATUS, VALUE_CHOICE, 0, upkeep_words},
+    {KEY_VENDORS, VALUE_PCI_IDS, 0, NULL},
     /* Globs that identify it. A new .icd file is named after the first of icd_files. */
-    {"icd_files", VALUE_TEXT, KEY_REPEATS, NULL},
-    {"libraries", VALUE_TEXT, KEY_REQUIRED | KEY_REPEATS, NULL},
-    {"directories", VALUE_PATHS, KEY_REPEATS, NULL},
-    {"only_in_directories", VALUE_CHOICE, 0, YES_NO},
+    {KEY_ICD_FILES, VALUE_TEXT, RULE_REPEATS, NULL},
+    {KEY_LIBRARIES, VALUE_TEXT, RULE_REQUIRED | RULE_REPEATS, NULL},
+    {KEY_DIRECTORIES, VALUE_PATHS, RULE_REPEATS, NULL},
+    {KEY_ONLY_IN_DIRECTORIES, VALUE_CHOICE, 0, yes_no_words},
     /* What it needs of the kernel. */
-    {"kernel_drivers", VALUE_NAMES, 0, NULL},
-    {"nodes", VALUE_PATHS, 0, NULL},
-    {"matches_module", VALUE_CHOICE, 0, YES_NO},
-    {"hurt_by_suspend", VALUE_PARAMETERS, 0, NULL}, /* the module that must then be loaded again */
-    {"requires", VALUE_TEXT, KEY_CONDITIONAL | KEY_PRIVATE, NULL},
+    {KEY_KERNEL_DRIVERS, VALUE_NAMES, 0, NULL},
+    {KEY_NODES, VALUE_PATHS, 0, NULL},
+    {KEY_MATCHES_MODULE, VALUE_CHOICE, 0, yes_no_words},
+    {KEY_HURT_BY_SUSPEND, VALUE_PARAMETERS, 0, NULL}, /* the module that must then be loaded again */
+    {KEY_REQUIRES, VALUE_TEXT, RULE_CONDITIONAL | RULE_PRIVATE, NULL},
     /* Globs for the variables that it reads, and the settings that are worth an experiment. */
-    {"variables", VALUE_TEXT, KEY_REPEATS, NULL},
-    {"list_variables", VALUE_TEXT, 0, NULL},
+    {KEY_VARIABLES, VALUE_TEXT, RULE_REPEATS, NULL},
+    {KEY_LIST_VARIABLES, VALUE_TEXT, 0, NULL},
     /* For a list variable, as NAME=ITEM,ITEM: what a build may list while it is unset, and the items that no
        other line names. */
-    {"default_items", VALUE_ASSIGNMENTS, 0, NULL},
-    {"other_items", VALUE_ASSIGNMENTS, 0, NULL},
+    {KEY_DEFAULT_ITEMS, VALUE_ASSIGNMENTS, 0, NULL},
+    {KEY_OTHER_ITEMS, VALUE_ASSIGNMENTS, 0, NULL},
     /* Likewise, every value of a variable that takes one word, in any letter case. */
-    {"choices", VALUE_ASSIGNMENTS, 0, NULL},
-    {"cache_variable", VALUE_TEXT, 0, NULL},
-    {"opt_in", VALUE_ASSIGNMENTS, KEY_CONDITIONAL, NULL},
-    {"queue_remedy", VALUE_ASSIGNMENTS, KEY_CONDITIONAL, NULL},
-    {"compiler_library", VALUE_TEXT, 0, NULL},
-    {"fp64_opt_in", VALUE_ASSIGNMENTS, 0, NULL},
+    {KEY_CHOICES, VALUE_ASSIGNMENTS, 0, NULL},
+    {KEY_CACHE_VARIABLE, VALUE_TEXT, 0, NULL},
+    {KEY_OPT_IN, VALUE_ASSIGNMENTS, RULE_CONDITIONAL, NULL},
+    {KEY_QUEUE_REMEDY, VALUE_ASSIGNMENTS, RULE_CONDITIONAL, NULL},
+    {KEY_COMPILER_LIBRARY, VALUE_TEXT, 0, NULL},
+    {KEY_FP64_OPT_IN, VALUE_ASSIGNMENTS, 0, NULL},
     /* What the app offers to set: NAME or NAME=value, a blank, and what it does. opt_in gives a NAME its
        value. */
-    {"setting", VALUE_TEXT, KEY_CONDITIONAL | KEY_VERBATIM, NULL},
+    {KEY_SETTING, VALUE_TEXT, RULE_CONDITIONAL | RULE_VERBATIM, NULL},
     /* The Flatpak extension that has it; a * stands for the kernel module's version. Whether snapd lends it.
      */
-    {"flatpak", VALUE_TEXT, 0, NULL},
-    {"lent_to_snaps", VALUE_CHOICE, 0, YES_NO},
+    {KEY_FLATPAK, VALUE_TEXT, 0, NULL},
+    {KEY_LENT_TO_SNAPS, VALUE_CHOICE, 0, yes_no_words},
     /* Beyond [supports], which versions serve which GPUs (`dropped` with no condition: none ever did), and
        how to tell the version from files. */
-    {"minimum", VALUE_RANGES, KEY_CONDITIONAL, NULL},
-    {"dropped", VALUE_GPUS, KEY_CONDITIONAL, NULL},
-    {"version_after", VALUE_TEXT, KEY_REPEATS, NULL},
-    {"version_file", VALUE_PATHS, 0, NULL},
+    {KEY_MINIMUM, VALUE_RANGES, RULE_CONDITIONAL, NULL},
+    {KEY_DROPPED, VALUE_GPUS, RULE_CONDITIONAL, NULL},
+    {KEY_VERSION_AFTER, VALUE_TEXT, RULE_REPEATS, NULL},
+    {KEY_VERSION_FILE, VALUE_PATHS, 0, NULL},
     /* For a stack that [ships] has no rows for: the distro's package and its version, and the package in a
        repository that must be added first. */
-    {"package", VALUE_PACKAGES, KEY_CONDITIONAL, NULL},
-    {"ships", VALUE_RANGES, KEY_CONDITIONAL, NULL},
-    {"vendor_package", VALUE_PACKAGES, KEY_CONDITIONAL, NULL},
-    {"source", VALUE_TEXT, KEY_REQUIRED | KEY_REPEATS | KEY_PROSE, NULL},
-    {0},
+    {KEY_PACKAGE, VALUE_PACKAGES, RULE_CONDITIONAL, NULL},
+    {KEY_SHIPS, VALUE_RANGES, RULE_CONDITIONAL, NULL},
+    {KEY_VENDOR_PACKAGE, VALUE_PACKAGES, RULE_CONDITIONAL, NULL},
+    {KEY_SOURCE, VALUE_TEXT, RULE_REQUIRED | RULE_REPEATS | RULE_PROSE, NULL},
+    {.key = KEYS},
 };
 
 const struct key_rule error_keys[] = {
-    {"text", VALUE_TEXT, KEY_REQUIRED | KEY_REPEATS | KEY_VERBATIM, NULL},
+    {KEY_TEXT, VALUE_TEXT, RULE_REQUIRED | RULE_REPEATS | RULE_VERBATIM, NULL},
     /* For an error of these stacks: what it means, what mends it, and globs for the libraries concerned. */
-    {"stack", VALUE_STACK, KEY_REPEATS, NULL},
-    {"cause", VALUE_TEXT, KEY_PROSE, NULL},
-    {"way_out", VALUE_TEXT, KEY_PROSE, NULL},
-    {"libraries", VALUE_TEXT, 0, NULL},
+    {KEY_STACK, VALUE_STACK, RULE_REPEATS, NULL},
+    {KEY_CAUSE, VALUE_TEXT, RULE_PROSE, NULL},
+    {KEY_WAY_OUT, VALUE_TEXT, RULE_PROSE, NULL},
+    {KEY_LIBRARIES, VALUE_TEXT, 0, NULL},
     /* For a missing file: globs for the folders that it may be in. */
-    {"directories", VALUE_PATHS, KEY_REPEATS, NULL},
-    {"source", VALUE_TEXT, KEY_REQUIRED | KEY_REPEATS | KEY_PROSE, NULL},
-    {0},
+    {KEY_DIRECTORIES, VALUE_PATHS, RULE_REPEATS, NULL},
+    {KEY_SOURCE, VALUE_TEXT, RULE_REQUIRED | RULE_REPEATS | RULE_PROSE, NULL},
+    {.key = KEYS},
 };

@@ -16,7 +16,7 @@ void advise(struct advice_list *advice, enum advice_kind kind, const char *text,
 void advise_install(struct advice_list *advice, const struct distro *distro, const char *what,
                     struct text_list packages)
 {
-    const char *install = record_get(distro->tools, "install");
+    const char *install = record_get(distro->tools, KEY_INSTALL);
     if (install && packages.count)
         advise(advice, ADVICE_PACKAGE, text_format("Install %s", what),
                text_format("sudo %s %s", install, escape_command(packages)));
@@ -32,13 +32,13 @@ void advise_install(struct advice_list *advice, const struct distro *distro, con
 void advise_shipment(struct advice_list *advice, const struct distro *distro, const struct shipment *shipment,
                      const char *what, struct text_list packages)
 {
-    const char *name = record_get(shipment->row, "repository"),
-               *install = record_get(shipment->row, "install");
+    const char *name = record_get(shipment->row, KEY_REPOSITORY),
+               *install = record_get(shipment->row, KEY_INSTALL);
     if (shipment->needs_repository)
         advise(advice, ADVICE_PREPARE,
-               text_or(record_get(shipment->row, "step"),
+               text_or(record_get(shipment->row, KEY_STEP),
                        text_format("Add a repository (%s)", text_or(name, "its maker's"))),
-               text_or(text_join(record_values(shipment->row, "enable"), " && "), NULL));
+               text_or(text_join(record_values(shipment->row, KEY_ENABLE), " && "), NULL));
     if (shipment->needs_repository && install)
         advise(advice, ADVICE_PACKAGE, text_format("Install %s", what), install);
     else
@@ -48,7 +48,7 @@ void advise_shipment(struct advice_list *advice, const struct distro *distro, co
 void advise_profiles_stack(struct advice_list *advice, const struct distro *distro, const char *name,
                            const struct record *profile, struct availability availability)
 {
-    const char *ranges = record_get(profile, "version");
+    const char *ranges = record_get(profile, KEY_VERSION);
     const char *what = ranges && !availability.packages.count
                            ? text_format("%s %s", name, version_ranges_text(ranges))
                            : name;
@@ -65,7 +65,7 @@ void advise_profiles_stack(struct advice_list *advice, const struct distro *dist
 
 void advise_parameters(struct advice_list *advice, const struct distro *distro, struct text_list parameters)
 {
-    const char *words = text_join(parameters, " "), *boot = record_get(distro->tools, "boot"),
+    const char *words = text_join(parameters, " "), *boot = record_get(distro->tools, KEY_BOOT),
                *command = NULL;
     if (text_equal(boot, "grubby"))
         command = text_format("sudo grubby --update-kernel=ALL --args=%s", escape_shell(words));

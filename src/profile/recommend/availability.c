@@ -8,7 +8,7 @@
 const char *stack_unmet_minimum(const struct catalog *catalog, const struct condition_facts *facts,
                                 const struct record *stack)
 {
-    FOR_EACH (minimum, record_values_if(facts, stack, "minimum"))
+    FOR_EACH (minimum, record_values_if(facts, stack, KEY_MINIMUM))
         if (facts->version && version_compare(facts->version, minimum) < 0)
             return minimum;
     return stack ? supports_unmet_minimum(supports_for(catalog, facts->gpu, stack), facts->version) : NULL;
@@ -21,7 +21,7 @@ static bool is_served_by_this_build(const struct catalog *catalog, const struct 
     FOR_EACH (shipment, shipments_known(catalog, facts->distro))
         FOR_EACH (support, LIST_IF(shipment->stack == stack && shipment->version,
                                    supports_for(catalog, facts->gpu, stack)))
-            if (record_get(support, "build") &&
+            if (record_get(support, KEY_BUILD) &&
                 version_in(facts->version, text_before(shipment->version, ".")) &&
                 support_holds(support, facts->version, shipment->builds) && !shipment->modules.count)
                 return true;
@@ -31,7 +31,7 @@ static bool is_served_by_this_build(const struct catalog *catalog, const struct 
 bool stack_has_dropped(const struct catalog *catalog, const struct condition_facts *facts,
                        const struct record *stack)
 {
-    const char *dropped = text_join(record_values_if(facts, stack, "dropped"), ",");
+    const char *dropped = text_join(record_values_if(facts, stack, KEY_DROPPED), ",");
     return facts->gpu && model_is_any(facts->gpu, text_split(dropped, ",")) &&
            !is_served_by_this_build(catalog, facts, stack);
 }
@@ -50,7 +50,7 @@ const char *stack_version_problem(const struct catalog *catalog, const struct co
 static const char *obstacle_to(const struct catalog *catalog, struct condition_facts facts,
                                const struct shipment *shipment, const struct record *profile)
 {
-    const char *ranges = record_get(profile, "version"), *version = facts.version = shipment->version;
+    const char *ranges = record_get(profile, KEY_VERSION), *version = facts.version = shipment->version;
     if (ranges && version && !version_in(version, ranges))
         return text_format("%s %s is %s: the profile is for %s", stack_name(shipment->stack), version,
                            version_is_below(version, ranges) ? "too old" : "out of range",
@@ -63,13 +63,13 @@ struct availability availability_find(const struct catalog *catalog, const struc
 {
     struct availability none = {0};
     /* A profile that names packages does so because the stack's usual ones will not do. */
-    if (record_get(profile, "package"))
+    if (record_get(profile, KEY_PACKAGE))
         return (struct availability){
-            .packages = text_split(text_join(record_values_if(facts, profile, "package"), " "), ", ")};
+            .packages = text_split(text_join(record_values_if(facts, profile, KEY_PACKAGE), " "), ", ")};
     /* Another release's package names count only where the profile is about this very release. */
-    bool is_vouched = distro_fit(facts->distro, record_items(profile, "distro")) <= DISTRO_DERIVED;
+    bool is_vouched = distro_fit(facts->distro, record_items(profile, KEY_DISTRO)) <= DISTRO_DERIVED;
     FOR_EACH (shipment, shipments_known(catalog, facts->distro)) {
-        if (!text_equal(shipment->stack->id, record_get(profile, "stack")) ||
+        if (!text_equal(shipment->stack->id, record_get(profile, KEY_STACK)) ||
             (shipment->origin == FROM_NOWHERE && (!is_vouched || shipment->needs_repository)))
             continue;
         const char *obstacle = obstacle_to(catalog, *facts, shipment, profile);

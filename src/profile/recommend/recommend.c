@@ -18,23 +18,23 @@ static bool reaches(const char *kernel, const char *wanted)
 static enum kernel_effort kernel_effort(const struct recommend_query *query, const struct record *support)
 {
     const struct record *release = release_find(query->host->catalog, &query->host->distro);
-    const char *wanted = record_get(support, "kernel"), *stock = record_get(release, "kernel");
+    const char *wanted = record_get(support, KEY_KERNEL), *stock = record_get(release, KEY_KERNEL);
     const char *running = query->host->kernel ? query->host->kernel : stock;
     if (!wanted || !running || reaches(running, wanted))
         return KERNEL_AT_HAND;
     if (release && (!stock || reaches(stock, wanted)))
         return KERNEL_UPDATE;
-    if (reaches(record_get(release, "newer_kernel"), wanted))
-        return record_get(release, "newer_kernel_repository") ? KERNEL_OTHER_REPOSITORY
-                                                              : KERNEL_NEWER_PACKAGE;
+    if (reaches(record_get(release, KEY_NEWER_KERNEL), wanted))
+        return record_get(release, KEY_NEWER_KERNEL_REPOSITORY) ? KERNEL_OTHER_REPOSITORY
+                                                                : KERNEL_NEWER_PACKAGE;
     /* A minimum is the oldest kernel that was checked. One that has taken the GPU may well do. */
-    return record_flag(release, "backports_drivers") || query->gpu->driver ? KERNEL_UNCONFIRMED
-                                                                           : KERNEL_OUT_OF_REACH;
+    return record_flag(release, KEY_BACKPORTS_DRIVERS) || query->gpu->driver ? KERNEL_UNCONFIRMED
+                                                                             : KERNEL_OUT_OF_REACH;
 }
 
 static int grade_rank(const struct record *support)
 {
-    return schema_rank(RECORD_SUPPORTS, "grade", record_get(support, "grade"));
+    return (int)record_choice(support, KEY_GRADE);
 }
 
 /* Rows add up, so of those that hold the one that asks least of the user counts. */
@@ -46,8 +46,8 @@ static const struct record *best_support(const struct recommend_query *query, co
     FOR_EACH (row, supports_for(query->host->catalog, query->gpu->model, shipment->stack)) {
         if (!support_holds(row, version, shipment->builds))
             continue;
-        int keys[] = {(int)kernel_effort(query, row), record_get(row, "step") != NULL, grade_rank(row),
-                      record_get(row, "variable") != NULL};
+        int keys[] = {(int)kernel_effort(query, row), record_get(row, KEY_STEP) != NULL, grade_rank(row),
+                      record_get(row, KEY_VARIABLE) != NULL};
         if (!best || rank_compare_keys(keys, least, COUNT_OF(keys)) < 0) {
             best = row;
             memcpy(least, keys, sizeof(keys));
@@ -64,7 +64,7 @@ static bool is_installed(const struct recommend_query *query, const struct shipm
 
 static struct text_list stacks_removed(const struct recommend_query *query, const struct shipment *shipment)
 {
-    struct text_list conflicts = text_split(record_get(shipment->row, "conflicts"), ", "), removed = {0};
+    struct text_list conflicts = text_split(record_get(shipment->row, KEY_CONFLICTS), ", "), removed = {0};
     FOR_EACH (other, query->shipments)
         if (other->stack != shipment->stack && host_installed(query->host, other->stack) &&
             list_has_text(conflicts, list_first(other->packages)))
@@ -95,7 +95,7 @@ static const char *unfit_module(const struct recommend_query *query, const struc
 
 bool recommendation_replaces_module(const struct recommend_query *query, const struct shipment *shipment)
 {
-    if (!record_flag(shipment->stack, "matches_module") || !query->module_version || !shipment->version)
+    if (!record_flag(shipment->stack, KEY_MATCHES_MODULE) || !query->module_version || !shipment->version)
         return false;
     /* The table's version is that of one day; within a branch, the package manager's counts. */
     const char *wanted =
@@ -130,7 +130,7 @@ static const struct recommendation *consider(const struct recommend_query *query
 
 static bool is_last_resort(const struct recommendation *recommendation)
 {
-    return record_flag(recommendation->support, "last_resort");
+    return record_flag(recommendation->support, KEY_LAST_RESORT);
 }
 
 struct ranked {
@@ -156,7 +156,7 @@ static const struct ranked *rank(const struct recommend_query *query, const stru
     const struct shipment *shipment = one->shipment;
     return MAKE(ranked, one,
                 {is_last_resort(one), shipment->needs_repository, one->needs_module,
-                 changes_module(query, shipment), record_get(shipment->row, "repository") != NULL,
+                 changes_module(query, shipment), record_get(shipment->row, KEY_REPOSITORY) != NULL,
                  one->removes.count > 0, (int)one->kernel, grade_rank(one->support), (int)place});
 }
 
@@ -180,7 +180,7 @@ struct recommendation_list recommend(const struct recommend_query *query)
         const struct recommendation *one = ranked->recommendation;
         if (list_has(stacks, one->shipment->stack) || (has_own && is_last_resort(one)))
             continue;
-        has_own |= !record_get(one->shipment->row, "repository") && !is_last_resort(one);
+        has_own |= !record_get(one->shipment->row, KEY_REPOSITORY) && !is_last_resort(one);
         list_add(&stacks, one->shipment->stack);
         list_add(&best, one);
     }

@@ -10,7 +10,7 @@ const struct record *release_find(const struct catalog *catalog, const struct di
 {
     const struct record *base = NULL;
     FOR_EACH (release, catalog->records[RECORD_RELEASE]) {
-        enum distro_fit fit = distro_fit(distro, record_items(release, "distro"));
+        enum distro_fit fit = distro_fit(distro, record_items(release, KEY_DISTRO));
         if (fit == DISTRO_SAME)
             return release;
         base = fit == DISTRO_DERIVED ? release : base;
@@ -29,9 +29,9 @@ static struct record_list related_releases(const struct catalog *catalog, const 
     struct record_list releases = {0};
     FOR_EACH (release, catalog->records[RECORD_RELEASE]) {
         const struct record *its =
-            catalog_find(catalog, RECORD_DISTRO, text_before(record_get(release, "distro"), " :"));
-        if (distro_fit(distro, record_items(release, "distro")) != DISTRO_OTHER ||
-            text_equal(record_get(its, "like"), distro->base_id))
+            catalog_find(catalog, RECORD_DISTRO, text_before(record_get(release, KEY_DISTRO), " :"));
+        if (distro_fit(distro, record_items(release, KEY_DISTRO)) != DISTRO_OTHER ||
+            text_equal(record_get(its, KEY_LIKE), distro->base_id))
             list_add(&releases, release);
     }
     record_list_sort(releases, newest_first);
@@ -48,16 +48,16 @@ static struct shipment_list shipments_of(const struct catalog *catalog, const st
     struct record_list rows = {0};
     struct shipment_list shipments = {0};
     FOR_EACH (row, catalog->records[RECORD_SHIPS])
-        list_add(&rows, text_equal(record_get(row, "release"), release->id) ? row : NULL);
+        list_add(&rows, text_equal(record_get(row, KEY_RELEASE), release->id) ? row : NULL);
     record_list_sort(rows, in_file_order);
     FOR_EACH (row, rows)
         list_add(&shipments,
-                 MAKE(shipment, .stack = catalog_find(catalog, RECORD_STACK, record_get(row, "stack")),
-                      .row = row, .version = record_get(row, "version"),
-                      .packages = text_split(record_get(row, "package"), ", "),
-                      .builds = record_items(row, "build"),
-                      .modules = text_split(record_get(row, "module"), ", "),
-                      .needs_repository = record_get(row, "repository") != NULL));
+                 MAKE(shipment, .stack = catalog_find(catalog, RECORD_STACK, record_get(row, KEY_STACK)),
+                      .row = row, .version = record_get(row, KEY_VERSION),
+                      .packages = text_split(record_get(row, KEY_PACKAGE), ", "),
+                      .builds = record_items(row, KEY_BUILD),
+                      .modules = text_split(record_get(row, KEY_MODULE), ", "),
+                      .needs_repository = record_get(row, KEY_REPOSITORY) != NULL));
     return shipments;
 }
 
@@ -67,11 +67,11 @@ static struct shipment_list shipments_in_stacks(const struct catalog *catalog, c
     struct condition_facts facts = {.distro = distro};
     struct shipment_list shipments = {0};
     FOR_EACH (stack, catalog->records[RECORD_STACK]) {
-        struct text_list own = text_split(text_join(record_values_if(&facts, stack, "package"), " "), ", ");
+        struct text_list own = text_split(text_join(record_values_if(&facts, stack, KEY_PACKAGE), " "), ", ");
         if (own.count)
             list_add(&shipments, MAKE(shipment, .stack = stack, .packages = own,
-                                      .version = list_first(record_values_if(&facts, stack, "ships"))));
-        FOR_EACH (package, record_words_if(&facts, stack, "vendor_package"))
+                                      .version = list_first(record_values_if(&facts, stack, KEY_SHIPS))));
+        FOR_EACH (package, record_words_if(&facts, stack, KEY_VENDOR_PACKAGE))
             list_add(&shipments,
                      MAKE(shipment, .stack = stack, .packages = TEXTS(package), .needs_repository = true));
     }
@@ -149,7 +149,7 @@ static const struct shipment *corrected(struct shipment_list known, const struct
     /* An older offer of the distro's own package only means that the indexes are stale, but a library must
      * match its module. */
     bool is_exact =
-        record_flag(shipment->stack, "matches_module") && version_in(offered, text_before(version, "."));
+        record_flag(shipment->stack, KEY_MATCHES_MODULE) && version_in(offered, text_before(version, "."));
     return shipment->needs_repository || is_exact || version_compare(offered, version) >= 0
                ? at_version(shipment, offered)
                : shipment;
@@ -169,7 +169,7 @@ const struct shipment *shipment_of_branch(const struct shipment *shipment, const
 {
     const char *package = list_first(shipment->packages),
                *branch = text_before(text_or(shipment->version, "?"), ".");
-    if (!record_flag(shipment->stack, "matches_module") || !text_ends(package, text_format("-%s", branch)))
+    if (!record_flag(shipment->stack, KEY_MATCHES_MODULE) || !text_ends(package, text_format("-%s", branch)))
         return NULL;
     struct shipment other = *at_version(shipment, version);
     other.packages = TEXTS(

@@ -17,8 +17,8 @@ static void advise_kernel(struct advice_list *steps, const struct recommend_quer
 {
     const struct record *release = release_find(query->host->catalog, &query->host->distro);
     const char *wanted =
-        text_format("Linux %s or later", text_or(record_get(recommendation->support, "kernel"), ""));
-    const char *command = record_get(release, "newer_kernel_command");
+        text_format("Linux %s or later", text_or(record_get(recommendation->support, KEY_KERNEL), ""));
+    const char *command = record_get(release, KEY_NEWER_KERNEL_COMMAND);
     switch (recommendation->kernel) {
     case KERNEL_UPDATE:
         advise(steps, ADVICE_PREPARE, text_format("Update the system, to get %s", wanted), NULL);
@@ -29,7 +29,7 @@ static void advise_kernel(struct advice_list *steps, const struct recommend_quer
     case KERNEL_OTHER_REPOSITORY:
         advise(steps, ADVICE_PREPARE,
                text_format("Add the repository %s, and install %s from it",
-                           record_get(release, "newer_kernel_repository"), wanted),
+                           record_get(release, KEY_NEWER_KERNEL_REPOSITORY), wanted),
                command);
         break;
     default:
@@ -43,7 +43,7 @@ static struct text_list left_without_module(const struct recommend_query *query,
                                             const struct shipment *shipment)
 {
     struct text_list names = {0};
-    FOR_EACH (model, LIST_IF(record_flag(shipment->stack, "matches_module") && shipment->version,
+    FOR_EACH (model, LIST_IF(record_flag(shipment->stack, KEY_MATCHES_MODULE) && shipment->version,
                              query->host->models)) {
         struct record_list supports = supports_for(query->host->catalog, model, shipment->stack);
         bool is_served = !supports.count;
@@ -88,11 +88,11 @@ struct advice_list recommendation_steps(const struct recommend_query *query,
     advise_kernel(&steps, query, recommendation);
     if (!recommendation->installed || recommendation->needs_module)
         advise_packages(&steps, query, recommendation);
-    if (record_get(support, "step") && !query->gpu->driver) {
-        advise(&steps, ADVICE_PREPARE, record_get(support, "step"), NULL);
+    if (record_get(support, KEY_STEP) && !query->gpu->driver) {
+        advise(&steps, ADVICE_PREPARE, record_get(support, KEY_STEP), NULL);
         advise(&steps, ADVICE_REBOOT, "Reboot", "sudo reboot");
     }
-    FOR_EACH (requirement, record_values(support, "requires"))
+    FOR_EACH (requirement, record_values(support, KEY_REQUIRES))
         if (!text_equal(requirement, "resizable-bar") || query->gpu->resizable_bar != YES)
             advise_requirement(&steps, requirement);
     return steps;
@@ -111,12 +111,12 @@ static struct text_list notes_on(const struct recommend_query *query,
     struct condition_facts facts = {&host->distro, host->kernel, query->gpu->model, query->gpu->driver,
                                     shipment->version};
     bool is_listed = release_find(host->catalog, &host->distro);
-    struct text_list notes = record_values(recommendation->support, "limit");
-    list_extend(&notes, LIST_IF(is_listed, record_values_if(&facts, shipment->row, "note")));
+    struct text_list notes = record_values(recommendation->support, KEY_LIMIT);
+    list_extend(&notes, LIST_IF(is_listed, record_values_if(&facts, shipment->row, KEY_NOTE)));
     if (recommendation->kernel == KERNEL_UNCONFIRMED)
         list_add(&notes,
                  text_format("It is known to need Linux %s. Whether this older kernel will do is not known.",
-                             record_get(recommendation->support, "kernel")));
+                             record_get(recommendation->support, KEY_KERNEL)));
     if (!recommendation->installed && recommendation_replaces_module(query, shipment))
         list_add(
             &notes,
@@ -130,7 +130,7 @@ static struct text_list notes_on(const struct recommend_query *query,
                                          ? "what its package manager offers"
                                          : "the package's name in other releases"));
     else if (!text_equal(host->distro.id, host->distro.base_id) &&
-             !text_contains(record_get(shipment->row, "release"), host->distro.id))
+             !text_contains(record_get(shipment->row, KEY_RELEASE), host->distro.id))
         list_add(&notes,
                  text_format("The packages are those of %s, on which %s is built.",
                              distro_text(host->distro.base_id, host->distro.base_version), host->distro.id));
@@ -146,20 +146,20 @@ const struct recommendation_doc *recommendation_describe(const struct recommend_
         return NULL;
     const struct shipment *shipment = recommendation->shipment;
     struct text_list packages = list_copy(shipment->packages),
-                     sources = record_values(recommendation->support, "source");
+                     sources = record_values(recommendation->support, KEY_SOURCE);
     const struct installed_stack *here = host_installed(query->host, shipment->stack);
     struct advice_list steps = recommendation_steps(query, recommendation);
     list_extend(&packages, LIST_IF(!shipment->is_library_only, shipment->modules));
-    FOR_EACH (source, record_values(shipment->row, "source"))
+    FOR_EACH (source, record_values(shipment->row, KEY_SOURCE))
         list_add_new_text(&sources, source);
     advise_setup(&steps);
     return MAKE(recommendation_doc, .stack = shipment->stack->id, .name = stack_name(shipment->stack),
                 .version = shipment->version,
                 .version_from = shipment->version ? origins[shipment->origin] : NULL, .packages = packages,
-                .repository = text_or(record_get(shipment->row, "repository"), "own"),
-                .conflicts = text_split(record_get(shipment->row, "conflicts"), ", "),
-                .variables = text_split(record_get(recommendation->support, "variable"), " "),
-                .evidence = record_get(recommendation->support, "grade"), .sources = sources,
+                .repository = text_or(record_get(shipment->row, KEY_REPOSITORY), "own"),
+                .conflicts = text_split(record_get(shipment->row, KEY_CONFLICTS), ", "),
+                .variables = text_split(record_get(recommendation->support, KEY_VARIABLE), " "),
+                .evidence = record_choice(recommendation->support, KEY_GRADE), .sources = sources,
                 .installed = recommendation->installed, .installed_version = here ? here->version : NULL,
                 .notes = notes_on(query, recommendation), .steps = advice_describe(steps));
 }
@@ -167,9 +167,9 @@ const struct recommendation_doc *recommendation_describe(const struct recommend_
 /* "from 3.5 to 6.4". Rows add up, so these are only the outer bounds. */
 static const char *span_text(struct record_list supports)
 {
-    const char *least = version_prefix(record_get(support_oldest(supports), "version")), *most = least;
+    const char *least = version_prefix(record_get(support_oldest(supports), KEY_VERSION)), *most = least;
     FOR_EACH (row, supports) {
-        const char *ranges = record_get(row, "version");
+        const char *ranges = record_get(row, KEY_VERSION);
         if (!ranges || text_ends(ranges, ".."))
             return text_format("from %s", least);
         const char *last = list_last(text_split(ranges, ", ")),
@@ -183,7 +183,7 @@ static const char *span_text(struct record_list supports)
 static const char *least_need(const struct record *stack, struct record_list supports, const char *driver)
 {
     const struct record *oldest = support_oldest(supports);
-    const char *ranges = record_get(oldest, "version"), *kernel = record_get(oldest, "kernel");
+    const char *ranges = record_get(oldest, KEY_VERSION), *kernel = record_get(oldest, KEY_KERNEL);
     const char *versions =
         version_prefix(ranges) && supports.count > 1 ? span_text(supports) : version_ranges_text(ranges);
     return text_format("%s%s%s", stack_name_at(stack, versions),

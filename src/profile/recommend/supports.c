@@ -8,23 +8,23 @@ struct record_list supports_for(const struct catalog *catalog, const struct gpu_
 {
     struct record_list rows = {0};
     FOR_EACH (row, LIST_IF(model, catalog->records[RECORD_SUPPORTS]))
-        if ((!stack || text_equal(record_get(row, "stack"), stack->id)) &&
-            model_is_any(model, record_items(row, "gpus")) &&
-            !model_is_any(model, record_items(row, "except")))
+        if ((!stack || text_equal(record_get(row, KEY_STACK), stack->id)) &&
+            model_is_any(model, record_items(row, KEY_GPUS)) &&
+            !model_is_any(model, record_items(row, KEY_EXCEPT)))
             list_add(&rows, row);
     return rows;
 }
 
 bool support_holds(const struct record *support, const char *version, struct text_list builds)
 {
-    const char *ranges = record_get(support, "version"), *build = record_get(support, "build");
+    const char *ranges = record_get(support, KEY_VERSION), *build = record_get(support, KEY_BUILD);
     return (!ranges || version_in(version, ranges)) && (!build || list_has_text(builds, build));
 }
 
 /* "" where any version will do. */
 static const char *lower_bound(const struct record *support)
 {
-    return text_or(version_prefix(record_get(support, "version")), "");
+    return text_or(version_prefix(record_get(support, KEY_VERSION)), "");
 }
 
 const struct record *support_oldest(struct record_list supports)
