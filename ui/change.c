@@ -19,12 +19,12 @@ static struct text_list command_words(const struct ui *ui, const struct options 
 {
     struct text_list words = TEXTS(ui->program);
     list_extend(&words, text_split(command, " "));
-    list_add(&words, options->program ? text_format("--for=%s", options->program) : NULL);
-    list_add(&words, options->service ? text_format("--service=%s", options->service) : NULL);
-    list_add(&words, options->force ? "--force" : NULL);
-    list_add(&words, options->allow_unsafe ? "--allow-unsafe-path" : NULL);
-    list_add(&words, options->timeout > 0 ? text_format("--timeout=%g", options->timeout) : NULL);
-    list_add(&words, text_starts(list_first(arguments), "-") ? "--" : NULL);
+    list_add_if(&words, options->program, text_format("--for=%s", options->program));
+    list_add_if(&words, options->service, text_format("--service=%s", options->service));
+    list_add_if(&words, options->force, "--force");
+    list_add_if(&words, options->allow_unsafe, "--allow-unsafe-path");
+    list_add_if(&words, options->timeout > 0, text_format("--timeout=%g", options->timeout));
+    list_add_if(&words, text_starts(list_first(arguments), "-"), "--");
     FOR_EACH (argument, arguments)
         list_add(&words, text_copy(argument));
     return words;

@@ -24,12 +24,12 @@ const char *gpu_name_from_driver(struct ui *ui, const char *address)
     struct text_list names = {0};
     FOR_EACH (icd, ui_diagnosis(ui)->test->icds)
         FOR_EACH (device, icd->result->devices)
-            list_add(&names, text_equal(device->gpu, address) ? device->facts->name : NULL);
+            list_add_maybe(&names, text_equal(device->gpu, address) ? device->facts->name : NULL);
     FOR_EACH (device, ui_devices(ui)->devices)
-        list_add(&names, text_equal(device->gpu, address) ? device->facts->name : NULL);
+        list_add_maybe(&names, text_equal(device->gpu, address) ? device->facts->name : NULL);
     FOR_EACH (result, ui_speeds(ui)->results)
-        list_add(&names, text_equal(result->gpu, address) ? result->facts->name : NULL);
-    list_add(&names, name_in_old_report(ui));
+        list_add_maybe(&names, text_equal(result->gpu, address) ? result->facts->name : NULL);
+    list_add_maybe(&names, name_in_old_report(ui));
     return gpu_product_name(names);
 }
 

@@ -16,7 +16,7 @@ static struct setting_doc_list matching(struct ui *ui)
     const char *typed = text_trim(field_text(&ui->field));
     struct setting_doc_list found = {0};
     FOR_EACH (setting, ui_settings(ui)->settings)
-        list_add(&found, strchr(typed, '=') || strcasestr(setting->name, typed) ? setting : NULL);
+        list_add_if(&found, strchr(typed, '=') || strcasestr(setting->name, typed), setting);
     return found;
 }
 

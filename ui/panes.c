@@ -103,7 +103,7 @@ struct line_list pane_without_repeats(struct line_list lines, struct area drawn)
     struct text_list rows = {0};
     struct line_list kept = {0};
     for (int i = 0; i < drawn.height; i++)
-        list_add(&rows, terminal_text_at(drawn.y + i, drawn.x, drawn.width));
+        list_add_maybe(&rows, terminal_text_at(drawn.y + i, drawn.x, drawn.width));
     const char *shown = text_format(" %s ", words_of(text_join(rows, " ")));
     FOR_EACH (line, lines) {
         if (line->kind == LINE_GAP)

@@ -19,7 +19,7 @@ static struct row_list filtered(struct row_list rows, const char *filter)
         bool matches = row->kind != ROW_TEXT;
         FOR_EACH (word, text_split(filter, " "))
             matches &= strcasestr(text, word) != NULL;
-        list_add(&kept, matches ? row : NULL);
+        list_add_if(&kept, matches, row);
     }
     if (!kept.count)
         add_remark(&kept, "Nothing matches.");

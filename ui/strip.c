@@ -35,7 +35,7 @@ void strip_add_bar(struct strip *strip, int width, enum tone tone, double share)
     const char *mark = text_equal(nl_langinfo(CODESET), "UTF-8") ? "\xe2\x96\xa0" : "#";
     struct text_list marks = TEXTS(share > 0 ? mark : NULL);
     while ((int)marks.count < width && (double)marks.count + 0.5 <= share * width)
-        list_add(&marks, mark);
+        list_add_maybe(&marks, mark);
     strip_add(strip, width, tone, text_join(marks, ""));
 }
 

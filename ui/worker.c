@@ -99,14 +99,14 @@ const struct event_doc *worker_test_of(const struct worker *worker, const char *
 static void take_event(struct worker *worker, const struct event_doc *event)
 {
     if (event->event == EVENT_ACTIVITY || event->event == EVENT_WAITING) {
-        list_add(&worker->activities, event->text);
+        list_add_maybe(&worker->activities, event->text);
     } else if (event->event == EVENT_QUESTION) {
         worker->question = event->document;
     } else if (event->event == EVENT_DONE) {
         worker->document = event->document;
     } else if (*event->tested->file) {
         worker->tests = list_without(worker->tests, worker_test_of(worker, event->tested->file));
-        list_add(&worker->tests, event);
+        list_add_maybe(&worker->tests, event);
     }
 }
 

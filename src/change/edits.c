@@ -131,7 +131,7 @@ bool edits_tidy(const struct tree *tree, struct file_edit_list edits)
         tidy &= backup_discard(path);
         tidy &= store_tidy(path);
         if (edit->before.kind == FILE_DIRECTORY && edit->after.kind == FILE_ABSENT)
-            list_add(&directories, path);
+            list_add_maybe(&directories, path);
     }
     list_sort_texts(directories);
     FOR_EACH (directory, list_reversed(directories))

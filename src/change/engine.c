@@ -64,7 +64,7 @@ static struct change_doc *describe(const struct run *run)
     if (run->after && !run->after->machine->program)
         summary_advise_groups(run->after, &run->view, &advice);
     if (run->after && !run->error->kind)
-        list_add(&warnings, summary_of_test(run->after));
+        list_add_maybe(&warnings, summary_of_test(run->after));
     if (run->machine)
         list_extend(&warnings, summary_of_overrides(run->machine, run->steps));
     return MAKE(change_doc, .changed = run->entry || run->result == CHANGE_ROLLBACK_FAILED,

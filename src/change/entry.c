@@ -114,9 +114,9 @@ const char *entry_decode(const char *text, size_t size, struct entry *entry)
     *entry = (struct entry){stored->id, *stored->head, .rebuilds_cache = stored->ldconfig,
                             .cache_existed = stored->cache_existed};
     FOR_EACH (sum, stored->packaged_sums)
-        list_add(&entry->packaged_sums, decode_bytes(sum));
+        list_add_maybe(&entry->packaged_sums, decode_bytes(sum));
     FOR_EACH (file, stored->files)
-        list_add(&entry->edits, decode_edit(file));
+        list_add_maybe(&entry->edits, decode_edit(file));
     bool whole = stored->format >= JOURNAL_FORMAT_FIRST && entry->id > 0 &&
                  !doc_missing(stored_entry_doc_type(), json) && entry->edits.count == stored->files.count;
     return whole ? NULL : "it is damaged (a part is missing)";

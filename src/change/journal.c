@@ -115,7 +115,7 @@ struct entry_doc_list journal_summaries(const struct tree *tree)
         summary->undone = json_object_get(undone, text_format("%lld", summary->id)) != NULL;
         if (summary->head->undoes)
             json_object_set(undone, text_format("%lld", summary->head->undoes), json_true());
-        list_add(&summaries, summary);
+        list_add_maybe(&summaries, summary);
     }
     return summaries;
 }

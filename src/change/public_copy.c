@@ -114,7 +114,7 @@ struct entry entry_public_copy(const struct entry *entry)
     bool hides_values = false; /* in a file that is private, even oclctl's own lines are */
     copy.edits = (struct file_edit_list){0};
     FOR_EACH (edit, entry->edits) {
-        list_add(&copy.edits, public_edit(edit, head->steps));
+        list_add_maybe(&copy.edits, public_edit(edit, head->steps));
         hides_values |= is_private(&edit->before) && !is_icd(edit);
     }
     copy.head.command = hides_values ? without_values(head->command) : head->command;

@@ -37,7 +37,7 @@ struct text_list summary_of_overrides(const struct machine *machine, struct step
         struct override override = step->kind == STEP_SET || step->kind == STEP_UNSET
                                        ? environment_override(&machine->tree, step->subject, step->value)
                                        : (struct override){0};
-        list_add(&warnings, override.file ? override_text(override) : NULL);
+        list_add_maybe(&warnings, override.file ? override_text(override) : NULL);
     }
     return warnings;
 }

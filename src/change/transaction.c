@@ -105,7 +105,7 @@ static bool fail_to_restore(const struct tree *tree, const struct entry *entry, 
         list_add(&tasks,
                  text_format("%s %s", edit->after.kind == FILE_ABSENT ? "remove" : "restore", edit->path));
     FOR_EACH (effect, effects_of(tree, entry, true))
-        list_add(&tasks, effect->kind->by_hand);
+        list_add_maybe(&tasks, effect->kind->by_hand);
     return fail(error, ERROR_ROLLBACK,
                 "the rollback failed: %s. The next changing command tries again. To do it by hand: %s. "
                 "The old contents are in %s",

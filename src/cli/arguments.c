@@ -109,7 +109,7 @@ struct invocation arguments_parse(int argc, char **argv, struct error *error)
     int at = 1;
     for (int code; (code = getopt_long(argc, argv, letters, table, NULL)) != -1; at = optind) {
         if (code == NOT_AN_OPTION)
-            list_add(&invocation.words, optarg);
+            list_add_maybe(&invocation.words, optarg);
         if (code == '?' || code == ':')
             fail_option(argv[at], code, error);
         for (int i = 0; table[i].name; i++)

@@ -94,7 +94,7 @@ static void fail_unknown(const char *first, const char *second, struct error *er
     for (const struct command *command = commands; command->name; command++) {
         list_add_new_text(&firsts, text_before(command->name, " "));
         if (text_equal(text_before(command->name, " "), first))
-            list_add(&seconds, text_after(command->name, " "));
+            list_add_maybe(&seconds, text_after(command->name, " "));
         if (text_equal(text_after(command->name, " "), first))
             list_add(&wholes, text_format("'%s'", command->name));
     }

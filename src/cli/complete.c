@@ -22,7 +22,7 @@ static void offer(struct completion *completion, const char *word, const char *s
     if (!*word || !text_starts(word, completion->typed) || !text_equal(word, escape_unprintable(word)) ||
         list_has_text(completion->offered, word))
         return;
-    list_add(&completion->offered, word);
+    list_add_maybe(&completion->offered, word);
     list_add(&completion->lines, text_format("%s\t%s", word, escape_unprintable(summary)));
 }
 
@@ -191,7 +191,7 @@ void complete_show(struct text_list words)
     struct completion completion = {list_last(words), .kind = "words"};
     struct text_list before = {0};
     while (before.count + 1 < words.count)
-        list_add(&before, words.items[before.count]);
+        list_add_maybe(&before, words.items[before.count]);
     if (!before.count)
         return;
     const char *option =

@@ -72,7 +72,7 @@ static struct gpu_list gpus_at_fault(const struct observations *seen, struct fau
     struct gpu_list gpus = {0}, meant = {0};
     struct device_list working = result_working(fault.result);
     FOR_EACH (gpu, seen->machine->gpus) {
-        list_add(&gpus, devices_serve(result_failing(fault.result), gpu) ? gpu : NULL);
+        list_add_if(&gpus, devices_serve(result_failing(fault.result), gpu), gpu);
         FOR_EACH (icd, fault.icds)
             if (icd_is_meant_for(icd, gpu) && !devices_serve(working, gpu) && !list_has(meant, gpu))
                 list_add(&meant, gpu);
@@ -91,7 +91,7 @@ bool explain_by_busy_gpu(const struct observations *seen, struct fault fault, bo
         struct gpu_usage usage = gpu_usage_read(seen->machine, gpu);
         if (usage.reported ? !is_busy(seen, &usage, state) : only_if_sure || !seems_busy(seen, &usage, state))
             continue;
-        list_add(&sentences, usage_text(gpu_label_seen(seen, gpu), &usage));
+        list_add_maybe(&sentences, usage_text(gpu_label_seen(seen, gpu), &usage));
         finding->gpu = gpu;
     }
     if (!sentences.count)
@@ -138,7 +138,7 @@ static const struct probe_result *run_as_newcomer(const struct observations *see
     struct text_list unset = {0};
     view.limits_lifted = view.home_emptied = true;
     FOR_EACH (icd, fault.icds)
-        list_add(&unset, record_get(icd->stack, KEY_CACHE_VARIABLE));
+        list_add_maybe(&unset, record_get(icd->stack, KEY_CACHE_VARIABLE));
     return run_as(seen, fault, machine_with_view(machine_with_shell(seen->machine, unset), view));
 }
 

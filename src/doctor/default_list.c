@@ -33,9 +33,9 @@ static struct text_list default_items(const struct list_reader *reader, const ch
 {
     struct text_list items = {0};
     FOR_EACH (device, reader->listed)
-        list_add(&items, device_is_cpu(device) ? item_for(reader, name, NULL) : NULL);
+        list_add_maybe(&items, device_is_cpu(device) ? item_for(reader, name, NULL) : NULL);
     FOR_EACH (gpu, reader->machine->gpus)
-        list_add(&items, is_served_by_default(reader, name, gpu) ? item_for(reader, name, gpu) : NULL);
+        list_add_maybe(&items, is_served_by_default(reader, name, gpu) ? item_for(reader, name, gpu) : NULL);
     return items;
 }
 
@@ -50,6 +50,6 @@ const char *default_list_keep(const struct list_reader *reader, const char *assi
         if (list_has_text(defaults, text_before(item, ":")) &&
             !list_has_text(list_item_names(value), text_before(item, ":")))
             list_add_new_text(&items, item);
-    list_add(&items, value);
+    list_add_maybe(&items, value);
     return text_format("%s=%s", name, text_join(items, ","));
 }

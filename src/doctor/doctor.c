@@ -139,15 +139,15 @@ static bool applies(const struct rule *rule, const struct observations *seen)
 static void apply_rule(const struct rule *rule, struct observations *seen)
 {
     if (rule->once)
-        list_add(&seen->earlier, rule->once(seen));
+        list_add_maybe(&seen->earlier, rule->once(seen));
     if (rule->many)
         list_extend(&seen->earlier, rule->many(seen));
     FOR_EACH (gpu, seen->machine->gpus)
         if (rule->each_gpu && gpu_is_open(seen, gpu))
-            list_add(&seen->earlier, rule->each_gpu(seen, gpu));
+            list_add_maybe(&seen->earlier, rule->each_gpu(seen, gpu));
     FOR_EACH (icd, icds_enabled(seen->machine->icds))
         if (rule->each_icd && !icd_is_explained(seen, icd))
-            list_add(&seen->earlier, rule->each_icd(seen, icd));
+            list_add_maybe(&seen->earlier, rule->each_icd(seen, icd));
 }
 
 struct diagnosis *doctor_examine(struct doctor *doctor, const struct view *view,

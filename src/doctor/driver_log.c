@@ -89,7 +89,7 @@ static const char *moved_file(const struct tree *tree, const struct record *erro
     }
     FOR_EACH (folder, folders)
         FOR_EACH (path, tree_glob(tree, path_join(folder, *name == '/' ? path_name(name) : name)))
-            list_add(&found, tree_exists(tree, path) ? path : NULL);
+            list_add_if(&found, tree_exists(tree, path), path);
     text_list_sort(found, strverscmp);
     return list_last(found);
 }

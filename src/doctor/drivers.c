@@ -19,7 +19,7 @@ static struct found_driver_list stray_drivers(const struct machine *machine)
 {
     struct found_driver_list drivers = {0};
     FOR_EACH (file, unread_files(machine))
-        list_add(&drivers, file->driver);
+        list_add_maybe(&drivers, file->driver);
     return drivers;
 }
 
@@ -31,7 +31,7 @@ static struct found_driver_list unregistered_drivers(const struct observations *
     FOR_EACH (driver, all) {
         if (!driver_is_registered(seen->machine, driver) && !list_has_text(libraries, driver->real))
             list_add(&unregistered, driver);
-        list_add(&libraries, driver->real);
+        list_add_maybe(&libraries, driver->real);
     }
     return unregistered;
 }

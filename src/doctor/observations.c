@@ -26,7 +26,7 @@ struct finding *finding_for_gpu(const struct observations *seen, enum finding_id
     struct finding *finding =
         finding_new(id, another_works ? SEVERITY_WARNING : SEVERITY_ERROR, gpu->address, "%s", message);
     finding->gpu = gpu;
-    list_add(&finding->explains_gpus, gpu);
+    list_add_maybe(&finding->explains_gpus, gpu);
     finding_add_firmware(seen->machine, finding, gpu, gpu_label_seen(seen, gpu));
     return finding;
 }
@@ -36,8 +36,8 @@ void finding_explain_devices(const struct observations *seen, struct finding *fi
 {
     FOR_EACH (device, devices) {
         const struct icd *icd = icd_leading_to(seen->machine, device->library);
-        list_add(&finding->explains_gpus, device->gpu);
-        list_add(&finding->explains_icds, icd);
+        list_add_maybe(&finding->explains_gpus, device->gpu);
+        list_add_maybe(&finding->explains_icds, icd);
     }
 }
 
@@ -45,7 +45,7 @@ void finding_explain_idle_icd(const struct observations *seen, struct finding *f
 {
     enum outcome outcome = result_alone(seen, icd)->state.outcome;
     if (outcome == OUTCOME_NO_DEVICES || outcome == OUTCOME_FAILED)
-        list_add(&finding->explains_icds, icd);
+        list_add_maybe(&finding->explains_icds, icd);
 }
 
 const struct probe_result *result_alone(const struct observations *seen, const struct icd *icd)

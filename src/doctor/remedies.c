@@ -48,7 +48,7 @@ static struct found_driver_list icd_likely_drivers(struct doctor *doctor, const 
     if (!icd->library || !*path_name(icd->library))
         return drivers;
     FOR_EACH (path, search_library(&doctor->search, machine, path_name(icd->library), icd->library))
-        list_add(&drivers, driver_at(machine, path));
+        list_add_maybe(&drivers, driver_at(machine, path));
     /* An upgrade may have changed the version in its name. */
     if (!drivers.count)
         FOR_EACH (driver, search_all_drivers(&doctor->search, machine))
@@ -119,7 +119,7 @@ static void offer_assignments(const struct starting_point *at, struct text_list 
 {
     struct step_list steps = {0};
     FOR_EACH (assignment, assignments)
-        list_add(&steps, remedy_assign(at, assignment));
+        list_add_maybe(&steps, remedy_assign(at, assignment));
     offer(remedies, steps);
 }
 

@@ -50,7 +50,7 @@ void advise_runtime(const struct observations *seen, struct finding *finding, co
         return;
     }
     if (!all.count)
-        list_add(&finding->evidence, recommend_why_none(&query));
+        list_add_maybe(&finding->evidence, recommend_why_none(&query));
     advise(&finding->advice, ADVICE_OTHER, "See which drivers are known to work on it",
            "oclctl profile match");
     if (gpu && !seen->working.count && !supports_for(seen->machine->catalog, &gpu->model, NULL).count)

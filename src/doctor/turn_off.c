@@ -182,7 +182,7 @@ bool turn_off_offer(const struct observations *seen, struct finding *finding, en
     FOR_EACH (icd, victims) {
         struct proposal_to_turn_off proposal = {seen, icd, fault, {0}};
         FOR_EACH (device, seen->working)
-            list_add(&proposal.others, text_equal(device->library, icd->real) ? NULL : device);
+            list_add_if(&proposal.others, !text_equal(device->library, icd->real), device);
         const char *reason = reason_to_stay(&proposal, ground);
         if (reason)
             return keep_on(finding, icd, reason);

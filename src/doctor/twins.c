@@ -61,7 +61,7 @@ struct device_list twins_that_pass(const struct observations *seen, const struct
         if (!has_twin_among(passing, device))
             return twins;
     FOR_EACH (device, passing)
-        list_add(&twins, has_twin_among(failing, device) ? device : NULL);
+        list_add_if(&twins, has_twin_among(failing, device), device);
     return twins;
 }
 
@@ -112,8 +112,7 @@ bool blame_unlisted_card(const struct probe_result *result, const struct gpu *gp
 {
     struct device_list twins = {0};
     FOR_EACH (device, LIST_IF(!gpu->asleep, result_working(result)))
-        list_add(&twins,
-                 device->gpu && text_equal(device->gpu->model.pci_id, gpu->model.pci_id) ? device : NULL);
+        list_add_if(&twins, device->gpu && text_equal(device->gpu->model.pci_id, gpu->model.pci_id), device);
     if (!twins.count)
         return false;
     advise_on_card(finding, gpu);

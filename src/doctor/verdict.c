@@ -95,7 +95,7 @@ static const char *where_it_works(size_t gpus, size_t served, struct device_list
 {
     struct device_list unplaced = {0};
     FOR_EACH (device, working)
-        list_add(&unplaced, device_is_cpu(device) ? NULL : device);
+        list_add_if(&unplaced, !device_is_cpu(device), device);
     if (!gpus)
         return text_format("OpenCL works, on %s", unplaced.count ? device_names(unplaced) : "the CPU");
     if (!served)

@@ -51,6 +51,6 @@ struct bench_result_doc_list bench_group(struct bench_result_doc_list results, c
 {
     struct bench_result_doc_list members = {0};
     FOR_EACH (result, results)
-        list_add(&members, text_equal(result->group, group) ? result : NULL);
+        list_add_if(&members, text_equal(result->group, group), result);
     return members;
 }

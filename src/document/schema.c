@@ -64,7 +64,7 @@ struct text_list doc_read_texts(json_t *array)
 {
     struct text_list texts = {0};
     for (size_t i = 0; i < json_array_size(array); i++)
-        list_add(&texts, json_string_value(json_array_get(array, i)));
+        list_add_maybe(&texts, json_string_value(json_array_get(array, i)));
     return texts;
 }
 
@@ -79,7 +79,7 @@ static json_t *write_objects(const struct doc_field *field, struct object_list o
     json_t *array = json_array();
     FOR_EACH (object, objects)
         json_array_append(array, write_object(field->type(), object, done));
-    list_add(done, field->shared ? MAKE(conversion, objects, array) : NULL);
+    list_add_if(done, field->shared, MAKE(conversion, objects, array));
     return array;
 }
 
@@ -146,7 +146,7 @@ static struct object_list read_objects(const struct doc_field *field, json_t *ar
     struct object_list objects = {0};
     for (size_t i = 0; i < json_array_size(array); i++)
         list_add(&objects, read_object(field->type(), json_array_get(array, i), done));
-    list_add(done, field->shared ? MAKE(conversion, objects, array) : NULL);
+    list_add_if(done, field->shared, MAKE(conversion, objects, array));
     return objects;
 }
 

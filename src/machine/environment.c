@@ -67,7 +67,7 @@ static struct text_list derive_from_lines(const struct tree *tree, const struct 
         pool_use(scratch);
         const char *result = derive(text_or(take_joined_line(&rest), ""), catalog);
         pool_use(outer);
-        list_add(&results, result ? text_copy(result) : NULL);
+        list_add_if(&results, result, text_copy(result));
         pool_free(scratch);
     }
     pool_use(outer);

@@ -65,7 +65,7 @@ struct match_host *installed_host_given(const struct machine *machine, struct fo
                                 .parameters = machine->os.parameters,
                                 .rankings = NEW(struct ranking_list)};
     FOR_EACH (gpu, machine->gpus)
-        list_add(&host->models, gpu->driver && !gpu->passed_through ? &gpu->model : NULL);
+        list_add_if(&host->models, gpu->driver && !gpu->passed_through, &gpu->model);
     FOR_EACH (icd, icds_enabled(machine->icds))
         add_stack(host, machine, (struct installed_stack){icd->stack, NULL, true, true}, icd->real);
     FOR_EACH (icd, machine->icds)

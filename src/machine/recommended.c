@@ -43,7 +43,7 @@ static void add_loaded_branch(struct recommend_query *query, struct text_list of
     FOR_EACH (shipment, LIST_IF(query->module_version, list_copy(query->shipments))) {
         const struct shipment *branch = shipment_of_branch(shipment, query->module_version);
         if (branch && text_equal(assignment_get(offers, list_first(branch->packages)), query->module_version))
-            list_add(&query->shipments, branch);
+            list_add_maybe(&query->shipments, branch);
     }
 }
 
@@ -65,7 +65,7 @@ struct recommend_query recommended_query_given(const struct machine *machine, co
     add_loaded_branch(&query, offers);
     FOR_EACH (package, LIST_IF(!host->imaginary && brings_a_module(&query),
                                shipped_modules(host->catalog, &host->distro)))
-        list_add(&query.installed_modules, packages_version(machine, package) ? package : NULL);
+        list_add_if(&query.installed_modules, packages_version(machine, package), package);
     return query;
 }
 
@@ -102,7 +102,7 @@ struct recommend_query recommended_query(const struct machine *machine, const st
 
 static void add_stack(struct record_list *stacks, const struct record *stack)
 {
-    list_add(stacks, list_has(*stacks, stack) ? NULL : stack);
+    list_add_maybe(stacks, list_has(*stacks, stack) ? NULL : stack);
 }
 
 struct record_list recommended_stacks(const struct machine *machine, const struct match_host *host,

@@ -38,7 +38,7 @@ static bool add_repair(struct choice *choice, const char *file, const struct rep
     if (!repair)
         return false;
     FOR_EACH (step, repair->steps)
-        list_add(&choice->steps, as_brought_along(step, machine_real(choice->machine), file));
+        list_add_maybe(&choice->steps, as_brought_along(step, machine_real(choice->machine), file));
     list_add_new_text(&choice->files, file);
     choice->machine = repair->machine;
     return true;
@@ -86,7 +86,7 @@ static struct found_driver_list unregistered_named(struct session *session, cons
                 list_has_text(stacks, record_id(driver->stack)))
                 continue;
             list_add(&named, driver);
-            list_add(&stacks, record_id(driver->stack));
+            list_add_maybe(&stacks, record_id(driver->stack));
         }
     }
     return named;
@@ -98,7 +98,7 @@ static bool register_named(struct choice *choice, struct session *session, const
 {
     struct found_driver_list named = unregistered_named(session, choice->machine, name), working = {0};
     FOR_EACH (driver, LIST_IF(named.count > 1, named))
-        list_add(&working, repair_unregistered(&session->doctor, choice->machine, driver) ? driver : NULL);
+        list_add_if(&working, repair_unregistered(&session->doctor, choice->machine, driver), driver);
     FOR_EACH (driver, working.count ? working : LIST_OF(found_driver_list, list_first(named))) {
         const struct step *step =
             step_new(STEP_WRITE, driver_icd_name(choice->machine, driver), driver->library);
@@ -116,7 +116,7 @@ static bool check_name(struct session *session, const struct machine *machine, c
     if (icds_named(machine->icds, name, &unknown).count)
         return true;
     FOR_EACH (driver, search_usual_drivers(machine)) {
-        list_add(&spellings, record_id(driver->stack));
+        list_add_maybe(&spellings, record_id(driver->stack));
         list_extend(&spellings, record_items(driver->stack, KEY_ALIASES));
     }
     const char *meant = suggestion(name, spellings);
@@ -247,7 +247,7 @@ static struct step_list leftovers_of(const struct choice *choice, const struct m
     FOR_EACH (entry, LIST_IF(rivals.count, journal_summaries(&before->tree))) {
         FOR_EACH (step, LIST_IF(!entry->undone && !entry->head->undoes, list_reversed(entry->head->steps))) {
             if (!list_has_text(touched, step->subject) && list_has_text(rivals, step->brought->for_))
-                list_add(&steps, taking_back(before, step));
+                list_add_maybe(&steps, taking_back(before, step));
             list_add_new_text(&touched, step->subject);
         }
     }

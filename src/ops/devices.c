@@ -20,11 +20,11 @@ static const struct suitability_doc *suitability_of(const struct judgement *judg
                  text_format("the test %s", result_summary(tested && tested->state.outcome
                                                                ? MAKE(probe_result, .state = tested->state)
                                                                : judgement->result)));
-    list_add(&objections, judgement->incapable);
+    list_add_maybe(&objections, judgement->incapable);
     if (!objections.count && list_has(judgement->suited, tested) && !list_has(judgement->usable, tested))
-        list_add(&objections, judgement->choice
-                                  ? judgement->choice->reason
-                                  : "the program's own settings turn it off, or choose another");
+        list_add_maybe(&objections, judgement->choice
+                                        ? judgement->choice->reason
+                                        : "the program's own settings turn it off, or choose another");
     return MAKE(suitability_doc, .usable = passes && !objections.count, .objections = objections);
 }
 
@@ -39,7 +39,7 @@ static struct devices_doc *list_devices(struct session *session, const struct ma
     FOR_EACH (device, result->devices) {
         struct listing_doc *listing = device_listing(machine, device);
         listing->for_program = judgement ? suitability_of(judgement, device) : NULL;
-        list_add(&document.devices, listing);
+        list_add_maybe(&document.devices, listing);
     }
     if (result->state.outcome != OUTCOME_PASSED)
         document.problem = result_is_failure(result)

@@ -127,7 +127,7 @@ static bool set_variable(struct editing *editing, enum step_kind kind, const cha
         problem = text_format("%s%s", slip.sentence, problem ? "" : " With --force it is set as typed.");
     if (!check(editing, problem))
         return false;
-    list_add(&editing->plan->notes, slip.sentence);
+    list_add_maybe(&editing->plan->notes, slip.sentence);
     assignment = force ? assignment : keeping_default_list(editing, assignment);
     return add_step(editing, kind, text_before(assignment, "="), text_after(assignment, "="));
 }

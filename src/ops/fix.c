@@ -60,7 +60,7 @@ static bool collect_remedies(struct fixing *fixing, struct error *error)
     fixing->first = fixing->last = examine(session, fixing->machine, fixing->request.program);
     for (struct finding *finding; taken.count < ROUNDS_MAX && (finding = next_to_fix(fixing, taken));) {
         list_add(&taken, steps_text(finding->steps));
-        list_add(&fixing->fixed, finding);
+        list_add_maybe(&fixing->fixed, finding);
         const struct machine *mended =
             predict(fixing->last.diagnosis->seen->machine, finding->steps, NULL, error);
         if (!mended)

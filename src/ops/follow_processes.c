@@ -125,7 +125,7 @@ bool follow_command(struct session *session, const struct machine *machine, stru
     program->left_processes = ending.keeper > 0;
     struct text_list drivers = {0};
     FOR_EACH (icd, machine->icds)
-        list_add(&drivers, icd->resolved);
+        list_add_maybe(&drivers, icd->resolved);
     await_driver(session, drivers, directory, ending.keeper);
     if (recorder > 0) {
         kill(recorder, SIGKILL);

@@ -32,7 +32,7 @@ static json_t *run_with(struct session *session, struct text_list names, struct 
     if (!choice.machine || !choice_add_names(&choice, session, names))
         return NULL;
     FOR_EACH (file, choice.files)
-        list_add(&icds, icd_by_file(choice.machine->icds, file));
+        list_add_maybe(&icds, icd_by_file(choice.machine->icds, file));
     if (!check_loadable(session, choice.machine, icds))
         return NULL;
     struct request request = request_for(choice.machine, choice.machine->loader, DRIVERS_LISTED, icds);

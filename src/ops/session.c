@@ -200,7 +200,7 @@ struct icd_list session_icds(struct session *session, const struct machine *mach
         if (!named.count)
             return named;
         FOR_EACH (icd, named)
-            list_add(&icds, list_has(icds, icd) ? NULL : icd);
+            list_add_if(&icds, !list_has(icds, icd), icd);
         if (names) {
             *names = *names ? *names : json_object();
             json_object_set(*names, escape_invalid(name), doc_write_texts(icd_files(named)));

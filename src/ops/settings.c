@@ -31,7 +31,7 @@ static const char *value_for(const struct machine *machine, const struct record 
     const char *name = text_before(assignment, "=");
     struct text_list values = TEXTS(text_after(assignment, "="));
     FOR_EACH (facts, LIST_IF(!values.count, devices))
-        list_add(&values, stack_opt_in(stack, facts, name));
+        list_add_maybe(&values, stack_opt_in(stack, facts, name));
     if (!values.count || !catalog_is_list_variable(machine->catalog, name))
         return list_first(values);
     return step_assign(machine, text_format("%s=%s", name, text_join(values, ",")))->value;

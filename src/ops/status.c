@@ -76,7 +76,7 @@ static const struct loader_doc *describe_loader(const struct machine *machine)
     const struct loader *loader = &machine->loader;
     struct text_list unread = {0};
     FOR_EACH (file, unread_files(machine))
-        list_add(&unread, file->path);
+        list_add_maybe(&unread, file->path);
     return MAKE(loader_doc, .path = loader->path, .kind = loader_kind_name(loader),
                 .vendors = loader->vendors, .directories = loader->directories, .unread = unread);
 }

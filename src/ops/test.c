@@ -36,7 +36,7 @@ static const struct test *test_named(struct session *session, const struct machi
         if (icd->only_32_bit)
             list_add(notes, text_format("%s is for 32-bit programs only, so it was not tested.", file));
         else
-            list_add(&icds, icd);
+            list_add_maybe(&icds, icd);
     }
     if (!icds.count)
         fail(&session->error, ERROR_CHECK, "oclctl cannot test a 32-bit driver");

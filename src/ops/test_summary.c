@@ -52,8 +52,8 @@ static const char *summary_of_gpus(const struct test_answer_doc *answer)
     size_t passed = 0;
     FOR_EACH (gpu, answer->all->gpus) {
         passed += gpu->state == STATE_PASSED;
-        list_add(&faults, gpu->ok ? NULL : gpu->summary);
-        list_add(&asleep, gpu->state == STATE_ASLEEP ? gpu->summary : NULL);
+        list_add_maybe(&faults, gpu->ok ? NULL : gpu->summary);
+        list_add_maybe(&asleep, gpu->state == STATE_ASLEEP ? gpu->summary : NULL);
     }
     size_t expected = passed + faults.count + asleep.count;
     bool fails_elsewhere = !faults.count && !answer->test->passed;
@@ -67,7 +67,7 @@ static const char *summary_of_gpus(const struct test_answer_doc *answer)
     if (fails_elsewhere)
         return text_format("%s %s", summary_of_test(answer, false), text_join(sentences, " "));
     if (!expected)
-        list_add(&sentences, summary_of_test(answer, true));
+        list_add_maybe(&sentences, summary_of_test(answer, true));
     else if (!faults.count && answer->lost.count)
         list_add(&sentences, text_format("Lost: %s.", text_join_some(answer->lost, NAMED_MAX)));
     return text_join(sentences, " ");

@@ -35,7 +35,7 @@ static struct text_list places_of(const struct machine *machine, const char *lib
     struct text_list places = ldconf_builtin_directories();
     FOR_EACH (listed, machine->ldconf.paths)
         list_add(&places, listed->directory);
-    list_add(&places, database_file(machine));
+    list_add_maybe(&places, database_file(machine));
     return places;
 }
 
@@ -67,7 +67,7 @@ static bool settle(const struct entry *entry, struct machine *restored, const st
     if (!(successor ? icd_move(tree, successor, icd->path, error) : icd_move(tree, icd->path, off, error)))
         return false;
     if (successor) {
-        list_add(&proposal->plan.notes, catch_up_note(tree, icd->on_path));
+        list_add_maybe(&proposal->plan.notes, catch_up_note(tree, icd->on_path));
         return true;
     }
     list_add(&proposal->plan.notes,

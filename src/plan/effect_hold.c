@@ -17,7 +17,8 @@ static bool predict_hold(const struct step *step, struct machine *predicted)
     bool is_wanted = step->kind == STEP_HOLD;
     predicted->holds = list_without(predicted->holds, hold);
     if (is_wanted)
-        list_add(&predicted->holds, hold ? hold : MAKE(hold, step->subject, step->value, .is_ours = true));
+        list_add_maybe(&predicted->holds,
+                       hold ? hold : MAKE(hold, step->subject, step->value, .is_ours = true));
     return is_wanted != (hold != NULL);
 }
 

@@ -76,7 +76,7 @@ struct futility steps_in_vain(struct step_list steps, const struct test *before,
     struct futility futility = {.is_total = true};
     FOR_EACH (step, steps) {
         const char *sentence = step->kind == STEP_SET ? why_in_vain(after->machine, step) : NULL;
-        list_add(&futility.sentences, sentence);
+        list_add_maybe(&futility.sentences, sentence);
         futility.is_total &= sentence != NULL;
     }
     return futility;

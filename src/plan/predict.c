@@ -59,10 +59,10 @@ static bool lay_step(struct machine *predicted, const struct step *step, struct 
     here.vendors = predicted->vendors;
     if (!step_edit(&here, &predicted->tree, error))
         return false;
-    list_add(&laid->all, step);
+    list_add_maybe(&laid->all, step);
     if ((effect && effect->predict && effect->predict(step, predicted)) ||
         !same_edits(earlier, predicted->tree.edits))
-        list_add(&laid->changing, step);
+        list_add_maybe(&laid->changing, step);
     return true;
 }
 

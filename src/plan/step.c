@@ -122,7 +122,7 @@ const char *steps_text(struct step_list steps)
         char *text = text_copy(step_text(step));
         if (texts.count)
             *text = (char)tolower(*text);
-        list_add(&texts, text);
+        list_add_maybe(&texts, text);
     }
     return text_join(texts, "; ");
 }

@@ -39,7 +39,7 @@ static void plan_catch_up(struct plan *plan, const struct machine *machine, cons
     const struct machine *predicted = predict_quietly(machine, plan->steps);
     const struct step *step = predicted ? step_catch_up(predicted, path) : NULL;
     if (step)
-        list_add(&plan->steps, step);
+        list_add_maybe(&plan->steps, step);
     else if (predicted)
         note_waiting(&plan->notes, &predicted->tree, path);
 }
@@ -147,7 +147,7 @@ void follow_up_hold(const struct step *step, const struct machine *before, struc
 
 void follow_up_catch_up(const struct step *step, const struct machine *before, struct follow_up *after)
 {
-    list_add(&after->notes, catch_up_note(&before->tree, step->subject));
+    list_add_maybe(&after->notes, catch_up_note(&before->tree, step->subject));
 }
 
 const char *catch_up_note(const struct tree *tree, const char *path)
@@ -166,7 +166,7 @@ struct file_edit_list hold_edits_now(const struct tree *tree, const char *path, 
         return edits;
     struct text_list origins = TEXTS(on);
     FOR_EACH (place, icd_off_places(path))
-        list_add(&origins, tree_resolve_parent(tree, place));
+        list_add_maybe(&origins, tree_resolve_parent(tree, place));
     bool was_moved = false;
     FOR_EACH (edit, edits)
         was_moved |= edit != arrival && list_has_text(origins, edit->path);
@@ -179,7 +179,7 @@ struct file_edit_list hold_edits_now(const struct tree *tree, const char *path, 
             copy.before = now;
         /* Catching up with one upgrade is not taken back after the next. */
         bool caught_up = edit == arrival ? !was_moved : list_has_text(conffile_places_aside(on), edit->path);
-        list_add(&updated, caught_up ? NULL : COPY(copy));
+        list_add_if(&updated, !caught_up, COPY(copy));
     }
     return updated;
 }

@@ -14,7 +14,7 @@ static const char *line_of(const char *setting)
 {
     struct text_list pieces = {0};
     for (char *rest = text_copy(setting); rest;)
-        list_add(&pieces, strsep(&rest, "%"));
+        list_add_maybe(&pieces, strsep(&rest, "%"));
     return text_format("%s\n", text_join(pieces, "%%"));
 }
 

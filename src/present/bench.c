@@ -118,7 +118,7 @@ void present_bench_group(struct line_list *lines, struct bench_result_doc_list g
     struct bench_result_doc_list passed = {0};
     struct text_list notes = {0};
     FOR_EACH (result, group)
-        list_add(&passed, *result->problem ? NULL : result);
+        list_add_if(&passed, !*result->problem, result);
     add_tables(lines, passed);
     FOR_EACH (result, group) {
         if (*result->problem)

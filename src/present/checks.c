@@ -44,7 +44,7 @@ static struct text_list passing_devices(const struct result_doc *result)
 {
     struct text_list devices = {0};
     FOR_EACH (device, result->devices)
-        list_add(&devices, outcome_tone(device->state) == TONE_GOOD ? device_text(device) : NULL);
+        list_add_maybe(&devices, outcome_tone(device->state) == TONE_GOOD ? device_text(device) : NULL);
     return devices;
 }
 
@@ -77,7 +77,7 @@ const char *tested_gpu_name(const struct gpu_doc *gpu, const struct test_doc *te
     struct text_list names = {0};
     FOR_EACH (icd, test->icds)
         FOR_EACH (device, icd->result->devices)
-            list_add(&names, text_equal(device->gpu, gpu->address) ? device->facts->name : NULL);
+            list_add_maybe(&names, text_equal(device->gpu, gpu->address) ? device->facts->name : NULL);
     return gpu_best_name(gpu->name, names);
 }
 
@@ -223,7 +223,7 @@ static void add_diagnosis(struct line_list *lines, const struct doctor_doc *doct
 {
     struct finding_doc_list shown = {0};
     FOR_EACH (finding, doctor->found->findings)
-        list_add(&shown, list_has(folded, finding) ? NULL : finding);
+        list_add_if(&shown, !list_has(folded, finding), finding);
     add_line(lines, 0, TONE_PLAIN, "%s%s", doctor->found->summary,
              doctor->view->absent ? "" : text_format(" (Tested as %s.)", doctor->view->user));
     add_offer_to_fix(lines, doctor);

@@ -44,7 +44,7 @@ static void present_difference(struct line_list *lines, const struct diff_doc *d
     if (*change->command && !list_has_text(*shown, change->command)) {
         add_line(lines, 4, TONE_PLAIN, "To go back:");
         add_command(lines, 6, change->command);
-        list_add(shown, change->command);
+        list_add_maybe(shown, change->command);
     }
     if (*change->way_back)
         add_line(lines, 4, TONE_PLAIN, "%s%s", *change->command ? "" : "To go back: ", change->way_back);

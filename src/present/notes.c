@@ -43,8 +43,8 @@ void present_folded_notes(struct line_list *lines, struct finding_doc_list notes
         FOR_EACH (note, notes)
             count += text_equal(note->id, row->id);
         if (count)
-            list_add(&topics,
-                     count > 1 && row->several ? text_format("%zu %s", count, row->several) : row->one);
+            list_add_maybe(&topics,
+                           count > 1 && row->several ? text_format("%zu %s", count, row->several) : row->one);
     }
     if (!topics.count)
         return;

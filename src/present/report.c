@@ -21,7 +21,7 @@ const char *json_text(const json_t *document)
     char *rest = json_dumps(document, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(DBL_DIG));
     struct text_list pieces = {0};
     while (rest)
-        list_add(&pieces, strsep(&rest, "\177"));
+        list_add_maybe(&pieces, strsep(&rest, "\177"));
     return text_join(pieces, "\\u007F");
 }
 

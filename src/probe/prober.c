@@ -92,7 +92,7 @@ static struct probe_result *known_result(const struct prober *prober, const stru
 static void remember(struct prober *prober, struct probe *probe)
 {
     list_add(&probe->results, probe->result);
-    list_add(&prober->known, probe);
+    list_add_maybe(&prober->known, probe);
 }
 
 static void run_and_remember(struct prober *prober, struct probe_list fresh)
@@ -101,7 +101,7 @@ static void run_and_remember(struct prober *prober, struct probe_list fresh)
     run_afresh(prober, fresh, CHILDREN_MAX);
     FOR_EACH (probe, fresh) {
         probe->result = probe->on_standby ? NULL : probe->result;
-        list_add(&ran, probe->result ? probe : NULL);
+        list_add_if(&ran, probe->result, probe);
     }
     FOR_EACH (probe, ran)
         if (ran.count > 1 && may_have_been_crowded_out(probe->result))
@@ -134,7 +134,7 @@ static struct probe_list unanswered(const struct prober *prober, struct probe_li
     struct probe_list open = {0};
     FOR_EACH (probe, probes) {
         probe->result = probe->result ? probe->result : known_result(prober, probe);
-        list_add(&open, probe->result ? NULL : probe);
+        list_add_if(&open, !probe->result, probe);
     }
     return open;
 }

@@ -27,7 +27,7 @@ static struct icd_list in_load_order(const struct machine *machine, struct icd_l
         FOR_EACH (name, directory_names(tree_host(&machine->tree, directory))) {
             const char *path = path_join(directory, name);
             FOR_EACH (icd, icds)
-                list_add(&ordered, text_equal(icd->on_path, path) ? icd : NULL);
+                list_add_if(&ordered, text_equal(icd->on_path, path), icd);
         }
     }
     FOR_EACH (icd, icds)
@@ -72,7 +72,7 @@ struct request request_for(const struct machine *machine, struct loader loader, 
         if (move->to)
             list_add(&request.links, move);
     FOR_EACH (icd, in_load_order(machine, icds))
-        list_add(&request.drivers, library_to_open(machine, icd));
+        list_add_maybe(&request.drivers, library_to_open(machine, icd));
     return request;
 }
 

@@ -31,7 +31,7 @@ static void take_check(struct probe_result *result, const struct message_doc *me
 
 static void take_platform(struct probe_result *result, const struct message_doc *message)
 {
-    list_add(&result->platforms, message->name);
+    list_add_maybe(&result->platforms, message->name);
     list_add(&result->platform_libraries, text_or(list_first(message->libraries), ""));
 }
 
@@ -178,7 +178,7 @@ static const struct gpu *platform_gpu_of(const struct device *device, struct gpu
 {
     struct gpu_list named = {0};
     FOR_EACH (gpu, gpus)
-        list_add(&named, model_has_device_name(&gpu->model, device->name) ? gpu : NULL);
+        list_add_if(&named, model_has_device_name(&gpu->model, device->name), gpu);
     return named.count == 1 ? list_first(named) : NULL;
 }
 
@@ -217,7 +217,7 @@ struct device_list result_devices_with(const struct probe_result *result, enum o
 {
     struct device_list devices = {0};
     FOR_EACH (device, result->devices)
-        list_add(&devices, device->state.outcome == outcome ? device : NULL);
+        list_add_if(&devices, device->state.outcome == outcome, device);
     return devices;
 }
 
@@ -232,7 +232,7 @@ struct device_list result_failing(const struct probe_result *result)
 {
     struct device_list failing = {0};
     FOR_EACH (device, result->devices)
-        list_add(&failing, device->state.outcome > OUTCOME_NO_DEVICES ? device : NULL);
+        list_add_if(&failing, device->state.outcome > OUTCOME_NO_DEVICES, device);
     return failing;
 }
 

@@ -94,7 +94,7 @@ static bool its_platform_is_unknown(const struct claim *claim)
         return false;
     struct text_list named = {0};
     FOR_EACH (icd, icds_enabled(claim->machine->icds))
-        list_add(&named, icd->real);
+        list_add_maybe(&named, icd->real);
     FOR_EACH (library, claim->all->platform_libraries)
         if (!list_has_text(named, library))
             return true;
@@ -133,7 +133,7 @@ static struct probe_result *part_of(const struct probe_result *all, const char *
     struct probe_result *share = MAKE(probe_result, .finished = true, .is_share = true);
     for (size_t i = 0; i < all->platforms.count; i++)
         if (text_equal(all->platform_libraries.items[i], library))
-            list_add(&share->platforms, all->platforms.items[i]);
+            list_add_maybe(&share->platforms, all->platforms.items[i]);
     FOR_EACH (device, all->devices) {
         if (text_equal(device->library, library)) {
             list_add(&share->devices, device);

@@ -174,7 +174,7 @@ static struct probe *set_probe(const struct prober *prober, const struct machine
         as_programs && vendors_are_as_on_disk(machine) && !(wary && installed_drivers_problem(machine));
     FOR_EACH (icd, icds) {
         hang = hang ? hang : known_hang(prober, machine, icd);
-        list_add(&loaded, left_out(prober, machine, icd) ? NULL : icd);
+        list_add_if(&loaded, !left_out(prober, machine, icd), icd);
     }
     struct probe *probe =
         new_probe(prober, machine, on_disk ? DRIVERS_AS_INSTALLED : DRIVERS_LISTED, loaded, as_programs);
@@ -255,7 +255,7 @@ static struct probe_list alone_probes(const struct prober *prober, const struct 
     FOR_EACH (icd, icds) {
         struct probe *probe = alone_probe(prober, machine, icd);
         probe->on_standby = on_standby;
-        list_add(&probes, probe);
+        list_add_maybe(&probes, probe);
     }
     return probes;
 }
@@ -281,7 +281,7 @@ static struct probe_list take_shares(struct prober *prober, const struct probe *
         if (share)
             prober_adopt(prober, probe, share);
         else
-            list_add(&open, probe);
+            list_add_maybe(&open, probe);
     }
     return open;
 }
@@ -318,7 +318,7 @@ void test_ahead(struct prober *prober, struct machine_list machines)
         return;
     FOR_EACH (machine, machines) {
         struct icd_list icds = icds_enabled(machine->icds);
-        list_add(&together, set_probe(prober, machine, icds, true));
+        list_add_maybe(&together, set_probe(prober, machine, icds, true));
         list_extend(&alone, LIST_IF(!machine->program, alone_probes(prober, machine, icds, true)));
     }
     list_add(&prober->meanwhile, MAKE(side_task, share_read_ahead, (void *)list_first(machines)));

@@ -13,10 +13,10 @@ static struct text_list differences(struct text_list own, struct text_list wante
     struct text_list settings = {0};
     FOR_EACH (assignment, wanted)
         if (!list_has_text(own, assignment))
-            list_add(&settings, variable_as_setting(assignment));
+            list_add_maybe(&settings, variable_as_setting(assignment));
     FOR_EACH (assignment, own)
         if (!assignment_get(wanted, text_before(assignment, "=")))
-            list_add(&settings, variable_as_setting(text_before(assignment, "=")));
+            list_add_maybe(&settings, variable_as_setting(text_before(assignment, "=")));
     return settings;
 }
 
@@ -52,7 +52,7 @@ static const char *without_paths_in(const char *setting, struct text_list direct
         FOR_EACH (directory, directories)
             is_inside |=
                 text_starts(text_format("%s/", path + strspn(path, "-+")), text_format("%s/", directory));
-        list_add(&kept, is_inside ? NULL : unit_quote(path));
+        list_add_maybe(&kept, is_inside ? NULL : unit_quote(path));
     }
     if (kept.count == paths.count)
         return setting;
@@ -66,7 +66,7 @@ static struct text_list with_own_runtime_directories(struct text_list settings)
     struct text_list directories = runtime_directories(settings), kept = {0};
     FOR_EACH (setting, settings) {
         if (text_matches_any(setting, TEXTS("ReadWrite*=*", "ReadOnly*=*", "*ExecPaths=*")))
-            list_add(&kept, without_paths_in(setting, directories));
+            list_add_maybe(&kept, without_paths_in(setting, directories));
         else if (!text_starts(setting, "RuntimeDirectory="))
             list_add(&kept, setting);
     }
@@ -81,7 +81,7 @@ static const char *literal(const char *argument)
 {
     struct text_list pieces = {0};
     for (char *rest = text_copy(argument); rest;)
-        list_add(&pieces, strsep(&rest, "$"));
+        list_add_maybe(&pieces, strsep(&rest, "$"));
     return text_join(pieces, "$$");
 }
 

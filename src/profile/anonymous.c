@@ -61,7 +61,7 @@ struct record_list catalog_private(const struct catalog *catalog, enum record_ki
 {
     struct record_list own = {0};
     FOR_EACH (record, catalog->records[kind])
-        list_add(&own, record->builtin ? NULL : record);
+        list_add_if(&own, !record->builtin, record);
     return own;
 }
 

@@ -54,7 +54,7 @@ static bool skip_invalid_files(struct catalog *catalog, struct parsed_file_list 
             if (file->skipped || record->builtin)
                 break;
             const struct profile_problem *problem = record_validate(catalog, record);
-            list_add(&catalog->problems, problem);
+            list_add_maybe(&catalog->problems, problem);
             file->skipped = problem != NULL;
         }
     }
@@ -65,7 +65,7 @@ static struct parsed_file *parse(struct catalog *catalog, const struct profile_f
 {
     struct parsed_file *parsed = NEW(struct parsed_file);
     const struct profile_problem *problem = profile_parse(file, &parsed->records);
-    list_add(&catalog->problems, problem);
+    list_add_maybe(&catalog->problems, problem);
     return problem ? NULL : parsed;
 }
 
@@ -74,9 +74,9 @@ struct catalog *catalog_load(struct profile_file_list more)
     struct catalog *catalog = NEW(struct catalog);
     struct parsed_file_list files = {0};
     for (const struct profile_file *file = builtin_profile_files; file->name; file++)
-        list_add(&files, parse(catalog, file));
+        list_add_maybe(&files, parse(catalog, file));
     FOR_EACH (file, more)
-        list_add(&files, parse(catalog, file));
+        list_add_maybe(&files, parse(catalog, file));
     /* Skipping a file can take away a stack or a family that another file names. */
     do
         build_index(catalog, files);

@@ -59,8 +59,8 @@ static void add_line(struct comparison *c, const char *aspect, const char *machi
 {
     struct match_line *line = NEW(struct match_line);
     *line = (struct match_line){aspect, text_or(machine, "unknown"), profile, need};
-    list_add(&c->match->lines, line);
-    list_add(&c->match->needs, need);
+    list_add_maybe(&c->match->lines, line);
+    list_add_maybe(&c->match->needs, need);
 }
 
 static void demote(struct comparison *c, enum match_tier tier)

@@ -108,7 +108,7 @@ static bool open_section(struct parser *parser, const char *section)
         return reject(parser, record->line, text_format("unknown section [%s]; write [profile ID]", section));
     if (!profile_id_valid(record->id))
         return reject(parser, record->line, "an id has only letters, digits, '.', '_' and '-'");
-    list_add(&parser->records, parser->open = record);
+    list_add_maybe(&parser->records, parser->open = record);
     return true;
 }
 
@@ -143,7 +143,7 @@ static bool add_entry(struct parser *parser, struct record *record, const char *
     struct record_entry *entry = NEW(struct record_entry);
     *entry = (struct record_entry){.rule = rule, .key = rule->key, .value = copy, .line = parser->line};
     split_condition(entry);
-    list_add(&record->entries, entry);
+    list_add_maybe(&record->entries, entry);
     return true;
 }
 

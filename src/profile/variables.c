@@ -78,7 +78,7 @@ struct text_list assignment_unknown_items(const struct catalog *catalog, const c
                                  ? list_item_names(value)
                                  : TEXTS(value ? text_lower(value) : NULL);
     FOR_EACH (item, LIST_IF(known.count, items))
-        list_add(&unknown, list_has_text(known, item) ? NULL : item);
+        list_add_if(&unknown, !list_has_text(known, item), item);
     return unknown;
 }
 

@@ -104,7 +104,7 @@ const char *version_ranges_text(const char *ranges)
             list_add(&phrases,
                      text_format("%s%s or %s", range.low, range.high, *range.low ? "later" : "earlier"));
         else if (text_equal(range.low, range.high))
-            list_add(&phrases, range.low);
+            list_add_maybe(&phrases, range.low);
         else
             list_add(&phrases, text_format("%s to %s", range.low, range.high));
     }

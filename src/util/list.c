@@ -53,7 +53,7 @@ bool list_has_text(struct text_list list, const char *text)
 void list_add_new_text(struct text_list *list, const char *text)
 {
     if (!list_has_text(*list, text))
-        list_add(list, text);
+        list_add_maybe(list, text);
 }
 
 void list_sort_texts(struct text_list list)

@@ -4,6 +4,7 @@
  * A compound literal in a macro's argument dies with the macro's block, so make new items with MAKE. */
 #pragma once
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdlib.h>
@@ -43,12 +44,23 @@
                                           more_.items, more_.count));                              \
 })
 
-/* Appends one item. Adding NULL adds nothing. */
-#define list_add(list, item) __extension__({                                              \
+/* Appends one item, or nothing if it is NULL. */
+#define list_add_maybe(list, item) __extension__({                                        \
     __auto_type to_ = (list);                                                             \
     ITEM_TYPE(*to_) added_ = (item);                                                      \
     (void)(to_->items = list_append(to_->items, &to_->count, &to_->room, &added_, 1));    \
 })
+
+/* Appends one item. NULL is a bug in the caller, and aborts. */
+#define list_add(list, item) __extension__({    \
+    __auto_type grown_ = (list);                \
+    ITEM_TYPE(*grown_) certain_ = (item);       \
+    assert(certain_ && "list_add of NULL");     \
+    list_add_maybe(grown_, certain_);           \
+})
+
+/* The same if the condition holds. Otherwise `item` is not evaluated. */
+#define list_add_if(list, condition, item) ((condition) ? list_add(list, item) : (void)0)
 
 /* A `struct name` of these items. Those that are NULL are left out. */
 #define LIST_OF(name, ...) __extension__({                                                                \
@@ -64,7 +76,7 @@
     __auto_type all_ = (list);                         \
     __auto_type picked_ = (__typeof__(all_)){0};       \
     for (size_t at_ = 0; at_ < all_.count; at_++)      \
-        list_add(&picked_, pick);                      \
+        list_add_maybe(&picked_, pick);                \
     picked_;                                           \
 })
 
@@ -107,9 +119,11 @@ void *list_append(void *items, size_t *count, size_t *room, const void *added, s
 struct text_list list_from_vector(char *const *vector);
 /* The other way round, for exec. The strings are not to be written to. */
 char **list_to_vector(struct text_list list);
+/* The index of the first equal text, or the count. */
+size_t list_find_text(struct text_list list, const char *text);
 /* Whether an equal text is in the list. NULL never is. */
 bool list_has_text(struct text_list list, const char *text);
-/* Adds `text` unless an equal one is there. */
+/* Adds `text` unless it is NULL or an equal one is there. */
 void list_add_new_text(struct text_list *list, const char *text);
 /* Sorts in place, in byte order. */
 void list_sort_texts(struct text_list list);

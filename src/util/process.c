@@ -186,7 +186,7 @@ struct text_list process_strings(pid_t pid, const char *file)
     size_t size;
     const char *data = process_fact(pid, file, &size);
     for (const char *string = data; string < data + size; string += strlen(string) + 1)
-        list_add(&strings, string);
+        list_add_maybe(&strings, string);
     return strings;
 }
 

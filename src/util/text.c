@@ -76,7 +76,7 @@ struct text_list text_split(const char *text, const char *separators)
         const char *end = text + strcspn(text, separators);
         const char *piece = trimmed(text, end);
         if (*piece)
-            list_add(&pieces, piece);
+            list_add_maybe(&pieces, piece);
         text = end + strspn(end, separators);
     }
     return pieces;
@@ -96,7 +96,7 @@ struct text_list text_lines(const char *text)
 {
     struct text_list lines = {0};
     for (const char *line; (line = text_take_line(&text));)
-        list_add(&lines, line);
+        list_add_maybe(&lines, line);
     return lines;
 }
 
@@ -110,7 +110,7 @@ struct text_list text_lines_where(const char *text, line_test *is_wanted, const 
         pool_use(outer);
         pool_free(scratch);
         if (wanted)
-            list_add(&lines, text_take_line(&start));
+            list_add_maybe(&lines, text_take_line(&start));
     }
     return lines;
 }

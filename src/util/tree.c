@@ -224,7 +224,7 @@ struct file_edit *tree_put(struct tree *tree, const char *path, struct file_stat
         edit->swaps = list_copy(earlier->swaps);
     tree->edits = list_without(tree->edits, earlier);
     if (!file_state_equal(&edit->before, &edit->after))
-        list_add(&tree->edits, edit);
+        list_add_maybe(&tree->edits, edit);
     return edit;
 }
 

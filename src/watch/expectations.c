@@ -31,12 +31,13 @@ struct text_list notes_on_expectations(const struct kept_change *change, const s
         const struct known_gpu_doc *earlier = state_same_gpu(now, known, before);
         const char *label = known_gpu_label(known_gpu_as_once_named(known, known->name, before, earlier));
         if (!known_gpu_is_excused(recorded, change->after))
-            list_add(&missed, may_have_cost(change, gpu, state_serves(after, recorded)) ? label : NULL);
+            list_add_maybe(&missed, may_have_cost(change, gpu, state_serves(after, recorded)) ? label : NULL);
         else if (!known_gpu_is_excused(earlier, change->before))
-            list_add(&given_up, label);
+            list_add_maybe(&given_up, label);
     }
-    list_add(&notes, note_on("No longer expected to work by 'test --all-gpus'", given_up, ""));
-    list_add(&notes, note_on("Still expected to work by 'test --all-gpus'", missed,
-                             " To give up every GPU that does not work, run: sudo oclctl diff --accept"));
+    list_add_maybe(&notes, note_on("No longer expected to work by 'test --all-gpus'", given_up, ""));
+    list_add_maybe(&notes,
+                   note_on("Still expected to work by 'test --all-gpus'", missed,
+                           " To give up every GPU that does not work, run: sudo oclctl diff --accept"));
     return notes;
 }

@@ -88,7 +88,7 @@ struct fact_doc *fact_of_variable(const struct catalog *catalog, const char *nam
 {
     struct text_list readers = {0};
     FOR_EACH (stack, catalog->records[RECORD_STACK])
-        list_add(&readers, stack_reads_variable(stack, name) ? stack->id : NULL);
+        list_add_if(&readers, stack_reads_variable(stack, name), stack->id);
     return fact_new(FACT_VARIABLE, name,
                     variable_is_public(catalog, name, value) ? text_format("\"%s\"", value) : HIDDEN_VALUE,
                     readers);
@@ -128,7 +128,7 @@ static void add_shared(struct fact_doc_list *facts, struct fact_doc *fact)
         list_extend(&fact->about, known->about);
         *facts = list_without(*facts, known);
     }
-    list_add(facts, fact);
+    list_add_maybe(facts, fact);
 }
 
 static const char *group_name(gid_t gid)
@@ -185,7 +185,7 @@ static void add_loading(struct fact_doc_list *facts, const struct machine *machi
             fact->value = text_format("on, but %s", icd->flaw);
         else if (icd->enabled && !(icd->state.mode & S_IROTH))
             fact->value = "on, but not readable by everyone";
-        list_add(facts, fact);
+        list_add_maybe(facts, fact);
     }
     list_add(facts, fact_new(FACT_LOADER, "Loader", text_or(machine->loader.path, NOT_INSTALLED), any));
     FOR_EACH (layer, layers_read(machine, &machine->loader))

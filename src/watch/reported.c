@@ -48,8 +48,8 @@ static void add_settings(struct state_doc *state, const struct catalog *catalog,
     FOR_EACH (variable, status->env->variables)
         assignment_set(&variables, variable->name, variable->value);
     FOR_EACH (variable, variables)
-        list_add(&state->settings,
-                 fact_of_variable(catalog, text_before(variable, "="), text_after(variable, "=")));
+        list_add_maybe(&state->settings,
+                       fact_of_variable(catalog, text_before(variable, "="), text_after(variable, "=")));
     FOR_EACH (icd, status->icds)
         add_icd(state, icd);
 }

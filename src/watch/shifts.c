@@ -17,8 +17,8 @@ static struct parties parties_of(const struct state_doc *before, const struct st
         list_extend(&parties.lost, TEXTS(device->driver, device->gpu, gpu ? gpu->address : NULL));
     }
     FOR_EACH (device, after->devices)
-        list_add(&parties.working_drivers,
-                 list_has_text(parties.lost, device->driver) ? NULL : device->driver);
+        list_add_maybe(&parties.working_drivers,
+                       list_has_text(parties.lost, device->driver) ? NULL : device->driver);
     return parties;
 }
 
@@ -138,7 +138,7 @@ struct shift_list shifts_between(const struct state_doc *before, const struct st
     add_facts(&all, before->settings, after->settings, &parties);
     add_facts(&all, before->software, after->software, &parties);
     FOR_EACH (shift, all)
-        list_add(&shifts, is_told_by_package(shift, all) ? NULL : shift);
+        list_add_if(&shifts, !is_told_by_package(shift, all), shift);
     shift_list_sort(shifts, likeliest_first);
     return shifts;
 }

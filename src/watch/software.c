@@ -87,7 +87,7 @@ static void add_file(struct draft_list *files, const struct machine *machine, en
         file = fact_new(kind, name, file_text(machine, path), (struct text_list){0});
         file->path = path;
         file->stamp = path ? stamp_of(machine, path) : NULL;
-        list_add(files, file);
+        list_add_maybe(files, file);
     }
     if (driver)
         list_add_new_text(&file->about, driver);
@@ -124,7 +124,7 @@ static void find_owners(struct draft_list files, const struct machine *machine,
             file->package = text_or(known->package, NULL);
         } else if (file->path) {
             list_add(&unknown, file);
-            list_add(&paths, tree_resolve(&machine->tree, file->path));
+            list_add_maybe(&paths, tree_resolve(&machine->tree, file->path));
         }
     }
     struct text_list owners = database_owners(machine, paths);
@@ -137,7 +137,7 @@ static struct fact_doc *want_package(struct draft_list *packages, const char *na
     struct fact_doc *package = DOC_FIND(*packages, subject, name);
     if (!package) {
         package = fact_new(FACT_PACKAGE, name, NOT_INSTALLED, (struct text_list){0});
-        list_add(packages, package);
+        list_add_maybe(packages, package);
     }
     FOR_EACH (concerned, about)
         list_add_new_text(&package->about, concerned);
@@ -197,7 +197,7 @@ void software_keep_booted(struct state_doc *state, const struct state_doc *earli
     FOR_EACH (fact, state->software) {
         const struct fact_doc *booted =
             is_same_boot && fact->at_boot ? fact_find(earlier->software, FACT_PACKAGE, fact->subject) : NULL;
-        list_add(&kept, booted ? booted : fact);
+        list_add_maybe(&kept, booted ? booted : fact);
     }
     state->software = kept;
 }

@@ -103,7 +103,7 @@ static struct known_gpu_doc_list gpus_of_model(const struct state_doc *state, co
 {
     struct known_gpu_doc_list gpus = {0};
     FOR_EACH (gpu, state->gpus)
-        list_add(&gpus, text_equal(gpu->id, id) ? gpu : NULL);
+        list_add_if(&gpus, text_equal(gpu->id, id), gpu);
     return gpus;
 }
 
@@ -112,7 +112,7 @@ static struct known_gpu_doc_list at_other_addresses(struct known_gpu_doc_list gp
 {
     struct known_gpu_doc_list moved = {0};
     FOR_EACH (gpu, gpus)
-        list_add(&moved, DOC_FIND(others, address, gpu->address) ? NULL : gpu);
+        list_add_if(&moved, !DOC_FIND(others, address, gpu->address), gpu);
     return moved;
 }
 
@@ -181,7 +181,7 @@ struct good_device_doc_list state_devices_missing(const struct state_doc *state,
     const struct good_device_doc **pairs = pair_devices(state, other);
     struct good_device_doc_list missing = {0};
     for (size_t i = 0; i < state->devices.count; i++)
-        list_add(&missing, pairs[i] ? NULL : state->devices.items[i]);
+        list_add_maybe(&missing, pairs[i] ? NULL : state->devices.items[i]);
     return missing;
 }
 
@@ -202,10 +202,10 @@ void state_inherit(struct state_doc *state, const struct state_doc *earlier)
     struct fact_doc_list settings = {0};
     FOR_EACH (fact, earlier->settings) {
         const struct fact_doc *newer = fact_find(state->settings, FACT_GROUPS, fact->subject);
-        list_add(&settings, fact_kind_of(fact) != FACT_GROUPS ? NULL : newer ? newer : fact);
+        list_add_maybe(&settings, fact_kind_of(fact) != FACT_GROUPS ? NULL : newer ? newer : fact);
     }
     FOR_EACH (fact, state->settings)
-        list_add(&settings, list_has(settings, fact) ? NULL : fact);
+        list_add_if(&settings, !list_has(settings, fact), fact);
     state->settings = settings;
     state->accepted = earlier->accepted;
     state->waivers = earlier->waivers;
@@ -228,7 +228,7 @@ void state_keep_users_nodes(struct state_doc *state, const struct state_doc *ear
     FOR_EACH (fact, state->settings) {
         const struct fact_doc *older =
             fact_kind_of(fact) == FACT_NODE ? fact_find(earlier->settings, FACT_NODE, fact->subject) : NULL;
-        list_add(&settings, older ? older : fact);
+        list_add_maybe(&settings, older ? older : fact);
     }
     state->settings = settings;
 }
@@ -277,7 +277,7 @@ struct state_doc *state_for_uid(const struct state_doc *state, uid_t uid)
     struct state_doc part = *state;
     part.devices = (struct good_device_doc_list){0};
     FOR_EACH (device, state->devices)
-        list_add(&part.devices, list_has_text(device->uids, text_format("%u", uid)) ? device : NULL);
+        list_add_if(&part.devices, list_has_text(device->uids, text_format("%u", uid)), device);
     return COPY(part);
 }
 
@@ -290,7 +290,7 @@ struct known_gpu_doc_list state_gpus_vanished(const struct state_doc *state, con
 {
     struct known_gpu_doc_list vanished = {0};
     FOR_EACH (gpu, state->gpus)
-        list_add(&vanished, state_serves(state, gpu) && !state_same_gpu(state, gpu, now) ? gpu : NULL);
+        list_add_if(&vanished, state_serves(state, gpu) && !state_same_gpu(state, gpu, now), gpu);
     return vanished;
 }
 
@@ -305,8 +305,7 @@ const struct known_gpu_doc *known_gpu_as_once_named(const struct known_gpu_doc *
 {
     struct text_list names = {0};
     FOR_EACH (device, LIST_IF(recorded, before->devices))
-        list_add(&names,
-                 text_equal(device->gpu, recorded->address) && !device->guessed ? device->name : NULL);
+        list_add_if(&names, text_equal(device->gpu, recorded->address) && !device->guessed, device->name);
     struct known_gpu_doc named = *gpu;
     named.name = gpu_best_name(name, names);
     return COPY(named);

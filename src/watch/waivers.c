@@ -78,11 +78,11 @@ struct waiver_doc_list waivers_for_change(const struct kept_change *change, cons
     /* With no record, a repair cannot tell what other users' records would lose. */
     FOR_EACH (icd, LIST_IF(!change->repairs || !recorded->absent, icds_enabled(change->before->icds)))
         if (!icd_by_file(icds_enabled(change->after->icds), icd->file))
-            list_add(&waivers,
-                     waiver_for(&inquiry, icd->file,
-                                driver_is_on(change->after, icd_driver(icd)) ? "" : icd_driver(icd)));
+            list_add_maybe(&waivers,
+                           waiver_for(&inquiry, icd->file,
+                                      driver_is_on(change->after, icd_driver(icd)) ? "" : icd_driver(icd)));
     FOR_EACH (device, inquiry.missing)
         if (was_cost_by_change(&inquiry, device) && !DOC_FIND(waivers, driver, device->driver))
-            list_add(&waivers, waiver_for(&inquiry, "", device->driver));
+            list_add_maybe(&waivers, waiver_for(&inquiry, "", device->driver));
     return waivers;
 }

@@ -79,7 +79,7 @@ static const char *package_command(const struct context *context, const struct s
                    : name_version(installer, &context->machine->tree, other->subject, other->before->value);
         if (!name)
             return NULL;
-        list_add(&words, name);
+        list_add_maybe(&words, name);
     }
     return sudo(words);
 }
@@ -234,9 +234,9 @@ struct difference_doc_list way_back_describe(const struct machine *machine, stru
     FOR_EACH (shift, shifts) {
         if (shift->kind == FACT_KERNEL) {
             context.kernel_package = kernel_package(machine, shift->after->value);
-            list_add(&packages, context.kernel_package);
+            list_add_maybe(&packages, context.kernel_package);
         } else if (shift->kind == FACT_PACKAGE && packages.count < PACKAGES_LOOKED_UP_MAX) {
-            list_add(&packages, shift->subject);
+            list_add_maybe(&packages, shift->subject);
         }
     }
     context.log = package_log_read(&machine->tree, packages);
@@ -245,7 +245,7 @@ struct difference_doc_list way_back_describe(const struct machine *machine, stru
         struct difference_doc *difference = shift_describe(shift);
         if (advisers[shift->kind])
             advisers[shift->kind](&context, shift, difference);
-        list_add(&differences, difference);
+        list_add_maybe(&differences, difference);
     }
     return differences;
 }

@@ -95,6 +95,7 @@ laptop() {
 
 test_every_command_keeps_a_sleeping_gpu_that_a_build_may_list_unasked() {
     laptop
+    rusticl_profile intel 'intel-*' iris
     local request
     for request in 'env set RUSTICL_ENABLE=iris' 'use rusticl' 'fix --yes' 'profile apply intel --yes'; do
         # shellcheck disable=SC2086 # a request is several words

@@ -29,7 +29,7 @@ static const char *type_text(const struct doc_field *field)
 static void queue_type(struct type_list *types, const struct doc_type *type)
 {
     if (!DOC_FIND(*types, title, type->title))
-        list_add(types, type);
+        list_add_maybe(types, type);
 }
 
 static void print_fields(const struct doc_type *type, const char *remark, struct type_list *types)

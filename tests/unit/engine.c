@@ -13,7 +13,7 @@ static bool plan_step(void *step, const struct machine *machine, struct proposal
                       struct error *unused)
 {
     (void)machine, (void)unused;
-    list_add(&proposal->plan.steps, step);
+    list_add_maybe(&proposal->plan.steps, step);
     return true;
 }
 

@@ -76,8 +76,8 @@ static const char *steps_text(struct advice_list steps)
 /* A good profile for Hopper that says nothing else but its stack. */
 static const struct record *bare_profile(const char *stack)
 {
-    const char *text =
-        text_format("[profile bare]\nverdict = good\nevidence = distro\ngpus = nvidia-hopper\nstack = %s\n", stack);
+    const char *text = text_format(
+        "[profile bare]\nverdict = good\nevidence = distro\ngpus = nvidia-hopper\nstack = %s\n", stack);
     struct record_list records = {0};
     assert_null(profile_parse(
         MAKE(profile_file, .name = "bare.ini", .data = text, .size = strlen(text), .builtin = true),

@@ -96,7 +96,7 @@ static const char *commands(const struct scene *scene)
 {
     struct text_list texts = {0};
     FOR_EACH (step, best(scene)->steps)
-        list_add(&texts, step->command);
+        list_add_maybe(&texts, step->command);
     return text_join(texts, "|");
 }
 
@@ -164,10 +164,10 @@ TEST(every_family_is_served_or_is_known_not_to_be)
                                   .chip = chip,
                                   .family =
                                       catalog_find(built_in(), RECORD_FAMILY, record_get(chip, KEY_FAMILY))};
-        list_add(&served, supports_for(built_in(), &model, NULL).count ? model.family->id : NULL);
+        list_add_maybe(&served, supports_for(built_in(), &model, NULL).count ? model.family->id : NULL);
     }
     FOR_EACH (family, built_in()->records[RECORD_FAMILY])
-        list_add(&unserved, list_has_text(served, family->id) ? NULL : family->id);
+        list_add_maybe(&unserved, list_has_text(served, family->id) ? NULL : family->id);
     assert_joined(unserved, "amd-terascale1|amd-terascale2|amd-terascale3|arm-utgard|broadcom-vc4|intel-"
                             "gen10|intel-gen7|intel-gen7-5");
 }

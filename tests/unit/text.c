@@ -57,7 +57,7 @@ TEST(a_list_ends_in_null_at_every_size)
     struct text_list list = {0};
     for (size_t count = 1; count < 70; count++) {
         list_add(&list, "x");
-        list_add(&list, NULL);
+        list_add_maybe(&list, NULL);
         assert_int_equal(list.count, count);
         assert_null(list.items[count]);
     }

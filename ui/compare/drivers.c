@@ -43,12 +43,12 @@ static struct bench_result_doc_list known_from_test(struct ui *ui)
     FOR_EACH (icd, ui_status(ui)->icds) {
         struct device_doc_list devices = LIST_IF(icd->enabled, ui_result(ui, icd->file)->devices);
         FOR_EACH (device, devices)
-            list_add(&results, unmeasured(ui, icd, device));
+            list_add_maybe(&results, unmeasured(ui, icd, device));
         FOR_EACH (address, icd->meant_for) {
             struct bench_result_doc *idle = bench_result_doc_read(NULL);
             idle->icd = icd->file;
             idle->gpu = address;
-            list_add(&results, lists_gpu(devices, address) ? NULL : idle);
+            list_add_maybe(&results, lists_gpu(devices, address) ? NULL : idle);
         }
     }
     return results;
@@ -78,7 +78,7 @@ struct contest_list contests(struct ui *ui)
         list_add(&contest->drivers, result);
     }
     FOR_EACH (contest, all)
-        list_add(&with_drivers, contest->drivers.count ? contest : NULL);
+        list_add_maybe(&with_drivers, contest->drivers.count ? contest : NULL);
     return with_drivers;
 }
 

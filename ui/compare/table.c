@@ -142,8 +142,8 @@ static void add_features(const struct table *table)
     size_t drivers = table->contest->drivers.count;
     FOR_EACH_ROW (feature, features) {
         size_t yes = count_claims(table, feature, "yes"), no = count_claims(table, feature, "no");
-        list_add(&had, yes == drivers ? feature->name : NULL);
-        list_add(&lacked, no == drivers ? feature->name : NULL);
+        list_add_maybe(&had, yes == drivers ? feature->name : NULL);
+        list_add_maybe(&lacked, no == drivers ? feature->name : NULL);
         if (yes == drivers || no == drivers || yes + no == 0)
             continue;
         struct strip *strip = add_labelled_strip(table, text_format("Has %s", feature->name));
@@ -201,7 +201,7 @@ void add_contest_notes(struct line_list *lines, const struct contest *contest)
     struct line_list printed = {0};
     present_bench_group(&printed, contest->drivers);
     FOR_EACH (line, printed)
-        list_add(lines, line->kind == LINE_TEXT ? line : NULL);
+        list_add_if(lines, line->kind == LINE_TEXT, line);
 }
 
 static void add_table(const struct table *table)

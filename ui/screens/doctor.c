@@ -71,7 +71,7 @@ struct text_list fixable_findings(const struct ui *ui, enum severity severity)
     struct text_list names = {0};
     FOR_EACH (finding, ui_diagnosis(ui)->found->findings)
         if (finding->fixable && finding->severity == severity)
-            list_add(&names, name_of(finding));
+            list_add_maybe(&names, name_of(finding));
     return names;
 }
 

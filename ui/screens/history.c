@@ -10,7 +10,7 @@ static const char *steps_of(const struct entry_doc *entry)
 {
     struct text_list texts = {0};
     FOR_EACH (step, entry->head->steps)
-        list_add(&texts, step->text);
+        list_add_maybe(&texts, step->text);
     return entry->head->undoes ? text_format("Undo of %lld", entry->head->undoes)
                                : text_or(text_join(texts, "; "), entry->problem);
 }

@@ -12,8 +12,8 @@ static const struct judgement *try_with(const struct inquiry *inquiry, struct ad
 {
     struct adjustment_list ordered = {0};
     FOR_EACH (adjustment, inquiry->order)
-        list_add(&ordered,
-                 list_has(adjustments, adjustment) && !list_has(ordered, adjustment) ? adjustment : NULL);
+        list_add_if(&ordered, list_has(adjustments, adjustment) && !list_has(ordered, adjustment),
+                    adjustment);
     return judge(inquiry->control->question, ordered);
 }
 
@@ -40,7 +40,7 @@ static struct adjustment_list fewest(const struct inquiry *inquiry, struct adjus
     if (candidates.count < 2)
         return candidates;
     FOR_EACH (candidate, candidates)
-        list_add(&first, list_has(second, candidate) ? NULL : candidate);
+        list_add_if(&first, !list_has(second, candidate), candidate);
     if (passes(inquiry, joined(given, first)))
         return fewest(inquiry, given, first);
     second = fewest(inquiry, joined(given, first), second);
@@ -56,8 +56,8 @@ static struct adjustment_list passing_set(const struct inquiry *inquiry, struct 
 {
     struct adjustment_list safe = {0}, all = {0};
     FOR_EACH (suspect, suspects) {
-        list_add(&all, suspect->lifted);
-        list_add(&safe, suspect->may_be_needed ? NULL : suspect->lifted);
+        list_add_maybe(&all, suspect->lifted);
+        list_add_maybe(&safe, suspect->may_be_needed ? NULL : suspect->lifted);
     }
     if (safe.count && passes(inquiry, joined(given, safe)))
         return safe;
@@ -82,15 +82,15 @@ static void narrow(const struct inquiry *inquiry, struct blame *blame, struct ad
                                                              : fewest(inquiry, others, cause->narrower);
         in_force = joined(others, chosen);
         if (cause->by_hand && list_has(chosen, cause->lifted))
-            list_add(&blame->by_hand, cause->by_hand);
+            list_add_maybe(&blame->by_hand, cause->by_hand);
         else
             list_extend(&blame->remedy, chosen);
     }
     struct adjustment_list chosen = blame->remedy;
     blame->remedy = (struct adjustment_list){0};
     FOR_EACH (adjustment, inquiry->order)
-        list_add(&blame->remedy,
-                 list_has(chosen, adjustment) && !list_has(blame->remedy, adjustment) ? adjustment : NULL);
+        list_add_if(&blame->remedy, list_has(chosen, adjustment) && !list_has(blame->remedy, adjustment),
+                    adjustment);
     blame->cured = try_with(inquiry, in_force);
 }
 
@@ -112,7 +112,7 @@ static const struct blame *search(const struct inquiry *inquiry, struct suspect_
     }
     struct blame blame = {.causes = LIST_OF(suspect_list, certain)};
     FOR_EACH (suspect, suspects)
-        list_add(&blame.causes, list_has(needed, suspect->lifted) ? suspect : NULL);
+        list_add_if(&blame.causes, list_has(needed, suspect->lifted), suspect);
     narrow(inquiry, &blame, joined(given, needed));
     /* The nodes that one probe has made are there for the next, so no control could fail. */
     return certain || is_proven(inquiry->control, blame.cured) ? COPY(blame) : NULL;
@@ -123,7 +123,7 @@ const struct blame *blame_find(const struct judgement *control, struct suspect_l
 {
     struct inquiry inquiry = {control, .order = LIST_OF(adjustment_list, certain ? certain->lifted : NULL)};
     FOR_EACH (suspect, suspects)
-        list_add(&inquiry.order, suspect->lifted);
+        list_add_maybe(&inquiry.order, suspect->lifted);
     /* After the lines that reset a list. */
     FOR_EACH (suspect, suspects)
         list_extend(&inquiry.order, suspect->narrower);

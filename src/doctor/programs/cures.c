@@ -30,9 +30,9 @@ static const char *command_with(const struct judgement *judgement, struct text_l
     }
     struct text_list words = TEXTS(command.count && unset.count ? "env" : NULL);
     list_extend(&words, unset);
-    list_add(&words, !command.count && set.count ? "export" : NULL);
+    list_add_if(&words, !command.count && set.count, "export");
     list_extend(&words, set);
-    list_add(&words, command.count ? escape_command(command) : NULL);
+    list_add_if(&words, command.count, escape_command(command));
     return text_join(words, " ");
 }
 
@@ -113,7 +113,7 @@ struct finding *finding_of_blame(const struct observations *seen, const struct j
 {
     struct text_list claims = {0};
     FOR_EACH (cause, blame->causes)
-        list_add(&claims, cause->claim);
+        list_add_maybe(&claims, cause->claim);
     struct finding *finding = finding_new(blame->causes.items[0]->id, SEVERITY_ERROR,
                                           judgement->question.program->name, "%s", text_join(claims, " "));
     if (blame->cured)
@@ -218,7 +218,7 @@ bool offer_other_driver(const struct observations *seen, const struct judgement 
             return true;
     FOR_EACH (gpu, seen->machine->gpus)
         FOR_EACH (driver, LIST_IF(gpu_wants_opencl(gpu), unregistered_drivers_for(seen, gpu)))
-            list_add(&unregistered, DOC_FIND(unregistered, real, driver->real) ? NULL : driver);
+            list_add_if(&unregistered, !DOC_FIND(unregistered, real, driver->real), driver);
     FOR_EACH (driver, machine_has_gpu(seen->machine) ? unregistered : unregistered_drivers_for(seen, NULL))
         if (offer_driver(seen, judgement, finding, repair_unregistered(seen->doctor, seen->machine, driver)))
             return true;

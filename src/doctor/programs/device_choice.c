@@ -18,7 +18,7 @@ static struct text_list fields_of(const char *text)
 {
     struct text_list fields = {0};
     for (char *rest = text_copy(text); rest;)
-        list_add(&fields, strsep(&rest, ":"));
+        list_add_maybe(&fields, strsep(&rest, ":"));
     return fields;
 }
 
@@ -119,7 +119,7 @@ static const struct device_choice *like_pyopencl(const struct offer *offer)
         .remedy = text_format("Start it with PYOPENCL_CTX=%s", pyopencl_name(offer)),
         .is_default = !value};
     FOR_EACH (name, text_split(text_or(field(fields, 1), "0"), ","))
-        list_add(&choice.taken, pyopencl_takes(on_platform(offer, platform), name));
+        list_add_maybe(&choice.taken, pyopencl_takes(on_platform(offer, platform), name));
     return COPY(choice);
 }
 

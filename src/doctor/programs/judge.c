@@ -53,7 +53,7 @@ static struct text_list phrases_against(const struct judgement *judgement, const
     const struct listing_doc *listing = device_listing(judgement->machine, device);
     struct text_list phrases = {0};
     FOR_EACH (test, program_values(judgement->machine, judgement->question.program, device->gpu, key))
-        list_add(&phrases, why(test, listing));
+        list_add_maybe(&phrases, why(test, listing));
     return phrases;
 }
 
@@ -148,7 +148,7 @@ static void apply_switches(struct judgement *judgement)
         FOR_EACH (own,
                   switches_off(judgement->machine, program, device_listing(judgement->machine, device))) {
             judgement->usable = list_without(judgement->usable, device);
-            list_add(&off, DOC_FIND(off, key, own->key) ? NULL : own);
+            list_add_if(&off, !DOC_FIND(off, key, own->key), own);
         }
     }
     judgement->switches = LIST_IF(!judgement->usable.count, off);
@@ -163,7 +163,7 @@ static void apply_choice(struct judgement *judgement)
         return;
     struct device_list taken = {0};
     FOR_EACH (device, judgement->usable)
-        list_add(&taken, list_has(choice->taken, device) ? device : NULL);
+        list_add_if(&taken, list_has(choice->taken, device), device);
     judgement->choice = taken.count ? NULL : choice;
     judgement->usable = choice->is_default ? judgement->usable : taken;
 }
@@ -228,7 +228,7 @@ static struct judgement past_refused_devices(struct judgement judgement, const s
     bool is_remembered = result->probe->request.source == DRIVER_ALONE;
     next = past_refused_devices(next, is_remembered ? probe_together_despite_hangs(prober, judgement.machine)
                                                     : probe_without(prober, result, fatal));
-    list_add(&next.left_out, is_remembered ? NULL : fatal);
+    list_add_maybe(&next.left_out, is_remembered ? NULL : fatal);
     return takes_any(&next, next.listed) ? next : judgement;
 }
 

@@ -39,13 +39,13 @@ static struct finding_list first_findings(const struct judgement *judgement)
 {
     const struct program *program = judgement->question.program;
     struct finding_list found = findings_of_switches(judgement);
-    list_add(&found, finding_of_device_choice(judgement));
+    list_add_maybe(&found, finding_of_device_choice(judgement));
     if (program->sandbox)
-        list_add(&found, finding_of_sandbox(judgement->machine, program));
+        list_add_maybe(&found, finding_of_sandbox(judgement->machine, program));
     if (judgement->question.service && judgement->untested)
         list_extend(&found, findings_of_unit_files(judgement));
     if (judgement->untested && !(program->sandbox && findings_count(found, SEVERITY_ERROR)))
-        list_add(&found, finding_of_no_test(judgement));
+        list_add_maybe(&found, finding_of_no_test(judgement));
     return found;
 }
 
@@ -108,8 +108,8 @@ static void spare_drivers(const struct observations *seen, const struct judgemen
     struct finding_list turning_off = {0};
     FOR_EACH (finding, found) {
         list_extend(&steps, LIST_IF(finding->fixable, finding->steps));
-        list_add(&turning_off,
-                 finding->fixable && finding->failure && finding->failure->state.check ? finding : NULL);
+        list_add_if(&turning_off, finding->fixable && finding->failure && finding->failure->state.check,
+                    finding);
     }
     if (!turning_off.count || steps_help(seen, judgement, steps))
         return;
@@ -157,7 +157,7 @@ static struct finding_list explain_by_machine(const struct observations *seen,
     bool has_driver = own->id == PROGRAM_GETS_NO_GPU && !findings_include(found, GPU_BUSY) &&
                       offer_other_driver(seen, judgement, own);
     if (has_driver || own->id != PROGRAM_GETS_NO_GPU || !findings_count(found, SEVERITY_ERROR))
-        list_add(&found, own);
+        list_add_maybe(&found, own);
     return found;
 }
 
@@ -207,7 +207,7 @@ const struct diagnosis *program_examine(struct doctor *doctor, const struct view
     struct diagnosis diagnosis = {seen, .findings = first_findings(judgement)};
     list_extend(&diagnosis.findings, explain(seen, judgement));
     if (!findings_count(diagnosis.findings, SEVERITY_ERROR))
-        list_add(&diagnosis.findings, finding_of_failed_command(judgement));
+        list_add_maybe(&diagnosis.findings, finding_of_failed_command(judgement));
     list_extend(&diagnosis.findings, findings_of_other_starts(judgement));
     diagnosis.verdict = (struct verdict){program_headline(judgement, diagnosis.findings),
                                          findings_count(diagnosis.findings, SEVERITY_ERROR) > 0};
@@ -235,9 +235,9 @@ struct finding_list program_findings_in_brief(const struct judgement *judgement)
     if (!judgement->suited.count)
         list_extend(&found, likely_causes(judgement));
     else if (judgement->question.service)
-        list_add(&found, finding_of_suspect(judgement, suspect_missing_nodes(judgement)));
+        list_add_maybe(&found, finding_of_suspect(judgement, suspect_missing_nodes(judgement)));
     list_extend(&found, findings_of_other_starts(judgement));
-    list_add(&found, finding_of_shortcomings(judgement));
+    list_add_maybe(&found, finding_of_shortcomings(judgement));
     return found;
 }
 
@@ -271,7 +271,7 @@ struct program_doc_list programs_survey(struct diagnosis *diagnosis, const struc
         FOR_EACH (finding,
                   LIST_IF(gpu_works && !judgement->other_api && (program->path || program->service), found))
             if (finding->severity == SEVERITY_ERROR && finding->id != NOT_TESTED)
-                list_add(&diagnosis->findings, as_warning(program, finding));
+                list_add_maybe(&diagnosis->findings, as_warning(program, finding));
     }
     return documents;
 }
@@ -284,11 +284,11 @@ struct machine_list programs_views(const struct machine *machine, struct program
             continue;
         const struct machine *found = launch_machine(machine, program, NULL, (struct adjustment_list){0});
         struct text_list changes = changes_in_menu(machine, found);
-        list_add(&views, found);
+        list_add_maybe(&views, found);
         if (changes.count)
-            list_add(&views,
-                     launch_machine(machine, program, NULL,
-                                    LIST_OF(adjustment_list, MAKE(adjustment, .variables = changes))));
+            list_add_maybe(&views,
+                           launch_machine(machine, program, NULL,
+                                          LIST_OF(adjustment_list, MAKE(adjustment, .variables = changes))));
     }
     return views;
 }

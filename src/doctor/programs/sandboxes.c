@@ -109,9 +109,8 @@ static const char *weigh_snap(const struct machine *machine, const struct progra
     }
     finding_add_evidence(finding, SNAP_LIMIT);
     FOR_EACH (icd, icds_enabled(machine->icds))
-        list_add(loadable, record_flag(icd->stack, KEY_LENT_TO_SNAPS)
-                               ? text_format("the host's %s driver", stack_name(icd->stack))
-                               : NULL);
+        list_add_if(loadable, record_flag(icd->stack, KEY_LENT_TO_SNAPS),
+                    text_format("the host's %s driver", stack_name(icd->stack)));
     FOR_EACH (file, snap_icd_files(machine, program->path))
         list_add(loadable, text_format("its own %s", path_name(file)));
     if (!snap_has_plug(machine, program->path, "opengl"))

@@ -39,7 +39,7 @@ static struct suspect_list suspect_copies(const struct judgement *judgement)
     const char *systems = judgement->question.machine->loader.path;
     FOR_EACH (move, judgement->machine->bundled)
         if (move->from)
-            list_add(
+            list_add_maybe(
                 &suspects,
                 suspect_copy(PROGRAM_OWN_LIBRARY,
                              text_format("%s brings its own %s, and the driver does not work with that copy.",
@@ -50,7 +50,7 @@ static struct suspect_list suspect_copies(const struct judgement *judgement)
         !program->trace &&
         !text_contains(list_first(switches_loader_names(judgement->machine, program)), "/");
     if (own->path && systems && !text_equal(own->path, systems))
-        list_add(
+        list_add_maybe(
             &suspects,
             suspect_copy(
                 PROGRAM_OWN_LOADER,
@@ -124,7 +124,7 @@ static struct suspect_list suspect_own_variables(const struct judgement *judgeme
 struct suspect_list suspects_of(const struct judgement *judgement)
 {
     struct suspect_list suspects = suspect_missing_variables(judgement);
-    list_add(&suspects, suspect_loader(judgement));
+    list_add_maybe(&suspects, suspect_loader(judgement));
     list_extend(&suspects, suspect_own_variables(judgement));
     list_extend(&suspects, suspect_copies(judgement));
     if (judgement->question.service)

@@ -156,7 +156,7 @@ static struct suspect_list suspect_groups(const struct judgement *judgement)
             if (!group || list_has_text(groups, group) ||
                 view_may(&machine->view, &machine->tree, node, R_OK | W_OK))
                 continue;
-            list_add(&groups, group);
+            list_add_maybe(&groups, group);
             list_add(&suspects,
                      MAKE(suspect, SERVICE_NOT_IN_GROUP,
                           text_format("%s runs as %s, who is not in the group %s and so cannot open %s.",
@@ -177,7 +177,7 @@ struct suspect_list suspects_in_unit(const struct judgement *judgement)
     struct remedies remedies = remedies_for(judgement);
     struct suspect_list suspects = suspect_groups(judgement);
     FOR_EACH (setting, restrictions_in(service))
-        list_add(&suspects, suspect_setting(judgement, setting, &remedies));
+        list_add_maybe(&suspects, suspect_setting(judgement, setting, &remedies));
     list_add(&suspects,
              MAKE(suspect, CACHE_UNWRITABLE,
                   text_format("The driver needs a cache, and %s has no home directory that it can write to.",
@@ -226,9 +226,9 @@ struct suspect_list suspects_shown_by_files(const struct judgement *judgement)
         bool hides = text_equal(setting->key, "PrivateDevices") && !names_a_gpu(judgement, bound);
         bool denies = (text_equal(setting->key, "PrivateDevices") || text_starts(setting->key, "Device")) &&
                       !names_a_gpu(judgement, settings_words(settings, "DeviceAllow"));
-        list_add(&suspects, hides || denies ? suspect_setting(judgement, setting, &remedies) : NULL);
+        list_add_maybe(&suspects, hides || denies ? suspect_setting(judgement, setting, &remedies) : NULL);
     }
-    list_add(&suspects, suspect_missing_nodes(judgement));
+    list_add_maybe(&suspects, suspect_missing_nodes(judgement));
     return suspects;
 }
 

@@ -189,7 +189,7 @@ static struct text_list notes_on(const struct judgement *judgement, struct findi
     if (judgement->question.service && judgement->question.service->is_stale)
         list_add(&notes, "Its files have changed since systemd read them. The changes take effect after "
                          "'systemctl daemon-reload'.");
-    list_add(&notes, note_on_version(judgement->machine, program));
+    list_add_maybe(&notes, note_on_version(judgement->machine, program));
     list_extend(&notes, program_values_anywhere(judgement->machine, program, KEY_NOTE));
     return notes;
 }

@@ -29,7 +29,7 @@ static const char *loader_of(const struct machine *machine, const struct program
         if (text_starts(path_name(path), "libOpenCL"))
             return path;
     FOR_EACH (directory, LIST_IF(program->path, binary_read(&machine->tree, program->path, false).run_path))
-        list_add(&run_path, ldso_expand(directory, path_parent(program->path)));
+        list_add_maybe(&run_path, ldso_expand(directory, path_parent(program->path)));
     return library_find_32_bit(machine, LOADER_NAME, run_path);
 }
 

@@ -53,7 +53,7 @@ static const char *closed_library(const struct broken_icd *broken)
             return path;
     struct text_list places = TEXTS(broken->icd->library);
     FOR_EACH (cached, ldcache_lookup(machine->cache, broken->icd->library))
-        list_add(&places, cached->path);
+        list_add_maybe(&places, cached->path);
     FOR_EACH (path, LIST_IF(!broken->icd->resolved, places))
         if (*path == '/' && tree_stat(&machine->tree, path).error == EACCES)
             return path;
@@ -360,7 +360,7 @@ struct finding_list rule_broken_icds(const struct observations *seen)
         list_extend(&failing, finding->failing_gpus);
         FOR_EACH (gpu, failing)
             finding->explains_gpus = list_without(finding->explains_gpus, gpu);
-        list_add(&found, finding);
+        list_add_maybe(&found, finding);
     }
     return found;
 }

@@ -128,7 +128,7 @@ struct finding_list rule_duplicates(const struct observations *seen)
         FOR_EACH (icd, left)
             list_add(icd == first || text_equal(icd->real, first->real) ? &same : &rest, icd);
         if (same.count > 1)
-            list_add(&found, report_duplicates(seen, same));
+            list_add_maybe(&found, report_duplicates(seen, same));
         left = rest;
     }
     return found;

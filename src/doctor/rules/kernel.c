@@ -170,7 +170,7 @@ struct finding_list rule_node_permission(const struct observations *seen)
             FOR_EACH (icd, icds_for_gpu(seen, gpu))
                 if (result_alone(seen, icd)->state.outcome != OUTCOME_LOAD_FAILED)
                     list_add(&finding->explains_icds, icd);
-        list_add(&found, finding);
+        list_add_maybe(&found, finding);
     }
     return found;
 }

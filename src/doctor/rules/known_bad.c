@@ -72,9 +72,9 @@ struct finding_list rule_known_bad_possible(const struct observations *seen)
     FOR_EACH (gpu, seen->machine->gpus) {
         FOR_EACH (icd, icds_for_gpu(seen, gpu)) {
             if (devices_serve(result_working(result_alone(seen, icd)), gpu))
-                list_add(&found, fails_beyond_the_test(seen, icd, gpu));
+                list_add_maybe(&found, fails_beyond_the_test(seen, icd, gpu));
             else if (gpu_has_finding(seen, gpu, GPU_NOT_SERVED))
-                list_add(&found, depends_on_version(seen, icd, gpu));
+                list_add_maybe(&found, depends_on_version(seen, icd, gpu));
         }
     }
     return found;

@@ -39,7 +39,7 @@ static void offer_removal_from_variable(const struct observations *seen, struct 
 {
     struct text_list others = {0};
     FOR_EACH (library, text_split(assignment_get(seen->machine->login, "OPENCL_LAYERS"), ":"))
-        list_add(&others, text_equal(library, layer->library) ? NULL : library);
+        list_add_if(&others, !text_equal(library, layer->library), library);
     finding_add_evidence(finding, "It is listed in OPENCL_LAYERS, in %s", ENVIRONMENT_FILE);
     offer_steps(seen, finding,
                 LIST_OF(step_list, step_new(others.count ? STEP_SET : STEP_UNSET, "OPENCL_LAYERS",
@@ -79,6 +79,6 @@ struct finding_list rule_failing_layers(const struct observations *seen)
             devices_except(lost, result_working(run_with(seen, LIST_OF(layer_list, layer)))).count)
             list_add(&culprits, layer);
     FOR_EACH (layer, culprits.count ? culprits : layers)
-        list_add(&found, blame(seen, layer, lost, culprits.count));
+        list_add_maybe(&found, blame(seen, layer, lost, culprits.count));
     return found;
 }

@@ -237,7 +237,7 @@ static struct finding *leaves_files_unread(const struct observations *seen)
 {
     struct text_list paths = {0}, command = TEXTS("sudo", "oclctl", "add");
     FOR_EACH (file, unread_files(seen->machine)) {
-        list_add(&paths, file->path);
+        list_add_maybe(&paths, file->path);
         list_add_new_text(&command, file->driver->library);
     }
     if (!paths.count)
@@ -288,7 +288,7 @@ static struct finding *report_closed(const struct observations *seen, const char
     FOR_EACH (icd, seen->machine->icds) {
         if (!text_equal(path_parent(icd->on_path), vendors))
             continue;
-        list_add(&steps, icd->enabled ? step_new(STEP_READABLE, icd->file, NULL) : NULL);
+        list_add_if(&steps, icd->enabled, step_new(STEP_READABLE, icd->file, NULL));
         list_add(&finding->explains_icds, icd);
     }
     if (!steps.count || !offer_steps(seen, finding, steps))

@@ -15,7 +15,7 @@ static struct finding *report_no_compiler(const struct observations *seen, const
     finding->remedy =
         costs_a_gpu ? "Most programs need a compiler. 'oclctl profile match' lists the drivers for this GPU."
                     : "Test it with its maker's own tool.";
-    list_add(&finding->failing_gpus, device->gpu);
+    list_add_maybe(&finding->failing_gpus, device->gpu);
     return finding;
 }
 
@@ -24,6 +24,6 @@ struct finding_list rule_no_compiler(const struct observations *seen)
     struct finding_list found = {0};
     FOR_EACH (alone, seen->test->alone)
         FOR_EACH (device, result_devices_with(alone->result, OUTCOME_NOT_TESTED))
-            list_add(&found, report_no_compiler(seen, alone->icd, device));
+            list_add_maybe(&found, report_no_compiler(seen, alone->icd, device));
     return found;
 }

@@ -57,7 +57,7 @@ static struct finding *report_asked_in_vain(const struct observations *seen, con
         finding_add_evidence(finding, "With that setting, the test kernel %s", result_summary(result));
         finding->remedy = text_or(explain_by_log(seen->machine, icd, result, finding),
                                   "Leave it unset, since it did not help.");
-        list_add(&finding->explains_icds, icd);
+        list_add_maybe(&finding->explains_icds, icd);
         return finding;
     }
     return NULL;
@@ -84,6 +84,6 @@ struct finding_list rule_unasked_drivers(const struct observations *seen)
 {
     struct finding_list found = {0};
     FOR_EACH (gpu, seen->machine->gpus)
-        list_add(&found, gpu_wants_opencl(gpu) ? ask_for(seen, gpu) : NULL);
+        list_add_maybe(&found, gpu_wants_opencl(gpu) ? ask_for(seen, gpu) : NULL);
     return found;
 }

@@ -117,7 +117,7 @@ struct finding_list rule_shell_only(const struct observations *seen)
         FOR_EACH (device, gained)
             if (device == list_first(gained) || text_equal(device->library, (list_first(gained))->library))
                 list_add(&of_one_driver, device);
-        list_add(&found, report_shell_only(seen, of_one_driver));
+        list_add_maybe(&found, report_shell_only(seen, of_one_driver));
         FOR_EACH (device, of_one_driver)
             gained = list_without(gained, device);
     }
@@ -137,7 +137,7 @@ struct finding *rule_login_needed(const struct observations *seen)
             text_equal(value, text_after(assignment, "=")))
             continue;
         list_add(&missing, assignment);
-        list_add(&shell, value ? text_format("%s=%s", name, value) : name);
+        list_add_maybe(&shell, value ? text_format("%s=%s", name, value) : name);
     }
     struct prober *prober = seen->doctor->prober;
     struct device_list lost =
@@ -162,7 +162,7 @@ static struct device_list lost_to(const struct observations *seen, struct overri
     struct text_list shell = list_copy(seen->machine->shell);
     if (!seen->test || text_contains(override.setting, "$") || text_contains(override.setting, "`"))
         return (struct device_list){0};
-    list_add(&shell, override.setting);
+    list_add_maybe(&shell, override.setting);
     struct prober *prober = seen->doctor->prober;
     return experiment_gain(prober, probe_together(prober, machine_with_shell(seen->machine, shell)),
                            seen->test->together);
@@ -192,7 +192,7 @@ struct finding_list rule_overridden_variables(const struct observations *seen)
             continue;
         struct override override =
             environment_override(&seen->machine->tree, name, assignment_get(seen->machine->login, name));
-        list_add(&found, override.file ? report_override(seen, assignment, override) : NULL);
+        list_add_maybe(&found, override.file ? report_override(seen, assignment, override) : NULL);
     }
     return found;
 }

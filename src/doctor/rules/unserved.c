@@ -187,7 +187,7 @@ struct finding *rule_module_unfit(const struct observations *seen, const struct 
     static pairing_cause *const causes[] = {dropped, too_old, wrong_module, NULL};
     struct icd_list icds = {0};
     FOR_EACH (icd, LIST_IF(!gpu->driver && !gpu->powered_off, icds_for_gpu(seen, gpu)))
-        list_add(&icds, record_flag(icd->stack, KEY_MATCHES_MODULE) ? icd : NULL);
+        list_add_if(&icds, record_flag(icd->stack, KEY_MATCHES_MODULE), icd);
     return first_of_causes(seen, gpu, icds, causes);
 }
 
@@ -249,7 +249,7 @@ struct finding *rule_untied_gpus(const struct observations *seen)
         if (!gpu_wants_opencl(gpu) || !may_be_served(seen, gpu))
             continue;
         list_add(&possible, gpu);
-        list_add(&labels, devices_serve(seen->working, gpu) ? NULL : gpu_label_seen(seen, gpu));
+        list_add_maybe(&labels, devices_serve(seen->working, gpu) ? NULL : gpu_label_seen(seen, gpu));
     }
     size_t unserved = possible.count - gpus_served(possible, seen->working);
     if (!unserved)

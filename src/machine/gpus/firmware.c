@@ -28,7 +28,7 @@ static struct text_list named_by_board(const struct tree *tree, const struct gpu
     FOR_EACH (pattern, LIST_IF(gpu->folder, TEXTS("of_node/firmware-name", "of_node/*/firmware-name")))
         FOR_EACH (property, tree_glob(tree, path_join(gpu->folder, pattern)))
             if (!text_equal(tree_text(tree, path_join(path_parent(property), "status")), "disabled"))
-                list_add(&names, text_or(tree_text(tree, property), NULL));
+                list_add_maybe(&names, text_or(tree_text(tree, property), NULL));
     return names;
 }
 
@@ -41,8 +41,8 @@ struct firmware_list firmware_of(const struct machine *machine, const struct gpu
     struct text_list vendors_own =
         record_items(catalog_find(machine->catalog, RECORD_DRIVER, gpu->driver), KEY_OPTIONAL_FIRMWARE);
     FOR_EACH (name, vendors_own.count ? vendors_own : record_items(gpu->model.chip, KEY_FIRMWARE))
-        list_add(&files, look_for(machine, name, vendors_own.count));
+        list_add_maybe(&files, look_for(machine, name, vendors_own.count));
     FOR_EACH (name, named_by_board(&machine->tree, gpu))
-        list_add(&files, look_for(machine, name, false));
+        list_add_maybe(&files, look_for(machine, name, false));
     return files;
 }

@@ -15,7 +15,7 @@ static struct text_list render_nodes_in(const struct tree *tree, const char *fol
 {
     struct text_list nodes = {0};
     FOR_EACH (name, tree_names(tree, path_join(folder, "drm")))
-        list_add(&nodes, text_starts(name, "renderD") ? path_join("/dev/dri", name) : NULL);
+        list_add_if(&nodes, text_starts(name, "renderD"), path_join("/dev/dri", name));
     return nodes;
 }
 
@@ -40,7 +40,7 @@ void gpu_read_driver(struct gpu *gpu, const struct tree *tree, const struct cata
     if (!gpu->render_nodes.count)
         gpu->render_nodes = borrowed_render_nodes(tree, record_items(driver, KEY_RENDER_NODE_OF));
     FOR_EACH (node, gpu->render_nodes)
-        list_add(&gpu->nodes, tree_exists(tree, node) ? node : NULL);
+        list_add_if(&gpu->nodes, tree_exists(tree, node), node);
     FOR_EACH (pattern, record_items(driver, KEY_NODES))
         list_extend(&gpu->nodes, tree_glob(tree, pattern));
 }

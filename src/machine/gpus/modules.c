@@ -41,7 +41,7 @@ static struct text_list module_files(const struct tree *tree, const char *folder
         list_add(&files, text_before(line, ":"));
     FOR_EACH (below, LIST_IF(!files.count, TEXTS("*", "*/*", "*/*/*", "*/*/*/*")))
         FOR_EACH (path, tree_glob(tree, text_format("%s/%s/%s*.ko*", folder, below, module)))
-            list_add(&files, path + strlen(folder) + 1);
+            list_add_maybe(&files, path + strlen(folder) + 1);
     return files;
 }
 

@@ -13,11 +13,11 @@ static struct text_list compatible_names(const struct tree *tree, const char *fo
     struct text_list names = {0};
     struct file_state file = tree_file(tree, path_join(folder, "of_node/compatible"));
     for (size_t at = 0; file.data && at < file.size; at += strlen(file.data + at) + 1)
-        list_add(&names, file.data + at);
+        list_add_maybe(&names, file.data + at);
     /* A container may have /sys/firmware, where of_node leads, masked. */
     FOR_EACH (line, LIST_IF(!names.count, text_split(tree_text(tree, path_join(folder, "uevent")), "\n")))
         if (text_matches_any(line, TEXTS("OF_COMPATIBLE_[0-9]*=*")))
-            list_add(&names, text_after(line, "="));
+            list_add_maybe(&names, text_after(line, "="));
     return names;
 }
 
@@ -79,8 +79,8 @@ struct gpu_list gpus_on_platform(const struct tree *tree, const struct catalog *
 {
     struct gpu_list gpus = {0};
     FOR_EACH (folder, device_folders(tree))
-        list_add(&gpus, read_device(tree, catalog, folder));
+        list_add_maybe(&gpus, read_device(tree, catalog, folder));
     FOR_EACH (driver, catalog->records[RECORD_DRIVER])
-        list_add(&gpus, known_by_node(tree, catalog, driver, gpus));
+        list_add_maybe(&gpus, known_by_node(tree, catalog, driver, gpus));
     return gpus;
 }

@@ -106,6 +106,6 @@ const char *gpu_usage_text(const struct gpu_usage *usage)
         list_add(&facts, text_format("it is in use by %s", text_join_some(usage->holders, HOLDERS_SHOWN)));
     if (usage->reported)
         list_add(&facts, text_format("%lld of %lld MiB are in use", usage->used_mib, usage->total_mib));
-    list_add(&facts, usage->exclusive ? "it is in exclusive mode, which admits one process at a time" : NULL);
+    list_add_if(&facts, usage->exclusive, "it is in exclusive mode, which admits one process at a time");
     return text_join(facts, ", and ");
 }

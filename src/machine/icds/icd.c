@@ -156,7 +156,7 @@ struct text_list icd_names_in(const struct tree *tree, const char *directory)
                 list_add(&names, mem_copy(entry, strlen(entry) - strlen(*suffix)));
     list_sort_texts(names);
     FOR_EACH (name, names)
-        list_add(&distinct, text_equal(name, name_at[1]) ? NULL : name);
+        list_add_if(&distinct, !text_equal(name, name_at[1]), name);
     return distinct;
 }
 
@@ -172,7 +172,7 @@ struct icd_list icds_read(const struct machine *machine)
     FOR_EACH (directory, vendors_directories(&machine->vendors, &machine->tree))
         FOR_EACH (name, icd_names_in(&machine->tree, directory))
             if (icds.count <= ICDS_MAX)
-                list_add(&icds, read_icd(machine, directory, name));
+                list_add_maybe(&icds, read_icd(machine, directory, name));
     icd_list_sort(icds, compare_names);
     return icds;
 }
@@ -241,7 +241,7 @@ static struct icd_list without_spare_copies(struct icd_list icds)
 {
     struct icd_list kept = {0};
     FOR_EACH (icd, icds)
-        list_add(&kept, is_spare_copy(icd, icds) ? NULL : icd);
+        list_add_if(&kept, !is_spare_copy(icd, icds), icd);
     return kept;
 }
 
@@ -287,6 +287,6 @@ struct icd_list icds_suiting(struct icd_list icds, const struct gpu *gpu)
 {
     struct icd_list suiting = {0};
     FOR_EACH (icd, icds_enabled(icds))
-        list_add(&suiting, icd_suits(icd, gpu) ? icd : NULL);
+        list_add_if(&suiting, icd_suits(icd, gpu), icd);
     return suiting;
 }

@@ -33,7 +33,7 @@ struct text_list layers_variables(struct layer_list layers)
 {
     struct text_list libraries = {0};
     FOR_EACH (layer, layers)
-        list_add(&libraries, text_or(layer->library, NULL));
+        list_add_maybe(&libraries, text_or(layer->library, NULL));
     /* An empty path would mean the loader's own directory. */
     return TEXTS("OPENCL_LAYER_PATH=/dev/null",
                  libraries.count ? text_format("OPENCL_LAYERS=%s", text_join(libraries, ":"))

@@ -58,7 +58,7 @@ static void read_built_in(struct loader *loader, const char *image, size_t size)
     else if (paths.count && !list_has_text(paths, VENDORS_DIRECTORY))
         loader->built_in = list_first(paths);
     FOR_EACH (path, paths)
-        list_add(&loader->further, text_equal(path, loader->built_in) ? NULL : path);
+        list_add_if(&loader->further, !text_equal(path, loader->built_in), path);
     loader->falls_back = loader->further.count && find_text(image, size, "Cannot stat '%s'. Trying /");
 }
 
@@ -78,7 +78,7 @@ static struct text_list chosen_directories(const struct machine *machine, const 
         return directories;
     if (loader->falls_back)
         return tree_exists(&machine->tree, loader->built_in) ? TEXTS(loader->built_in) : loader->further;
-    list_add(&directories, loader->built_in);
+    list_add_maybe(&directories, loader->built_in);
     list_extend(&directories, loader->further);
     return directories;
 }

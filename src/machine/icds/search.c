@@ -55,7 +55,7 @@ static void add_driver(struct found_driver_list *drivers, const struct machine *
     FOR_EACH (known, *drivers)
         if (text_equal(known->real, real))
             return;
-    list_add(drivers, driver_of(machine, path, real));
+    list_add_maybe(drivers, driver_of(machine, path, real));
 }
 
 static int newest_first(const char *a, const char *b)
@@ -70,7 +70,7 @@ static struct text_list usual_paths(const struct machine *machine, const struct 
         size_t fixed = strcspn(pattern, "*?[");
         FOR_EACH (cached, machine->cache)
             if (strncmp(pattern, cached->name, fixed) == 0 && fnmatch(pattern, cached->name, 0) == 0)
-                list_add(&paths, cached->file);
+                list_add_maybe(&paths, cached->file);
         FOR_EACH (directory, record_items(stack, KEY_DIRECTORIES))
             list_extend(&beyond, tree_glob(&machine->tree, path_join(directory, pattern)));
     }
@@ -158,7 +158,7 @@ struct text_list search_library(struct search *search, const struct machine *mac
         if (binary->problem || text_has_control(path) ||
             !(text_equal(path_name(path), name) || text_equal(binary->soname, name)))
             continue;
-        list_add(&seen, library_real(machine, path));
+        list_add_maybe(&seen, library_real(machine, path));
         list_add(&found, path);
     }
     while (found.count) {
@@ -166,7 +166,7 @@ struct text_list search_library(struct search *search, const struct machine *mac
         FOR_EACH (path, found)
             if (shared_length(path, near) > shared_length(nearest, near))
                 nearest = path;
-        list_add(&ordered, nearest);
+        list_add_maybe(&ordered, nearest);
         found = list_without(found, nearest);
     }
     return ordered;

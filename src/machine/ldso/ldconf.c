@@ -76,7 +76,7 @@ static void read_file(struct reader *reader, const char *file)
     const char *resolved = tree_resolve(reader->tree, file);
     if (!resolved || !may_begin(reader, resolved))
         return;
-    list_add(&reader->begun, resolved);
+    list_add_maybe(&reader->begun, resolved);
     struct text_list lines = text_lines_where(content_of(reader, resolved), matters, NULL, LIBRARY_PATHS_MAX);
     if (lines.count > LIBRARY_PATHS_MAX)
         reader->found.problem = text_format("%s has more than %d entries", file, LIBRARY_PATHS_MAX);
@@ -91,7 +91,7 @@ static void read_file(struct reader *reader, const char *file)
         FOR_EACH (included, included_files(reader->tree, file, line))
             read_file(reader, included);
     }
-    list_add(&reader->finished, resolved);
+    list_add_maybe(&reader->finished, resolved);
 }
 
 struct ldconf ldconf_read(const struct tree *tree)

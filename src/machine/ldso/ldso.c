@@ -26,7 +26,7 @@ struct text_list ldso_hwcaps(void)
     struct text_list active = {0};
     unsigned long mask = strtoul(diagnostic("dl_hwcaps_subdirs_active"), NULL, 16);
     FOR_EACH (name, text_split(diagnostic("dl_hwcaps_subdirs"), ":")) {
-        list_add(&active, mask & 1 ? name : NULL);
+        list_add_if(&active, mask & 1, name);
         mask >>= 1;
     }
     return active;

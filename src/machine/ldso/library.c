@@ -35,7 +35,7 @@ static struct text_list expanded(struct text_list directories, const char *origi
 {
     struct text_list paths = {0};
     FOR_EACH (directory, directories)
-        list_add(&paths, ldso_expand(directory, origin));
+        list_add_maybe(&paths, ldso_expand(directory, origin));
     return paths;
 }
 
@@ -49,7 +49,7 @@ static struct text_list places_for(const struct machine *machine, const char *na
     struct text_list places = within_each(machine, library_search_path(machine), name);
     list_extend(&places, within_each(machine, run_path, name));
     FOR_EACH (cached, ldcache_lookup(machine->cache, name))
-        list_add(&places, exists(machine, cached->path) ? cached->path : cached->file);
+        list_add_maybe(&places, exists(machine, cached->path) ? cached->path : cached->file);
     list_extend(&places, within_each(machine, ldconf_builtin_directories(), name));
     return places;
 }
@@ -107,7 +107,7 @@ struct text_list library_candidates(const struct machine *machine, const char *n
         const char *real = tree_resolve(&machine->tree, path);
         if (is_usable(machine, path) && !list_has_text(seen, real))
             list_add(&paths, path);
-        list_add(&seen, real);
+        list_add_maybe(&seen, real);
     }
     return paths;
 }
@@ -126,7 +126,7 @@ struct dependencies library_dependencies(const struct machine *machine, const ch
                 continue;
             list_add(&asked, name);
             const char *found = find(machine, name, run_path);
-            list_add(found ? &all.found : &all.missing, found ? found : name);
+            list_add_maybe(found ? &all.found : &all.missing, found ? found : name);
         }
     }
     return all;
@@ -136,7 +136,7 @@ static const char *paths_of(struct cached_library_list cache, const char *name)
 {
     struct text_list paths = {0};
     FOR_EACH (library, ldcache_lookup(cache, name))
-        list_add(&paths, library->path);
+        list_add_maybe(&paths, library->path);
     return text_join(paths, "\n");
 }
 
@@ -162,7 +162,7 @@ struct library_move_list libraries_moved(const struct machine *before, const str
     list_sort_texts(names);
     FOR_EACH (name, names)
         if (!text_equal(name, name_at[1]))
-            list_add(&moves, move_of(before, after, name));
+            list_add_maybe(&moves, move_of(before, after, name));
     return moves;
 }
 

@@ -38,8 +38,8 @@ static const struct object *add_object(struct process_image *image, const char *
     struct binary binary = binary_read(&image->machine->tree, path, false);
     struct object object = {path, binary.needed, .ignores_rpath = !binary.lends_run_path};
     FOR_EACH (directory, binary.run_path)
-        list_add(binary.lends_run_path ? &object.rpath : &object.runpath,
-                 ldso_expand(directory, path_parent(path)));
+        list_add_maybe(binary.lends_run_path ? &object.rpath : &object.runpath,
+                       ldso_expand(directory, path_parent(path)));
     FOR_EACH (directory, LIST_IF(parent, parent->rpath))
         list_add_new_text(&object.rpath, directory);
     list_add(&image->objects, COPY(object));
@@ -71,13 +71,13 @@ static void load(struct process_image *image, const char *name, const struct obj
         library_find_along(image->machine, name, LIST_IF(!by->ignores_rpath, by->rpath), by->runpath);
     if (!path || list_has_text(image->names, name))
         return;
-    list_add(&image->names, name);
+    list_add_maybe(&image->names, name);
     bool is_for_driver = image->lent.count;
     const struct library_move *move = is_for_driver && !list_has_text(image->lent, path_parent(path))
                                           ? NULL
                                           : move_to(image->machine, name, path);
     if (move && !is_loader) {
-        list_add(&image->bundled, move);
+        list_add_maybe(&image->bundled, move);
         image->matters |= move->from || is_for_driver;
     }
     /* What a system library needs is the system's too, unless an RPATH says otherwise. */
@@ -133,7 +133,7 @@ struct linkage linkage_seen(const struct machine *machine, struct text_list mapp
         if (text_starts(path_name(path), LOADER_STEM) || text_starts(soname, LOADER_STEM))
             linkage.loader = tidied(machine, path);
         else if (move && !DOC_FIND(linkage.bundled, name, soname))
-            list_add(&linkage.bundled, move);
+            list_add_maybe(&linkage.bundled, move);
     }
     return linkage;
 }

@@ -33,17 +33,17 @@ struct trace trace_parse(const char *log)
     for (const char *line; (line = text_take_line(&log));) {
         line = text_trim(text_or(text_after(line, ":\t"), ""));
         if (text_starts(line, "find library=")) {
-            list_add(&trace.sought, name_in(text_after(line, "=")));
+            list_add_maybe(&trace.sought, name_in(text_after(line, "=")));
         } else if (text_starts(line, "trying file=")) {
             tried = text_after(line, "=");
             trace.last_tried = tried;
         } else if (text_starts(line, "initialize program: ")) {
             trace.last_program = text_after(line, ": ");
         } else if (text_starts(line, "calling init: ")) {
-            list_add(&trace.started, path_absolute(text_after(line, ": ")));
+            list_add_maybe(&trace.started, path_absolute(text_after(line, ": ")));
         } else if (text_starts(line, "file=") && text_ends(line, "generating link map")) {
             const char *name = name_in(text_after(line, "=")), *path = strchr(name, '/') ? name : tried;
-            list_add(&trace.mapped, path ? path_absolute(path) : NULL);
+            list_add_maybe(&trace.mapped, path ? path_absolute(path) : NULL);
         }
     }
     return trace;
@@ -79,7 +79,7 @@ static struct text_list strings_of(const char *directory, const char *file, cons
     size_t size = 0;
     const char *data = read_own_file(trace_copy_path(directory, file, process), &size, &(struct timespec){0});
     for (const char *string = data; data && string < data + size; string += strlen(string) + 1)
-        list_add(&strings, string);
+        list_add_maybe(&strings, string);
     return strings;
 }
 

@@ -119,7 +119,7 @@ struct process database_ask_versions(const struct machine *machine, struct text_
     if (!database)
         return (struct process){0};
     struct text_list options = text_split(database->tool->versions, "|");
-    list_add(&options, packages.count ? NULL : database->tool->all);
+    list_add_maybe(&options, packages.count ? NULL : database->tool->all);
     return process_start(command_for(database, &machine->tree, options, packages), QUERY_SECONDS_MAX);
 }
 
@@ -156,7 +156,7 @@ struct text_list database_owners(const struct machine *machine, struct text_list
     const char *output =
         process_output(command_for(database, &machine->tree, text_split(database->tool->owners, "|"), asked));
     FOR_EACH (line, text_split(output, "\n"))
-        list_add(&answers, database->tool->read_owner(line));
+        list_add_maybe(&answers, database->tool->read_owner(line));
     FOR_EACH (path, paths)
         FOR_EACH (spelling, spellings_of(path))
             if (assignment_get(answers, spelling))

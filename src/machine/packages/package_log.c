@@ -96,7 +96,7 @@ struct log_entry_list package_log_parse(const char *text)
     struct log_entry_list entries = {0};
     FOR_EACH (line, text_split(text, "\n"))
         FOR_EACH_ROW (log, logs)
-            list_add(&entries, log->read(line));
+            list_add_maybe(&entries, log->read(line));
     return entries;
 }
 
@@ -109,7 +109,7 @@ struct log_entry_list package_log_read(const struct tree *tree, struct text_list
             const char *text = file_read(tree_host(tree, path), LOG_SIZE_MAX, &(size_t){0});
             FOR_EACH (package, LIST_IF(text, packages))
                 FOR_EACH (line, text_lines_where(text, text_contains, package, LINES_MAX))
-                    list_add(&entries, log->read(text_trim(line)));
+                    list_add_maybe(&entries, log->read(text_trim(line)));
         }
     }
     return entries;

@@ -11,7 +11,7 @@ static struct process start_query(const struct machine *machine)
     struct text_list packages = shipped_names(machine->catalog, &machine->os.distro, NULL);
     list_extend(&packages, shipped_modules(machine->catalog, &machine->os.distro));
     FOR_EACH (program, machine->catalog->records[RECORD_PROGRAM])
-        list_add(&packages, record_get(program, KEY_PACKAGE));
+        list_add_maybe(&packages, record_get(program, KEY_PACKAGE));
     return database_ask_versions(machine, packages);
 }
 

@@ -36,10 +36,10 @@ const char *desktop_expand(const char *value, struct text_list variables)
         size_t length =
             has_braces ? length_to_closing_brace(reference) : strspn(reference, TEXT_NAME_CHARACTERS);
         list_add(&pieces, mem_copy(value, (size_t)(dollar - value)));
-        list_add(&pieces, length ? value_of(mem_copy(reference, length), variables) : "$");
+        list_add_maybe(&pieces, length ? value_of(mem_copy(reference, length), variables) : "$");
         value = reference + length + (has_braces && reference[length]);
     }
-    list_add(&pieces, value);
+    list_add_maybe(&pieces, value);
     return text_format("%.*s", VALUE_SIZE_MAX, text_join(pieces, ""));
 }
 

@@ -14,10 +14,10 @@ struct text_list adjustments_variables(const struct machine *machine, struct adj
     struct text_list variables = {0}, preloads = {0};
     FOR_EACH (adjustment, adjustments) {
         list_extend(&variables, adjustment->variables);
-        list_add(&preloads, adjustment->preload);
+        list_add_maybe(&preloads, adjustment->preload);
     }
     if (preloads.count) {
-        list_add(&preloads, text_or(assignment_get(machine->variables, "LD_PRELOAD"), NULL));
+        list_add_maybe(&preloads, text_or(assignment_get(machine->variables, "LD_PRELOAD"), NULL));
         list_add(&variables, text_format("LD_PRELOAD=%s", text_join(preloads, ":")));
     }
     return variables;
@@ -34,7 +34,7 @@ struct text_list adjustments_settings(const struct machine *machine, struct adju
     FOR_EACH (adjustment, adjustments)
         list_extend(&lines, adjustment->settings);
     FOR_EACH (variable, adjustments_variables(machine, adjustments))
-        list_add(&lines, variable_as_setting(variable));
+        list_add_maybe(&lines, variable_as_setting(variable));
     return lines;
 }
 
@@ -85,7 +85,7 @@ static struct linkage linkage_in_files(const struct machine *machine, const stru
     FOR_EACH (pattern, record_items(program->path ? program->known : NULL, KEY_OWN_LIBRARIES))
         list_extend(&own, program_glob(machine, pattern, NULL));
     FOR_EACH (move, linkage_seen(machine, own).bundled)
-        list_add(&linkage.bundled, DOC_FIND(linkage.bundled, name, move->name) ? NULL : move);
+        list_add_if(&linkage.bundled, !DOC_FIND(linkage.bundled, name, move->name), move);
     return linkage;
 }
 
@@ -94,9 +94,9 @@ static void leave_out(struct linkage *linkage, const struct machine *machine,
 {
     struct text_list unwanted = {0}, preloaded = {0};
     FOR_EACH (adjustment, adjustments)
-        list_add(&unwanted, adjustment->without);
+        list_add_maybe(&unwanted, adjustment->without);
     FOR_EACH (path, text_split(assignment_get(machine->variables, "LD_PRELOAD"), ": "))
-        list_add(&preloaded, binary_read(&machine->tree, path, false).soname);
+        list_add_maybe(&preloaded, binary_read(&machine->tree, path, false).soname);
     FOR_EACH (move, linkage->bundled)
         if (list_has_text(unwanted, move->to))
             linkage->bundled = list_without(linkage->bundled, move);

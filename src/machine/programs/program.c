@@ -296,14 +296,14 @@ struct program_list programs_find(const struct machine *machine)
         if (service) {
             struct program *program = new_program(machine, known, NULL);
             program_take_service(program, machine, service);
-            list_add(&programs, program);
+            list_add_maybe(&programs, program);
         } else if (!installed.count) {
             struct program *program = new_program(machine, known, NULL);
             program->is_only_listed = true;
-            list_add(&absent, program);
+            list_add_maybe(&absent, program);
         }
     }
-    list_add(&programs, conda_environment(machine));
+    list_add_maybe(&programs, conda_environment(machine));
     list_extend(&programs, absent);
     return programs;
 }

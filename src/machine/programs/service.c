@@ -226,6 +226,6 @@ struct text_list service_variables(const struct tree *tree, struct setting_list 
 struct view service_view(struct setting_list settings)
 {
     struct text_list groups = settings_words(settings, "SupplementaryGroups");
-    list_add(&groups, settings_value(settings, "Group"));
+    list_add_maybe(&groups, settings_value(settings, "Group"));
     return view_of_service(text_or(settings_value(settings, "User"), "root"), groups);
 }

@@ -58,7 +58,7 @@ static struct text_list values_of_option(const struct program *program, enum key
     struct text_list values = {0};
     FOR_EACH (word, program_arguments(program))
         if (text_equal(word, record_get(program->known, key)))
-            list_add(&values, word_at[1]);
+            list_add_maybe(&values, word_at[1]);
     return values;
 }
 
@@ -173,7 +173,7 @@ struct off_switch_list switches_off(const struct machine *machine, const struct 
         found->on = parts.items[2];
         found->turns_off = !is_for_some ? "OpenCL" : strstr(name, "{device}") ? "this device" : "this driver";
         found->key = place ? text_format("word %s of %s", text_before(place, "]"), found->key) : found->key;
-        list_add(&off, found);
+        list_add_maybe(&off, found);
     }
     return off;
 }

@@ -32,7 +32,7 @@ static const char *with_specifiers(const char *value, const char *unit)
         list_extend(&pieces,
                     TEXTS(mem_copy(value, (size_t)(mark - value)), filled ? filled : mem_copy(mark, 2)));
     }
-    list_add(&pieces, value);
+    list_add_maybe(&pieces, value);
     return text_join(pieces, "");
 }
 
@@ -73,7 +73,7 @@ struct text_list unit_words(const char *value)
     struct text_list words = {0};
     char *end = mem_alloc(strlen(value) + 1);
     while (*(value += strspn(value, TEXT_BLANKS))) {
-        list_add(&words, end);
+        list_add_maybe(&words, end);
         for (char quote = 0; *value && (quote || !strchr(TEXT_BLANKS, *value)); value++) {
             if (*value == '\\' && value[1])
                 *end++ = *++value;

@@ -26,7 +26,7 @@ static struct icd_list choose(struct session *session, struct choice *choice, st
         names.count ? session_icds(session, choice->machine, names, &choice->names) : choice->machine->icds;
     struct icd_list ordered = icds_enabled(icds);
     FOR_EACH (icd, icds)
-        list_add(&ordered, icd->enabled || icd->only_32_bit ? NULL : icd);
+        list_add_maybe(&ordered, icd->enabled || icd->only_32_bit ? NULL : icd);
     return ordered;
 }
 
@@ -81,7 +81,7 @@ static struct text_list unlisted_gpus(const struct machine *machine, struct benc
         bool is_listed = false;
         FOR_EACH (run, runs)
             is_listed |= devices_may_serve(run->devices, gpu);
-        list_add(&labels, gpu_wants_opencl(gpu) && !is_listed ? gpu_label(gpu) : NULL);
+        list_add_maybe(&labels, gpu_wants_opencl(gpu) && !is_listed ? gpu_label(gpu) : NULL);
     }
     return labels;
 }
@@ -99,14 +99,14 @@ json_t *op_bench(struct session *session, struct text_list arguments)
     FOR_EACH (icd, icds) {
         const struct unmeasured_doc *duplicate = as_duplicate(icd, runs);
         if (duplicate) {
-            list_add(&bench.unmeasured, duplicate);
+            list_add_maybe(&bench.unmeasured, duplicate);
             continue;
         }
         const struct bench_run *run = bench_run(session, choice.machine, icd, arguments.count);
         if (!prober_ok(&session->prober, &session->error))
             return NULL;
-        list_add(&runs, run);
-        list_add(&bench.unmeasured, as_deviceless(run));
+        list_add_maybe(&runs, run);
+        list_add_maybe(&bench.unmeasured, as_deviceless(run));
     }
     bench.results = bench_results(choice.machine->catalog, runs, uses);
     session->check_failed = has_failure(runs, arguments.count) || !has_figures(bench.results);

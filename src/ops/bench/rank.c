@@ -18,7 +18,7 @@ static struct bench_result_doc_list finishers(struct bench_result_doc_list group
 {
     struct bench_result_doc_list passed = {0};
     FOR_EACH (result, group)
-        list_add(&passed, result->problem ? NULL : result);
+        list_add_if(&passed, !result->problem, result);
     return passed;
 }
 
@@ -93,9 +93,9 @@ static const struct bench_result_doc *with_marks(const struct bench_result_doc *
     FOR_EACH (rival, list_without(ranked, result))
         marked.winner &= beats(result, rival);
     FOR_EACH_ROW (measure, measures)
-        list_add(&marked.best, is_race && is_best_at(measure, result, ranked) ? measure->key : NULL);
+        list_add_maybe(&marked.best, is_race && is_best_at(measure, result, ranked) ? measure->key : NULL);
     marked.notes = list_copy(marked.notes);
-    list_add(&marked.notes, marked.winner ? lack_of_doubles(result, ranked) : NULL);
+    list_add_maybe(&marked.notes, marked.winner ? lack_of_doubles(result, ranked) : NULL);
     return COPY(marked);
 }
 
@@ -107,7 +107,7 @@ static struct bench_result_doc_list rank_group(struct bench_result_doc_list grou
     FOR_EACH (result, ranked)
         list_add(&marked, with_marks(result, ranked));
     FOR_EACH (result, group)
-        list_add(&marked, result->problem ? result : NULL);
+        list_add_if(&marked, result->problem, result);
     return marked;
 }
 
@@ -138,7 +138,7 @@ static const char *verdict_on(struct bench_result_doc_list group)
                            second->icd);
     struct text_list tied = {0};
     FOR_EACH (rival, list_tail(ranked, 1))
-        list_add(&tied, beats(first, rival) ? NULL : rival->icd);
+        list_add_maybe(&tied, beats(first, rival) ? NULL : rival->icd);
     return text_format(is_clear_lead(1 / second->relative, 0)
                            ? "The samples varied too much to rank %s and %s on"
                            : "%s and %s are about equally fast on",
@@ -158,7 +158,7 @@ static const char *summary_of(struct bench_result_doc_list results, struct text_
     FOR_EACH (verdict, verdicts) {
         struct text_list places = {0};
         FOR_EACH (group, groups)
-            list_add(&places, text_equal(verdict_on(bench_group(results, group)), verdict) ? group : NULL);
+            list_add_if(&places, text_equal(verdict_on(bench_group(results, group)), verdict), group);
         list_add(&sentences, text_format("%s %s.", verdict, text_join_some(places, PLACES_NAMED)));
     }
     if (unlisted.count)

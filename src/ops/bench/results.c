@@ -92,13 +92,13 @@ static struct bench_result_doc *describe(const struct bench_run *run, const stru
         list_add(&result->notes,
                  text_format("It was measured with what 'oclctl use' would add: %s.", result->needs));
     result->busy = busy;
-    list_add(&result->notes, busy);
-    list_add(&result->notes, result->problem ? NULL : room_note(device));
+    list_add_maybe(&result->notes, busy);
+    list_add_maybe(&result->notes, result->problem ? NULL : room_note(device));
     if (run->used_own_cache)
         list_add(&result->notes,
                  "Its builds went into your own kernel cache: the temporary directory cannot hold one.");
     take_figures(result, device);
-    list_add(&result->notes, spread_note(result->spread_percent));
+    list_add_maybe(&result->notes, spread_note(result->spread_percent));
     return result;
 }
 
@@ -131,7 +131,7 @@ struct bench_result_doc_list bench_results(const struct catalog *catalog, struct
                 busy = use->gpu == device->gpu ? busy_note(catalog, device, &use->usage) : busy;
             struct bench_result_doc *result = describe(run, device, busy);
             result->group = group_of(run, device, all);
-            list_add(device->gpu ? &gpus : device_is_cpu(device) ? &cpus : &others, result);
+            list_add_maybe(device->gpu ? &gpus : device_is_cpu(device) ? &cpus : &others, result);
         }
     }
     list_extend(&gpus, others);

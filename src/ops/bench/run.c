@@ -32,7 +32,7 @@ static void measure(struct session *session, const struct machine *machine, stru
     run->result = probe_alone(prober, run->used_own_cache ? machine : with_private_cache(machine, icd), icd);
     run->devices = (struct device_list){0};
     FOR_EACH (device, all_devices(prober, run->result))
-        list_add(&run->devices, device->state.outcome == OUTCOME_NOT_TESTED ? NULL : device);
+        list_add_if(&run->devices, device->state.outcome != OUTCOME_NOT_TESTED, device);
     prober->job = JOB_TEST_KERNEL;
 }
 
@@ -62,7 +62,7 @@ const struct bench_run *bench_run(struct session *session, const struct machine 
     const struct repair *repair = repair_fully(&session->doctor, machine, icd->file);
     repair = repair ? repair : repair_files(&session->doctor, machine, icd->file);
     FOR_EACH (step, LIST_IF(repair, repair->steps))
-        list_add(&run->needs, step->kind == STEP_ENABLE ? NULL : step);
+        list_add_if(&run->needs, step->kind != STEP_ENABLE, step);
     if (run->needs.count)
         measure(session, repair->machine, run);
     return run;

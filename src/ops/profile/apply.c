@@ -123,7 +123,7 @@ static const struct step *step_for_variable(struct applying *applying, const cha
 {
     const struct machine *machine = applying->choice.machine;
     struct doctor *doctor = &applying->session->doctor;
-    list_add(&applying->choice.notes, assignment_slip(machine, assignment).sentence);
+    list_add_maybe(&applying->choice.notes, assignment_slip(machine, assignment).sentence);
     FOR_EACH (stack, machine->catalog->records[RECORD_STACK]) {
         const struct icd *icd = best_icd_of(machine, stack);
         if (icd && (icd->enabled || is_brought_by(applying->profile, icd)) &&
@@ -193,7 +193,7 @@ static bool plan_profile(void *context, const struct machine *machine, struct pr
         return fail(error, ERROR_USAGE,
                     "%s is not for any GPU in this machine; --force applies it all the same", profile->id);
     FOR_EACH (advice, match->steps)
-        list_add(&proposal->advice, advice->kind == ADVICE_FINISH ? NULL : advice);
+        list_add_if(&proposal->advice, advice->kind != ADVICE_FINISH, advice);
     if (!profile->builtin)
         list_add(&proposal->plan.notes, text_format("The profile comes from %s.", profile->file));
     applying->choice = (struct choice){.machine = machine};

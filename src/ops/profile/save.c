@@ -91,7 +91,7 @@ static void put_directories(struct draft *draft)
     struct text_list searched = library_search_path(machine), libraries = libraries_in_use(draft),
                      others = {0};
     FOR_EACH (path, machine->ldconf.paths)
-        list_add(&searched, path->enabled ? path->directory : NULL);
+        list_add_if(&searched, path->enabled, path->directory);
     FOR_EACH (directory, searched) {
         if (!tree_is_directory(&machine->tree, directory) || ldconf_is_system(&machine->tree, directory))
             continue;

@@ -89,7 +89,7 @@ static const char *vocabulary_of(const struct catalog *catalog, bool with_source
                 continue;
             list_add(&words, record->id);
             FOR_EACH (entry, record->entries)
-                list_add(&words, with_sources || entry->key != KEY_SOURCE ? entry->value : NULL);
+                list_add_if(&words, with_sources || entry->key != KEY_SOURCE, entry->value);
         }
     }
     return text_join(words, " ");
@@ -221,9 +221,9 @@ static struct json_list values_in(json_t *document)
         json_t *value = values.items[next], *member;
         const char *key;
         for (size_t i = 0; i < json_array_size(value); i++)
-            list_add(&values, json_array_get(value, i));
+            list_add_maybe(&values, json_array_get(value, i));
         json_object_foreach (value, key, member)
-            list_add(&values, member);
+            list_add_maybe(&values, member);
     }
     return values;
 }
@@ -232,7 +232,7 @@ static struct json_list strings_in(json_t *document)
 {
     struct json_list strings = {0};
     FOR_EACH (value, values_in(document))
-        list_add(&strings, json_is_string(value) ? value : NULL);
+        list_add_if(&strings, json_is_string(value), value);
     return strings;
 }
 
@@ -270,8 +270,8 @@ static struct json_list strings_under(json_t *report, struct text_list keys)
     struct json_list strings = {0};
     FOR_EACH (value, values_in(report))
         FOR_EACH (key, keys)
-            list_add(&strings,
-                     json_is_string(json_object_get(value, key)) ? json_object_get(value, key) : NULL);
+            list_add_maybe(&strings,
+                           json_is_string(json_object_get(value, key)) ? json_object_get(value, key) : NULL);
     return strings;
 }
 
@@ -280,7 +280,7 @@ static struct text_list versions_in(json_t *report)
     struct text_list versions = {0};
     FOR_EACH (string, strings_under(report, TEXTS(DOC_KEY(icd_doc, version), DOC_KEY(os_doc, kernel),
                                                   DOC_KEY(device_facts_doc, driver_version))))
-        list_add(&versions, version_prefix(json_string_value(string)));
+        list_add_maybe(&versions, version_prefix(json_string_value(string)));
     return versions;
 }
 
@@ -290,7 +290,7 @@ static const char *names_in(json_t *report)
     struct text_list names = {0};
     FOR_EACH (string, strings_under(report, TEXTS(DOC_KEY(device_facts_doc, name),
                                                   DOC_KEY(device_facts_doc, platform))))
-        list_add(&names, json_string_value(string));
+        list_add_maybe(&names, json_string_value(string));
     return text_join(names, " ");
 }
 
@@ -337,7 +337,7 @@ static void hide_secrets(const struct scrubber *scrubber, struct json_list strin
 {
     struct text_list texts = {0};
     FOR_EACH (string, strings)
-        list_add(&texts, json_string_value(string));
+        list_add_maybe(&texts, json_string_value(string));
     const char *whole = text_join(texts, "\n");
     secret_list_sort(scrubber->secrets, longest_first);
     FOR_EACH (secret, scrubber->secrets) {

@@ -94,7 +94,7 @@ static struct step_doc_list steps_for(const struct machine *machine, struct text
         else
             list_add(&fresh, package);
     }
-    list_add(&steps, fresh.count ? install_step(fresh, added) : NULL);
+    list_add_maybe(&steps, fresh.count ? install_step(fresh, added) : NULL);
     return steps;
 }
 
@@ -135,7 +135,7 @@ static struct text_list to_remove(const struct step_doc *step)
 {
     struct text_list added = text_split(step->value, " "), asked = {0};
     FOR_EACH (package, text_split(step->subject, " "))
-        list_add(&asked, list_has_text(added, package) ? package : NULL);
+        list_add_if(&asked, list_has_text(added, package), package);
     return asked;
 }
 

@@ -74,7 +74,8 @@ static struct choice_doc *choose(struct setup *setup, const struct want *want,
              .name = want->gpu ? gpu_label_seen(setup->now.diagnosis->seen, want->gpu) : "CPU",
              .recommended = recommendation_describe(&want->query, recommendation));
     list_add(&setup->document.choices, choice);
-    list_add(&setup->tried, attempt_name(want->gpu, recommendation ? recommendation->shipment->stack : NULL));
+    list_add_maybe(&setup->tried,
+                   attempt_name(want->gpu, recommendation ? recommendation->shipment->stack : NULL));
     return choice;
 }
 
@@ -86,7 +87,7 @@ static void conclude(struct choice_doc *choice, enum choice_outcome outcome, con
 
 static void give_up_on(struct setup *setup, const struct want *want)
 {
-    list_add(&setup->tried, attempt_name(want->gpu, NULL));
+    list_add_maybe(&setup->tried, attempt_name(want->gpu, NULL));
 }
 
 /* A fresh system has no loader either, and not every driver's package brings one. */

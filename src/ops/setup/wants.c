@@ -6,7 +6,7 @@ struct gpu_list gpus_to_serve(const struct machine *machine)
 {
     struct gpu_list gpus = {0};
     FOR_EACH (gpu, machine->gpus)
-        list_add(&gpus, gpu_wants_opencl(gpu) ? gpu : NULL);
+        list_add_if(&gpus, gpu_wants_opencl(gpu), gpu);
     return gpus;
 }
 
@@ -125,9 +125,9 @@ struct want_list wants_find(struct examination examination, struct text_list off
     struct gpu_list gpus = gpus_to_serve(examination.diagnosis->seen->machine);
     struct want_list wants = {0};
     FOR_EACH (gpu, gpus)
-        list_add(&wants, want_of(examination, gpu, offers, tried));
+        list_add_maybe(&wants, want_of(examination, gpu, offers, tried));
     if (!gpus.count)
-        list_add(&wants, want_of(examination, NULL, offers, tried));
+        list_add_maybe(&wants, want_of(examination, NULL, offers, tried));
     want_list_sort(wants, fewest_choices_first);
     return wants;
 }
@@ -149,7 +149,7 @@ struct gpu_list gpus_served_by(struct examination examination, struct text_list 
     const struct observations *seen = examination.diagnosis->seen;
     struct gpu_list gpus = {0};
     FOR_EACH (device, seen->working)
-        list_add(&gpus, stack_from(seen->machine, device, packages) ? device->gpu : NULL);
+        list_add_maybe(&gpus, stack_from(seen->machine, device, packages) ? device->gpu : NULL);
     return gpus;
 }
 

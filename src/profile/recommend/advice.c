@@ -10,7 +10,7 @@ void advise(struct advice_list *advice, enum advice_kind kind, const char *text,
 {
     struct advice *item = NEW(struct advice);
     *item = (struct advice){kind, text, command};
-    list_add(advice, item);
+    list_add_maybe(advice, item);
 }
 
 void advise_install(struct advice_list *advice, const struct distro *distro, const char *what,
@@ -114,7 +114,7 @@ struct advice_doc_list advice_describe(struct advice_list advice)
             const char *identity = text_or(item->command, item->text);
             if (item->kind != kind || (kind == ADVICE_LOGIN && reboots) || list_has_text(seen, identity))
                 continue;
-            list_add(&seen, identity);
+            list_add_maybe(&seen, identity);
             list_add(&ordered, MAKE(advice_doc, .text = item->text, .command = item->command));
         }
     }

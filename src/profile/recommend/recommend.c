@@ -107,7 +107,7 @@ struct text_list missing_module_packages(const struct recommend_query *query, co
 {
     struct text_list missing = {0};
     FOR_EACH (package, shipment->modules)
-        list_add(&missing, list_has_text(query->installed_modules, package) ? NULL : package);
+        list_add_if(&missing, !list_has_text(query->installed_modules, package), package);
     return missing;
 }
 
@@ -165,7 +165,7 @@ static struct ranked_list rank_all(const struct recommend_query *query)
     struct ranked_list ranks = {0};
     FOR_EACH (shipment, query->shipments) {
         const struct recommendation *one = consider(query, shipment);
-        list_add(&ranks, one ? rank(query, one, ranks.count) : NULL);
+        list_add_if(&ranks, one, rank(query, one, ranks.count));
     }
     ranked_list_sort(ranks, compare_ranks);
     return ranks;
@@ -181,8 +181,8 @@ struct recommendation_list recommend(const struct recommend_query *query)
         if (list_has(stacks, one->shipment->stack) || (has_own && is_last_resort(one)))
             continue;
         has_own |= !record_get(one->shipment->row, KEY_REPOSITORY) && !is_last_resort(one);
-        list_add(&stacks, one->shipment->stack);
-        list_add(&best, one);
+        list_add_maybe(&stacks, one->shipment->stack);
+        list_add_maybe(&best, one);
     }
     return best;
 }

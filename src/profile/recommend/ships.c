@@ -48,7 +48,7 @@ static struct shipment_list shipments_of(const struct catalog *catalog, const st
     struct record_list rows = {0};
     struct shipment_list shipments = {0};
     FOR_EACH (row, catalog->records[RECORD_SHIPS])
-        list_add(&rows, text_equal(record_get(row, KEY_RELEASE), release->id) ? row : NULL);
+        list_add_if(&rows, text_equal(record_get(row, KEY_RELEASE), release->id), row);
     record_list_sort(rows, in_file_order);
     FOR_EACH (row, rows)
         list_add(&shipments,
@@ -93,7 +93,7 @@ static struct shipment_list borrowed_shipments(const struct catalog *catalog, co
     struct shipment_list shipments = {0};
     FOR_EACH (release, related_releases(catalog, distro))
         FOR_EACH (shipment, shipments_of(catalog, release))
-            list_add(&shipments, borrowed(shipment));
+            list_add_maybe(&shipments, borrowed(shipment));
     return shipments;
 }
 
@@ -160,8 +160,8 @@ struct shipment_list shipments_offered(const struct catalog *catalog, const stru
 {
     struct shipment_list known = shipments_known(catalog, distro), shipments = {0};
     FOR_EACH (shipment, known)
-        list_add(&shipments,
-                 corrected(known, shipment, assignment_get(offers, list_first(shipment->packages))));
+        list_add_maybe(&shipments,
+                       corrected(known, shipment, assignment_get(offers, list_first(shipment->packages))));
     return shipments;
 }
 

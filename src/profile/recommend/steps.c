@@ -200,7 +200,7 @@ const char *recommend_why_none(const struct recommend_query *query)
     struct text_list needs = {0};
     FOR_EACH (stack, host->catalog->records[RECORD_STACK]) {
         struct record_list supports = supports_for(host->catalog, query->gpu->model, stack);
-        list_add(&needs, supports.count ? least_need(stack, supports, query->gpu->driver) : NULL);
+        list_add_maybe(&needs, supports.count ? least_need(stack, supports, query->gpu->driver) : NULL);
     }
     if (!needs.count)
         return "No driver is known to support it";

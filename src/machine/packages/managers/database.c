@@ -20,9 +20,9 @@ bool manager_installed(const struct package_manager *manager, struct installed_p
     FOR_EACH (line, text_split(ending.out, "\n")) {
         const char *name = text_before(line, "\t"), *state = text_after(line, "\t");
         if (!list_has_text(absent, state))
-            list_add(&installed->names, name);
+            list_add_maybe(&installed->names, name);
         if (list_has_text(unfinished, state))
-            list_add(&installed->unfinished, name);
+            list_add_maybe(&installed->unfinished, name);
     }
     return true;
 }

@@ -88,7 +88,7 @@ static struct text_list lines_of(const struct package_manager *manager, const st
 {
     struct text_list lines = {0};
     FOR_EACH (line, text_split(text_format("%s\n%s", ending->out, ending->err), "\r\n"))
-        list_add(&lines, text_or(manager->plain_line ? manager->plain_line(line) : line, NULL));
+        list_add_maybe(&lines, text_or(manager->plain_line ? manager->plain_line(line) : line, NULL));
     return lines;
 }
 
