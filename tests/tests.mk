@@ -2,7 +2,7 @@
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 JSON_MANUAL := $(BUILD)/tests/support/json_manual
 MANAGE := $(BUILD)/tests/support/manage
-FAKE_DRIVER := $(BUILD)/tests/fake_driver.o $(BUILD)/tests/fake_settings.o
+FAKE_DRIVER := $(BUILD)/tests/fake_driver.o
 # Without CFLAGS: a sanitized driver would load only into a sanitized program.
 SUPPORT_CFLAGS := -std=c11 -D_GNU_SOURCE -O1 $(WARNINGS) -Wno-unused-parameter
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
@@ -26,9 +26,10 @@ json-manual: $(JSON_MANUAL)
 $(UNIT_TESTS) $(JSON_MANUAL) $(MANAGE): %: %.o $(CORE_OBJECTS) $(EXTRA_OBJECTS)
 	$(call brief,LD) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(OUR_LIBS) $(shell $(PKG_CONFIG) --libs cmocka) $(LDLIBS)
 
-$(FAKE_DRIVER): $(BUILD)/tests/%.o: tests/support/%.c tests/support/fake_settings.h
+# One object, which lib/drivers.sh links with each driver's settings.
+$(FAKE_DRIVER): $(wildcard tests/support/fake_*) tests/support/opencl_c.h
 	@mkdir -p $(@D)
-	$(call brief,CC) $(CC) $(SUPPORT_CFLAGS) -fPIC -fvisibility=hidden -c -o $@ $<
+	$(call brief,CC) $(CC) $(SUPPORT_CFLAGS) -fPIC -fvisibility=hidden -r -nostdlib -o $@ $(filter %.c,$^)
 
 $(BUILD)/tests/witness: tests/support/witness.c
 	@mkdir -p $(@D)

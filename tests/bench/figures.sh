@@ -2,6 +2,9 @@
 # shellcheck shell=bash
 source "$TESTS/bench/measure.sh"
 
+# A user's machine has dpkg's whole database and all of pci.ids, and reading them is part of what is measured.
+shrink_databases() { :; }
+
 # Debian's PoCL, Clover, rusticl and Intel runtimes, as their packages register them.
 real_machine() {
     # shellcheck disable=SC2317 # new_machine calls it

@@ -1,4 +1,5 @@
-# Each kind of plan, stopped by strace at every system call that changes a file.
+# Each kind of plan, stopped by strace at every system call that changes a file, with each of four faults.
+# Unless $FAULTS is "all", it is a seed, which picks one fault in SAMPLE_STEP.
 # shellcheck shell=bash
 source "$TESTS/lib/dpkg.sh"
 CALLS=$(printf '?%s,' open openat creat write pwrite64 writev ftruncate fsync fdatasync rename renameat renameat2 \
@@ -6,6 +7,9 @@ CALLS=$(printf '?%s,' open openat creat write pwrite64 writev ftruncate fsync fd
     fchownat)'?fsetxattr'
 # More options for strace, which choose the process that is stopped.
 TRACED=()
+# It shares no factor with the four faults, so a sample has all of them. So many seeds in a row leave none out.
+SAMPLE_STEP=7
+faults_met=0
 
 small_machine() {
     new_tree
@@ -58,7 +62,7 @@ fault_points() {
     }'
 }
 
-broken() { fail "$FAULT in '${PLAN[*]}' (exit $status): $*"$'\n'"$(cat output; grep -v O_RDONLY trace; diff before - <<<"${now:-}" || true)"; }
+broken() { fail "$FAULT_NAME in '${PLAN[*]}' (exit $status): $*"$'\n'"$(cat output; grep -v O_RDONLY trace; diff before - <<<"${now:-}" || true)"; }
 
 # read_seen STATE: sets $SEEN to the part that a program could notice: no temporaries, and no bare directories.
 read_seen() {
@@ -101,7 +105,9 @@ check_the_next_command() {
 
 # try_fault NAME STRACE_OPTION...
 try_fault() {
-    FAULT=$1
+    faults_met=$((faults_met + 1))
+    [[ $FAULTS == all ]] || (((10#$FAULTS + faults_met) % SAMPLE_STEP == 0)) || return 0
+    FAULT_NAME=$1
     start_again
     traced "${@:2}"
     [[ $(<trace) == *INJECTED* || $(<trace) == *SIGKILL* || $status == 137 ]] || broken "the fault was not injected"

@@ -30,8 +30,18 @@ needs() {
 expect() {
     last_command=${*:2} status=0
     "${@:2}" >"$SCRATCH/.stdout" 2>"$SCRATCH/.stderr" || status=$?
-    stdout=$(tr -d '\0' <"$SCRATCH/.stdout") stderr=$(tr -d '\0' <"$SCRATCH/.stderr")
+    read_text stdout "$SCRATCH/.stdout"
+    read_text stderr "$SCRATCH/.stderr"
     [[ "|$1|" == *"|$status|"* ]] || fail "expected exit status $1, got $status"
+}
+
+# read_text VARIABLE FILE: as VARIABLE=$(tr -d '\0' <FILE), but without starting two processes.
+read_text() {
+    local parts text IFS=''
+    mapfile -d '' parts <"$2"
+    text=${parts[*]}
+    while [[ ${text: -1} == $'\n' ]]; do text=${text:0:-1}; done
+    printf -v "$1" %s "$text"
 }
 
 # json FILTER: prints part of the output.
@@ -44,7 +54,13 @@ assert_json() {
 }
 
 # Output wraps to the width, so a line end counts as a blank.
-output_has() { [[ $(tr -s ' \n' ' ' <<<"$stdout $stderr") == *"$1"* ]]; }
+output_has() {
+    local - IFS=$' \n' words
+    set -f
+    # shellcheck disable=SC2206 # to split it
+    words=($stdout $stderr)
+    [[ " ${words[*]} " == *"$1"* ]]
+}
 
 # assert_says TEXT...: on stdout or stderr.
 assert_says() {

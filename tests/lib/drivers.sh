@@ -1,15 +1,19 @@
 # Libraries, compiled on demand and cached in the build folder.
 # shellcheck shell=bash
 
+# cache_key ARGUMENT...: an argument that names a file counts by its contents.
+cache_key() {
+    local argument sum files=() words=()
+    for argument; do
+        if [[ -f $argument ]]; then files+=("$argument") words+=(FILE); else words+=("$argument"); fi
+    done
+    while read -r sum _; do echo -n "${sum:0:16}"; done <<<"$(md5sum - "${files[@]}" <<<"${words[*]@Q}")"
+}
+
 # compile_library PATH SOURCE_TEXT CC_ARGUMENT...
 compile_library() {
-    local argument cached arguments=("-Wl,-soname,${1##*/}" '-Wl,--no-as-needed' "${@:3}")
-    cached=$BUILD/tests/cache/$({
-        printf '%s\n' "$2"
-        for argument in "${arguments[@]}"; do
-            if [[ -f $argument ]]; then cat "$argument"; else echo "$argument"; fi
-        done
-    } | sha256sum | cut -c -32).so
+    local cached arguments=("-Wl,-soname,${1##*/}" '-Wl,--no-as-needed' "${@:3}")
+    cached=$BUILD/tests/cache/$(cache_key "$2" "${arguments[@]}").so
     if [[ ! -e $cached ]]; then
         local partial
         partial=$(mktemp -p "$BUILD/tests/cache")
@@ -41,7 +45,7 @@ driver() {
         library "$1" clGetExtensionFunctionAddress "${arguments[@]}"
     else
         compile_library "$1" "__attribute__((visibility(\"hidden\"))) const char *const settings[] = {$settings 0}; $code" \
-            "$BUILD"/tests/fake_{driver,settings}.o "${arguments[@]}" -ldl
+            "$BUILD/tests/fake_driver.o" "${arguments[@]}" -ldl
     fi
 }
 

@@ -1,7 +1,9 @@
 # The two blank machines that a test can start from. Both are a Debian 12 with the distro's loader, no GPU and
 # no ICD. Until one is made $ROOT is unset, so no part can write to the real machine.
 # shellcheck shell=bash
-LIB=$(dirname "$(readlink -f "$(cc -print-file-name=libOpenCL.so)")")
+LIB=${LIB:-$(dirname "$(readlink -f "$(cc -print-file-name=libOpenCL.so)")")}
+UNSHARE=(unshare --mount --propagation private --pid --fork --kill-child --mount-proc)
+DATABASES=(/var/lib/dpkg/status /usr/share/{misc,hwdata}/pci.ids)
 
 # A folder, $ROOT. `oclctl` gets --root for it. No driver is loaded, and root is not needed.
 new_tree() {
@@ -12,66 +14,83 @@ new_tree() {
     printf '#!/bin/bash\nexec %q --root %q "$@"\n' "$BUILD/oclctl" "$ROOT" >"$SCRATCH/bin/oclctl"
     chmod +x "$SCRATCH/bin/oclctl"
     PATH=$SCRATCH/bin:$PATH
-    furnish
+    furnish_etc
+    furnish_kernel
 }
 
 # A throwaway copy of this machine, where the test is root and $ROOT is empty. It starts the test again in
 # private mount and PID namespaces, so it must be the test's first line.
 new_machine() {
-    local unshare=(unshare --mount --propagation private --pid --fork --kill-child --mount-proc)
-    if (($$ != 1)); then
-        ((EUID == 0)) || skip "a private mount namespace needs root; try sudo make check"
-        "${unshare[@]}" true 2>/dev/null || skip "this system allows no private mount namespace"
-        [[ $(ldconfig -p) == *libpocl.so.2* ]] || skip "PoCL's library is not installed"
-        exec "${unshare[@]}" bash "$TESTS/lib/one.sh" "$TEST_FILE" "$TEST_NAME"
-    fi
-    mount_layers
-    mount_devices
-    ROOT=''
+    [[ -n ${BASE:-} ]] || (($$ == 1)) || needs_namespaces_and_pocl
+    enter_machine
+    [[ -n ${BASE:-} ]] || blank_the_disk
+    blank_the_rest
+}
+
+# All machines start with the same /etc, /usr and /var. So tests/run calls this once, and then gives each test its
+# $SCRATCH as $BASE, which new_machine lays over this machine's own folders.
+make_base() {
+    (($$ == 1)) || needs_namespaces_and_pocl
+    enter_machine "$SCRATCH"
+    blank_the_disk
+}
+
+needs_namespaces_and_pocl() {
+    ((EUID == 0)) || skip "a private mount namespace needs root; try sudo make check"
+    "${UNSHARE[@]}" true 2>/dev/null || skip "this system allows no private mount namespace"
+    [[ $(ldconfig -p) == *libpocl.so.2* ]] || skip "PoCL's library is not installed"
+}
+
+# enter_machine [FOLDER]: what is written to /etc, /usr and /var goes to FOLDER, or else to memory.
+enter_machine() {
+    (($$ == 1)) || LIB=$LIB exec "${UNSHARE[@]}" bash "$TESTS/lib/one.sh" "$TEST_FILE" "$TEST_NAME"
+    local layers=${1:-/run/tests/layers}
+    mount -t tmpfs -o mode=755 tests /run
+    mkdir -p /run/tests/{source,build,scratch,pretended,dev/{shm,pts},sys/devices/system} "$layers"/{etc,usr,var}{,.work}
+    # /dev and /sys keep only what any program needs. PoCL counts the CPUs in /sys/devices/system.
+    cp -a /dev/{null,zero,full,random,urandom,tty,fd,stdin,stdout,stderr} /run/tests/dev/
+    ln -s pts/ptmx /run/tests/dev/ptmx
+    list_mounts "$layers" >/run/tests/mounts
+    mount --all --no-mtab --fstab /run/tests/mounts || skip "this system allows no overlay mounts"
+    TESTS=/run/tests/source/tests BUILD=/run/tests/build SCRATCH=/run/tests/scratch ROOT='' VENDORS=/etc/OpenCL/vendors
     export PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin HOME=/root
+    cd "$SCRATCH" || exit
+}
+
+# In the form of fstab, since one run of `mount` for all takes a fifth of the time of one for each.
+list_mounts() {
+    local dir
+    mount_line "$TESTS/.." /run/tests/source none bind,ro
+    mount_line "$BUILD" /run/tests/build none bind
+    for dir in etc usr var; do
+        mount_line tests "/$dir" overlay "lowerdir=${BASE:+$BASE/$dir:}/$dir,upperdir=$1/$dir,workdir=$1/$dir.work"
+    done
+    for dir in /opt /usr/local /home /root /proc/driver; do mount_line tests $dir tmpfs mode=755; done
+    mount_line tests /tmp tmpfs mode=1777
+    mount_line /sys/devices/system /run/tests/sys/devices/system none bind,ro
+    mount_line /run/tests/sys /sys none rbind
+    mount_line /run/tests/dev /dev none bind
+    mount_line tests /dev/shm tmpfs mode=1777
+    mount_line tests /dev/pts devpts newinstance,ptmxmode=666
+}
+
+mount_line() { echo "${@// /\\040}"; }
+
+blank_the_disk() {
     hide_real_drivers
     hide_real_programs
+    shrink_databases
     add_accounts
-    install -D -t /usr/local/bin "$BUILD/tests/witness" "$TESTS/lib/login-as" "$TESTS/lib/as-sudo"
-    [[ ! -e $BUILD/oclctl ]] || install "$BUILD/oclctl" /usr/local/bin/
-    furnish
+    furnish_etc
 }
 
-mount_layers() {
-    local dir layer
-    mount -t tmpfs -o mode=755 tests /run
-    mkdir -p /run/tests/{source,build,scratch}
-    mount --bind -o ro "$TESTS/.." /run/tests/source
-    mount --bind "$BUILD" /run/tests/build
-    TESTS=/run/tests/source/tests BUILD=/run/tests/build SCRATCH=/run/tests/scratch
-    cd "$SCRATCH" || exit
-    for dir in etc usr var; do
-        layer=/run/tests/layers/$dir
-        mkdir -p "$layer"/{upper,work}
-        mount -t overlay tests -o "lowerdir=/$dir,upperdir=$layer/upper,workdir=$layer/work" "/$dir" ||
-            skip "this system allows no overlay mounts"
-    done
-    for dir in /opt /usr/local /home /root /proc/driver; do mount -t tmpfs -o mode=755 tests $dir; done
-    mount -t tmpfs -o mode=1777 tests /tmp
+blank_the_rest() {
+    add_homes
+    install -D -t /usr/local/bin "$BUILD"/{oclctl,tests/witness} "$TESTS"/lib/{login-as,as-sudo}
+    furnish_kernel
 }
 
-# /dev and /sys keep only what any program needs. PoCL counts the CPUs in /sys/devices/system.
-mount_devices() {
-    local dev=/run/tests/dev sys=/run/tests/sys
-    mkdir $dev $sys
-    mount -t tmpfs -o mode=755 tests $dev
-    cp -a /dev/{null,zero,full,random,urandom,tty,fd,stdin,stdout,stderr} $dev/
-    mkdir -m 1777 $dev/shm $dev/pts
-    mount -t devpts -o newinstance,ptmxmode=666 tests $dev/pts
-    ln -s pts/ptmx $dev/ptmx
-    mount --move $dev /dev
-    mount -t tmpfs -o mode=755 tests $sys
-    mkdir -p $sys/devices/system
-    mount --bind -o ro /sys/devices/system $sys/devices/system
-    mount --move $sys /sys
-}
-
-# Results must not depend on what is installed here. PoCL's library stays, since the fake driver runs on it.
+# Results must not depend on what is installed here. PoCL's library stays, for the tests of a real driver.
 hide_real_drivers() {
     local pattern
     sed -n '/libpocl/d; s/^libraries = //p' "$TESTS"/../profiles/stacks/*.ini | tr -s ', ' '\n' | sort -u |
@@ -100,29 +119,68 @@ hide_real_programs() {
     rm -rf "$LIB"/libopencv_core.so* /usr/share/darktable/darktablerc /var/lib/flatpak /etc/systemd/system
 }
 
-# `tester` is an ordinary account in no extra group. PoCL takes seconds over a kernel that it has not seen, so
-# the tests share its caches.
+# Reading these two was half of oclctl's time. dpkg keeps its entries for the loader and PoCL, and pci.ids those
+# devices whose VENDOR:DEVICE stands in a test.
+shrink_databases() {
+    local file
+    for file in "${DATABASES[@]}"; do
+        [[ -f $file && ! -L $file ]] || continue
+        mv "$file" "$file.whole"
+        case $file in
+        */status) few_packages ;;
+        *) few_pci_ids ;;
+        esac <"$file.whole" >"$file"
+    done
+}
+
+few_packages() {
+    awk -v RS= -v ORS='\n\n' '$2 ~ /^(ocl-icd-lib|libpocl)/' | sed -E '/^(Pre-)?Depends:/d'
+}
+
+few_pci_ids() {
+    awk 'NR == FNR { wanted[$1]; next }
+        /^[0-9a-f]/ { vendor = $1; print }
+        /^\t[0-9a-f]/ && (vendor ":" $1) in wanted' <(grep -rhoE '\b[0-9a-f]{4}:[0-9a-f]{4}\b' "$TESTS" --include='*.sh') -
+}
+
+# For a test that installs a package with real dependencies, and for measurements.
+whole_databases() {
+    local file
+    for file in "${DATABASES[@]}"; do [[ ! -e $file.whole ]] || mv "$file.whole" "$file"; done
+}
+
+# `tester` is an ordinary account in no extra group.
 add_accounts() {
-    local account uid cache
     grep -q ^render: /etc/group || echo render:x:4320: >>/etc/group
     sed -i '/^tester:/d; /^[^:]*:[^:]*:4321:/d' /etc/passwd /etc/group
     echo tester:x:4321:4321::/home/tester:/bin/bash >>/etc/passwd
     echo tester:x:4321: >>/etc/group
     echo 'tester:*:19000::::::' >>/etc/shadow
-    for account in 0:/root 4321:/home/tester; do
-        uid=${account%:*} cache=$BUILD/tests/cache/pocl-$uid
-        install -d -o "$uid" -g "$uid" "$cache" "${account#*:}"{,/.cache,/.cache/pocl} "/run/tests/pocl-$uid"
-        mount --bind "$cache" "${account#*:}/.cache/pocl"
-        mount --bind "$cache" "/run/tests/pocl-$uid"
-    done
 }
 
-furnish() {
+# PoCL takes seconds over a kernel that it has not seen, so the tests share its caches, and the fake driver's.
+add_homes() {
+    local account uid home cache
+    for account in 0:/root 4321:/home/tester; do
+        uid=${account%:*} home=${account#*:} cache=$BUILD/tests/cache
+        install -d -o "$uid" -g "$uid" "$cache"/{pocl,kernels}-"$uid" "$home"{,/.cache,/.cache/pocl} "/run/tests/kernels-$uid"
+        mount_line "$cache/pocl-$uid" "$home/.cache/pocl" none bind
+        mount_line "$cache/kernels-$uid" "/run/tests/kernels-$uid" none bind
+    done >/run/tests/mounts
+    mount --all --no-mtab --fstab /run/tests/mounts
+}
+
+furnish_etc() {
     VENDORS=$ROOT/etc/OpenCL/vendors
-    mkdir -p "$VENDORS" "$ROOT/etc/ld.so.conf.d" "$ROOT"/sys/{bus/pci/{devices,drivers},class/drm,module}
+    mkdir -p "$VENDORS" "$ROOT/etc/ld.so.conf.d"
     echo 'include /etc/ld.so.conf.d/*.conf' >"$ROOT/etc/ld.so.conf"
     echo "$LIB" >"$ROOT/etc/ld.so.conf.d/x86_64-linux-gnu.conf"
-    distro debian 12 6.1.0-28-amd64
-    pretend /proc/cmdline 'ro quiet'
+    os_release debian 12
     update_cache
+}
+
+furnish_kernel() {
+    mkdir -p "$ROOT"/sys/{bus/pci/{devices,drivers},class/drm,module}
+    pretend /proc/sys/kernel/osrelease 6.1.0-28-amd64
+    pretend /proc/cmdline 'ro quiet'
 }

@@ -3,25 +3,29 @@
 
 # put PATH LINE...
 put() {
-    mkdir -p "$(dirname "$ROOT$1")"
+    make_parent "$ROOT$1"
     printf '%s\n' "${@:2}" >"$ROOT$1"
 }
+
+make_parent() { [[ $1 != */* || -d ${1%/*}/ ]] || mkdir -p "${1%/*}"; }
 
 # pretend PATH TEXT: what a file under /proc says.
 pretend() {
     [[ -z $ROOT ]] || { put "$@" && return; }
-    local copy
-    copy=$(mktemp -p /run/tests)
+    local copy=/run/tests/pretended/${1//\//-}
     printf '%s\n' "$2" >"$copy"
-    chmod 444 "$copy"
-    mount --bind "$copy" "$1"
+    [[ $1 -ef $copy ]] || mount --bind "$copy" "$1"
 }
 
 # distro ID VERSION KERNEL [OS_RELEASE_LINE...]: VERSION is "" for a rolling release.
 distro() {
-    rm -f "$ROOT/etc/os-release"
-    put /etc/os-release "NAME=\"${1^}\"" "PRETTY_NAME=\"${1^} $2\"" "ID=$1" ${2:+"VERSION_ID=\"$2\""} "${@:4}"
+    os_release "$1" "$2" "${@:4}"
     pretend /proc/sys/kernel/osrelease "$3"
+}
+
+os_release() {
+    [[ ! -L $ROOT/etc/os-release ]] || rm "$ROOT/etc/os-release"
+    put /etc/os-release "NAME=\"${1^}\"" "PRETTY_NAME=\"${1^} $2\"" "ID=$1" ${2:+"VERSION_ID=\"$2\""} "${@:3}"
 }
 
 # package NAME VERSION: an entry in dpkg's database.
@@ -67,7 +71,8 @@ bind_kernel_driver() {
 }
 
 render_node() {
-    local name=renderD$((128 + $(find "$ROOT/sys/class/drm" -name 'renderD*' | wc -l)))
+    local earlier=("$ROOT"/sys/class/drm/renderD*) name=renderD128
+    [[ ! -L ${earlier[0]} ]] || name=renderD$((128 + ${#earlier[@]}))
     mkdir -p "$GPU/drm/$name"
     ln -s "../../../${GPU##*/}" "$GPU/drm/$name/device"
     ln -s "../../${GPU#"$ROOT"/sys/}/drm/$name" "$ROOT/sys/class/drm/"
@@ -79,7 +84,7 @@ node() {
     local path
     for path; do
         [[ ! -e $ROOT$path ]] || continue
-        mkdir -p "$(dirname "$ROOT$path")"
+        make_parent "$ROOT$path"
         if [[ -n $ROOT ]]; then install -m 666 /dev/null "$ROOT$path"; else mknod -m 666 "$path" c 1 3; fi
     done
 }

@@ -7,20 +7,15 @@ PRELUDES=/usr/local/lib/preludes
 RADEON=0000:04:00.0
 INTEL=0000:00:00.0
 
-# As new_machine, but the real drivers stay. None is registered, and there is no stand-in, since there is no PoCL.
+# As new_machine, but the real drivers stay. None is registered.
 new_real_machine() {
     [[ -e $LIB/libamdgpu_noop_drm_shim.so ]] || skip "this needs 'make check-drivers'"
-    (($$ == 1)) || exec unshare --mount --propagation private --pid --fork --kill-child --mount-proc \
-        bash "$TESTS/lib/one.sh" "$TEST_FILE" "$TEST_NAME"
-    mount_layers
-    mount_devices
-    ROOT=''
-    export PATH=/usr/local/bin:/usr/sbin:/usr/bin HOME=/root
-    add_accounts
-    install -D -t /usr/local/bin "$BUILD"/{oclctl,tests/witness} "$TESTS"/lib/{login-as,as-sudo}
+    enter_machine
     mv /etc/OpenCL/vendors "$SCRATCH/packaged"
     rm -f /etc/environment
-    furnish
+    add_accounts
+    furnish_etc
+    blank_the_rest
     distro debian 13 6.12.48+deb13-amd64
     compile_library $PRELUDES/prelude.so "$(<"$TESTS/drivers/prelude.c")" -D_GNU_SOURCE
     put /etc/ld.so.preload $PRELUDES/prelude.so

@@ -26,6 +26,7 @@ new_fleet() {
 # What runs inside a host. Its PRO driver computes wrongly while /etc/faulty exists.
 be_host() {
     new_machine
+    whole_databases
     rm /usr/local/bin/oclctl
     mesa_and_pro
     driver "$PRO/libamdocl-orca64.so" device=Ellesmere fault=wrong-result fault_if=/etc/faulty

@@ -3,6 +3,7 @@
 
 bare_machine() {
     new_machine
+    whole_databases
     rm /usr/local/bin/oclctl
 }
 

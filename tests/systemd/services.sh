@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 DROP_IN=/etc/systemd/system/crunch.service.d/zz-oclctl.conf
 # The fake driver's cache, which lasts from test to test, since an emulated compiler is slow.
-CACHE=/run/tests/pocl-4321
+CACHE=/run/tests/kernels-4321
 
 new_booted_machine() {
     local dir
@@ -19,6 +19,7 @@ new_booted_machine() {
     getent group render >/dev/null || groupadd render
     id tester >/dev/null 2>&1 || useradd -m -u 4321 tester
     install -d -o tester $CACHE
+    install -d /run/tests/pretended
     install -t /usr/local/bin "$BUILD"/{oclctl,tests/witness} "$TESTS"/lib/{login-as,as-sudo}
 }
 
@@ -127,9 +128,8 @@ test_nodes_that_no_new_privileges_keeps_from_being_made_are_made_before_the_star
 test_a_running_service_keeps_its_directories_and_a_unit_that_cannot_start_is_not_tested() {
     new_booted_machine
     radeon
-    # systemd 257 mounts a dynamic user's state directory noexec, so the kernel cache is elsewhere.
     put /etc/systemd/system/crunch.service '[Service]' Type=exec DynamicUser=yes StateDirectory=crunch RuntimeDirectory=crunch \
-        ReadWritePaths=/run/crunch 'ExecStart=/bin/sleep 3000' Environment=POCL_CACHE_DIR=/tmp/pocl
+        ReadWritePaths=/run/crunch 'ExecStart=/bin/sleep 3000'
     systemctl daemon-reload
     ask 0 test
     systemctl start crunch

@@ -9,7 +9,7 @@ test_the_timer_is_off_until_enabled_and_its_service_fails_for_a_lost_gpu() {
     radeon
     cp "$BUILD"/units/* /usr/lib/systemd/system/
     # An emulated machine is slow, and the timer's own times are too long to wait for.
-    install -d /run/tests/pocl-0
+    install -d /run/tests/kernels-0
     put /run/systemd/system/oclctl-test.service.d/slow.conf '[Service]' ExecStart= \
         "$(grep ^ExecStart= "$BUILD/units/oclctl-test.service") --timeout 300"
     put /run/systemd/system/oclctl-test.timer.d/now.conf '[Timer]' OnBootSec=1 RandomizedDelaySec=0
