@@ -1,6 +1,6 @@
 #include "machine/trust.h"
 
-#include "machine/ldso/ldso.h"
+#include "machine/ldso/builtin.h"
 #include "machine/ldso/library.h"
 #include "machine/ldso/library_file.h"
 #include "util/files.h"
@@ -45,7 +45,7 @@ static const char *first_problem(const struct tree *tree, struct text_list paths
 
 const char *trust_library_problem(const struct machine *machine, const char *path)
 {
-    FOR_EACH (library, LIST_IF(path, library_dependencies(machine, path).found)) {
+    FOR_EACH (library, library_dependencies(machine, path).found) {
         struct library_file *file = library_file(machine, library);
         const char *problem = file->is_trusted ? NULL : trust_path_problem(&machine->tree, library);
         if (problem)

@@ -2,6 +2,7 @@
 
 #include "change/journal.h"
 #include "machine/icds/conffile.h"
+#include "machine/ldso/builtin.h"
 #include "machine/packages/package_database.h"
 #include "ops/setup/packages.h"
 #include "plan/step_hold.h"
@@ -32,7 +33,7 @@ static struct text_list places_of(const struct machine *machine, const char *lib
 {
     if (text_starts(library, "/"))
         return TEXTS(library);
-    struct text_list places = ldconf_builtin_directories();
+    struct text_list places = ldso_directories();
     FOR_EACH (listed, machine->ldconf.paths)
         list_add(&places, listed->directory);
     list_add_maybe(&places, database_file(machine));

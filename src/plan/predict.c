@@ -19,9 +19,7 @@ bool predict_finish(struct machine *predicted, bool paths_changed, struct error 
         return false;
     machine_refresh(predicted);
     if (paths_changed) {
-        struct machine *before = machine_copy(predicted->predicted_from);
-        before->variables = predicted->variables;
-        predicted->moved_libraries = libraries_moved(before, predicted);
+        predicted->moved_libraries = libraries_moved(predicted->predicted_from, predicted);
         predicted->rebuilds_cache = true;
     }
     return true;
@@ -143,7 +141,7 @@ struct text_list prediction_side_effects(const struct machine *predicted)
 {
     struct text_list names = {0};
     FOR_EACH (move, predicted->moved_libraries)
-        if (move->from && !text_starts(move->name, "libOpenCL.so") &&
+        if (move->from && !text_starts(move->name, LOADER_LINK) &&
             !stack_identify(predicted->catalog, NULL, move->from, NULL))
             list_add(&names, move->name);
     return names;

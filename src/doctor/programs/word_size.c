@@ -1,16 +1,7 @@
 #include "doctor/programs/word_size.h"
 
-#include "machine/icds/search.h"
-#include "machine/ldso/binary.h"
-#include "machine/ldso/ldso.h"
 #include "machine/ldso/library.h"
-#include "util/files.h"
-
-static bool is_32_bit(const struct machine *machine, const char *path)
-{
-    struct binary binary = path ? binary_read(&machine->tree, path, false) : (struct binary){0};
-    return binary_is_32_bit(&binary);
-}
+#include "machine/ldso/library_file.h"
 
 bool program_is_32_bit(const struct machine *machine, const struct program *program)
 {
@@ -19,29 +10,28 @@ bool program_is_32_bit(const struct machine *machine, const struct program *prog
     if (trace && !mapped && text_matches_any(trace->last_tried, TEXTS("*/i386-*", "*/lib32/*")))
         return true; /* ld.so found not even the first of its libraries */
     return !program->sandbox &&
-           is_32_bit(machine, text_or(mapped, text_or(program->interpreted_by, program->path)));
+           binary_is_32_bit(library_binary(
+               machine, text_or(mapped, text_or(program->interpreted_by, program->path)), false));
 }
 
 static const char *loader_of(const struct machine *machine, const struct program *program)
 {
-    struct text_list run_path = {0};
     FOR_EACH (path, LIST_IF(program->trace, program->trace->mapped))
-        if (text_starts(path_name(path), "libOpenCL"))
+        if (is_loader_name(path))
             return path;
-    FOR_EACH (directory, LIST_IF(program->path, binary_read(&machine->tree, program->path, false).run_path))
-        list_add_maybe(&run_path, ldso_expand(directory, path_parent(program->path)));
-    return library_find_32_bit(machine, LOADER_NAME, run_path);
+    /* The file may be a script or a 64-bit launcher that starts the 32-bit process. */
+    struct object caller =
+        *list_first(process_image_of(machine, library_real(machine, program->path)).objects);
+    caller.is_32_bit = true;
+    return object_find(machine, &caller, LOADER_NAME);
 }
 
 static struct text_list drivers_of(const struct machine *machine)
 {
     struct text_list drivers = {0};
     FOR_EACH (icd, machine->icds) {
-        const char *library = icd->enabled && icd->library
-                                  ? library_find_32_bit(machine, icd->library, (struct text_list){0})
-                                  : NULL;
-        if (library)
-            list_add(&drivers, text_format("%s, through %s", library, icd->file));
+        const char *library = icd->enabled ? library_find_32_bit(machine, icd->library) : NULL;
+        list_add_if(&drivers, library, text_format("%s, through %s", library, icd->file));
     }
     return drivers;
 }

@@ -74,7 +74,7 @@ static const struct icd *one_to_keep(const struct machine *machine, struct icd_l
 {
     struct icd_list for_both = {0};
     FOR_EACH (icd, same)
-        if (icd->library && library_find_32_bit(machine, icd->library, (struct text_list){0}))
+        if (icd->library && library_find_32_bit(machine, icd->library))
             list_add(&for_both, icd);
     same = for_both.count ? for_both : same;
     FOR_EACH (icd, same)

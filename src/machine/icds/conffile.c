@@ -35,8 +35,7 @@ static const char *sole_library(const struct tree *tree, const char *path)
 bool conffile_has_library(const struct machine *machine, const char *path)
 {
     const char *library = sole_library(&machine->tree, path);
-    return library &&
-           (library_find(machine, library) || library_find_32_bit(machine, library, (struct text_list){0}));
+    return library && (library_find(machine, library) || library_find_32_bit(machine, library));
 }
 
 /* A plan may have renamed the file already, so the sum is that of the file on disk with the same bytes. */

@@ -30,7 +30,7 @@ static const char *first_line_flaw(const char *line, const char *library)
         return "starts with a blank line or a comment";
     if (!text_equal(line, library))
         return "has blanks around the library's name";
-    if (text_starts(path_name(library), "libOpenCL.so"))
+    if (text_starts(path_name(library), LOADER_LINK))
         return "names the loader itself, not a driver";
     return strchr(library, '/') && *library != '/' ? ICD_FLAW_RELATIVE : NULL;
 }
@@ -117,10 +117,10 @@ const char *icd_on_path(const struct vendors *vendors, const struct tree *tree, 
 static void find_library(const struct machine *machine, struct icd *icd)
 {
     const char *found = library_find(machine, icd->library);
-    if (icd->library && (!found || library_binary(machine, found, false)->foreign))
-        icd->only_32_bit = library_find_32_bit(machine, icd->library, (struct text_list){0});
+    if (!found || library_binary(machine, found, false)->foreign)
+        icd->only_32_bit = library_find_32_bit(machine, icd->library);
     icd->resolved = icd->only_32_bit ? NULL : found;
-    icd->real = icd->resolved ? tree_resolve(&machine->tree, icd->resolved) : NULL;
+    icd->real = library_real(machine, icd->resolved);
 }
 
 static struct icd *read_icd(const struct machine *machine, const char *directory, const char *name)

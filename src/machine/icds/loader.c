@@ -105,7 +105,7 @@ static const struct loader *read_file(const struct machine *machine, const char 
 
 struct loader loader_inspect(const struct machine *machine, const char *path)
 {
-    struct library_file *file = path ? library_file(machine, path) : NEW(struct library_file);
+    struct library_file *file = library_file(machine, path);
     file->loader = file->loader ? file->loader : read_file(machine, path);
     struct loader loader = *file->loader;
     if (loader.layers)
@@ -118,6 +118,11 @@ struct loader loader_inspect(const struct machine *machine, const char *path)
 struct loader loader_read(const struct machine *machine)
 {
     return loader_inspect(machine, library_find(machine, LOADER_NAME));
+}
+
+bool is_loader_name(const char *path)
+{
+    return path && text_starts(path_name(path), LOADER_STEM);
 }
 
 const char *loader_kind_name(const struct loader *loader)

@@ -3,7 +3,9 @@
 
 #include "util/list.h"
 
-#define LOADER_NAME "libOpenCL.so.1"
+#define LOADER_STEM "libOpenCL"
+#define LOADER_LINK LOADER_STEM ".so"
+#define LOADER_NAME LOADER_LINK ".1"
 
 struct machine;
 
@@ -27,6 +29,8 @@ struct loader {
 struct loader loader_read(const struct machine *machine);
 /* The one at `path`, judged by its file and the machine's variables. */
 struct loader loader_inspect(const struct machine *machine, const char *path);
+/* Whether a file is named like a loader. A Python wheel's own is called libOpenCL-HASH.so. NULL is not. */
+bool is_loader_name(const char *path);
 /* Its kind, as `status` shows it. */
 const char *loader_kind_name(const struct loader *loader);
 /* The OCL_ICD_VENDORS that leads every steerable loader to `directory`. */

@@ -1,5 +1,6 @@
 #include "machine/icds/search.h"
 
+#include "machine/ldso/builtin.h"
 #include "machine/ldso/library.h"
 #include "machine/ldso/library_file.h"
 #include "machine/walk.h"
@@ -95,7 +96,7 @@ static struct text_list walked_libraries(struct search *search, const struct mac
     struct text_list roots = list_copy(search->extra_directories);
     FOR_EACH (path, machine->ldconf.paths)
         list_add(&roots, path->directory);
-    list_extend(&roots, ldconf_builtin_directories());
+    list_extend(&roots, ldso_directories());
     list_add(&roots, "/usr/lib64");
     FOR_EACH (pattern, record_items(catalog_system(machine->catalog), KEY_SEARCH))
         list_extend(&roots, tree_glob(&machine->tree, pattern));

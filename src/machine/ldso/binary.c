@@ -15,21 +15,17 @@ extern const ElfW(Ehdr) __ehdr_start; // NOLINT(bugprone-reserved-identifier)
 static void read_dynamic(Elf *elf, Elf_Data *data, size_t strings, struct binary *binary)
 {
     GElf_Dyn entry;
-    bool has_runpath = false;
     for (int i = 0; gelf_getdyn(data, i, &entry) && entry.d_tag != DT_NULL; i++) {
-        bool is_path = entry.d_tag == DT_RUNPATH || entry.d_tag == DT_RPATH;
-        if (!is_path && entry.d_tag != DT_NEEDED && entry.d_tag != DT_SONAME)
-            continue;
         const char *text = elf_strptr(elf, strings, entry.d_un.d_val);
-        has_runpath |= entry.d_tag == DT_RUNPATH;
-        if (text && is_path)
-            list_extend(&binary->run_path, text_split(text, ":"));
-        else if (text && entry.d_tag == DT_NEEDED)
+        if (text && entry.d_tag == DT_NEEDED)
             list_add(&binary->needed, text_copy(text));
-        else if (text)
+        else if (text && entry.d_tag == DT_SONAME)
             binary->soname = text_copy(text);
+        else if (text && entry.d_tag == DT_RPATH)
+            binary->rpath = text_copy(text);
+        else if (text && entry.d_tag == DT_RUNPATH)
+            binary->runpath = text_copy(text);
     }
-    binary->lends_run_path = !has_runpath;
 }
 
 static bool exports(Elf *elf, Elf_Data *data, size_t strings, const char *name)
@@ -91,6 +87,11 @@ static const char *header_problem(Elf *elf, size_t size, struct binary *binary)
 bool binary_is_32_bit(const struct binary *binary)
 {
     return binary->bits == 32 && __ehdr_start.e_ident[EI_CLASS] == ELFCLASS64;
+}
+
+bool is_library_name(const char *path)
+{
+    return path && strstr(path_name(path), ".so");
 }
 
 struct binary binary_read(const struct tree *tree, const char *path, bool with_exports)

@@ -9,12 +9,14 @@ struct binary {
     bool foreign;        /* for another CPU or word size: ld.so passes over it */
     int bits;            /* 32 or 64; 0 if it is not ELF */
     const char *soname;
-    struct text_list needed, run_path;
-    bool lends_run_path; /* it is an RPATH: it comes first, and serves all that is loaded through this file */
+    struct text_list needed;
+    const char *rpath, *runpath; /* DT_RPATH and DT_RUNPATH as they are written, or NULL */
     bool is_elf, is_driver, is_loader;
 };
 
 /* Whether it is a 32-bit file on a 64-bit system. Programs of its own size use it, and oclctl cannot. */
 bool binary_is_32_bit(const struct binary *binary);
-/* `with_exports` also sets is_driver and is_loader, which takes longer. */
+/* Whether the last part of `path` has the ".so" of a library's name. NULL has not. */
+bool is_library_name(const char *path);
+/* `with_exports` also sets is_driver, which takes longer. library_binary remembers the answer. */
 struct binary binary_read(const struct tree *tree, const char *path, bool with_exports);

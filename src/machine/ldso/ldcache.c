@@ -1,8 +1,8 @@
 #include "machine/ldso/ldcache.h"
 
 #include "machine/ldso/binary.h"
+#include "machine/ldso/builtin.h"
 #include "machine/ldso/ldconf.h"
-#include "machine/ldso/ldso.h"
 #include "util/files.h"
 #include "util/mem.h"
 #include "util/process.h"
@@ -177,7 +177,7 @@ bool ldcache_predict(const struct tree *tree, struct library_path_list paths,
     FOR_EACH (path, paths)
         if (path->enabled)
             list_add_new_text(&directories, path->directory);
-    list_extend(&directories, ldconf_builtin_directories());
+    list_extend(&directories, ldso_directories());
     list_extend(&arguments, directories);
     const char *listing = NULL;
     if (!ldconfig_run(tree, arguments, &listing, error))

@@ -101,13 +101,6 @@ struct ldconf ldconf_read(const struct tree *tree)
     return reader.found;
 }
 
-struct text_list ldconf_builtin_directories(void)
-{
-    if (*MULTIARCH)
-        return TEXTS("/lib/" MULTIARCH, "/usr/lib/" MULTIARCH, "/lib", "/usr/lib");
-    return TEXTS("/lib64", "/usr/lib64", "/lib", "/usr/lib");
-}
-
 bool ldconf_is_system(const struct tree *tree, const char *directory)
 {
     static const char *const prefixes[] = {"", "/usr", "/usr/local"};

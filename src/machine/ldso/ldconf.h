@@ -27,8 +27,6 @@ struct ldconf {
 
 /* Follows the includes as ldconfig does. */
 struct ldconf ldconf_read(const struct tree *tree);
-/* Those that ld.so searches without being told. */
-struct text_list ldconf_builtin_directories(void);
 /* One that the distro itself depends on. */
 bool ldconf_is_system(const struct tree *tree, const char *directory);
 /* Every listing of `directory`, under any name that leads to it. */

@@ -18,6 +18,9 @@ struct library_files *library_files_new(void)
 
 struct library_file *library_file(const struct machine *machine, const char *path)
 {
+    static const struct binary no_binary = {.problem = "does not exist"};
+    if (!path)
+        return MAKE(library_file, .binary = &no_binary, .with_exports = &no_binary);
     struct library_files *known = machine->library_files;
     const json_t *place = json_object_get(known->places, path);
     if (place)
@@ -42,6 +45,11 @@ const struct binary *library_binary(const struct machine *machine, const char *p
 const char *library_real(const struct machine *machine, const char *path)
 {
     struct library_file *file = library_file(machine, path);
-    file->real = file->real ? file->real : tree_resolve(&machine->tree, path);
+    file->real = file->real || !path ? file->real : tree_resolve(&machine->tree, path);
     return file->real;
+}
+
+bool library_is_same(const struct machine *machine, const char *path, const char *other)
+{
+    return text_equal(path, other) || text_equal(library_real(machine, path), library_real(machine, other));
 }

@@ -11,13 +11,14 @@ struct linkage {
 };
 
 /* For an executable or a library, which may be NULL or a script. `opened` are the names that it gives to
- * dlopen, in order, unless it links the loader. */
+ * dlopen, in order, unless it links the loader. A library's RPATH stands in for that of the unknown program
+ * which opens it: in a conda environment the two are the same. */
 struct linkage linkage_read(const struct machine *machine, const char *path, struct text_list opened);
 /* For a process that was seen to map these files. */
 struct linkage linkage_seen(const struct machine *machine, struct text_list mapped);
-/* For an executable: the first library that it links and would not find, other than the loader. Else NULL. */
+/* For an executable: the first library other than the loader that it needs and would not find, or NULL. */
 const char *linkage_missing(const struct machine *machine, const char *path);
-/* Whether it, or a library that it links directly, links a loader, or has a loader's name in it. */
+/* Whether the file links a loader, directly or through its libraries, or has a loader's name in it. */
 bool linkage_mentions_opencl(const struct machine *machine, const char *path);
 /* Whether the only loader that its file names is libOpenCL.so, and there is none. */
 bool linkage_may_lack_link(const struct machine *machine, const char *path);

@@ -1,5 +1,6 @@
 #include "machine/ldso/trace.h"
 
+#include "machine/icds/loader.h"
 #include "util/files.h"
 #include "util/mem.h"
 #include "util/text.h"
@@ -64,12 +65,12 @@ static const char *read_own_file(const char *path, size_t *size, struct timespec
 static int interest_of(const char *log, struct text_list drivers)
 {
     enum { SOUGHT_A_LOADER = 1, USED_OPENCL = 1 << 20 };
-    bool mentions_loader = strstr(log, "libOpenCL"), has_loader = false;
+    bool mentions_loader = strstr(log, LOADER_STEM), has_loader = false;
     int got = 0;
     FOR_EACH (driver, drivers)
         got += strstr(log, text_format("calling init: %s\n", driver)) != NULL;
     FOR_EACH (path, LIST_IF(mentions_loader, trace_parse(log).mapped))
-        has_loader |= text_starts(path_name(path), "libOpenCL");
+        has_loader |= is_loader_name(path);
     return got || has_loader ? USED_OPENCL - got : mentions_loader ? SOUGHT_A_LOADER : 0;
 }
 

@@ -1,5 +1,6 @@
 #include "machine/programs/version.h"
 
+#include "machine/ldso/library_file.h"
 #include "machine/packages/packages.h"
 #include "profile/version.h"
 #include "util/files.h"
@@ -44,12 +45,15 @@ const char *program_version(const struct machine *machine, const struct program 
 {
     const struct record *known = program->known;
     const char *real = program->path && !program->sandbox && record_get(known, KEY_ASSUMED_VERSION)
-                           ? tree_resolve(&machine->tree, program->path)
+                           ? library_real(machine, program->path)
                            : NULL;
     const char *version = real ? version_in_database(machine, known, real) : NULL;
     if (version || !real)
         return version;
-    return text_or(version_in_file(machine, known, real), version_in_path(known, real));
+    struct library_file *file = library_file(machine, real);
+    if (!file->program_version)
+        file->program_version = text_or(version_in_file(machine, known, real), "");
+    return text_or(file->program_version, version_in_path(known, real));
 }
 
 struct text_list program_values(const struct machine *machine, const struct program *program,

@@ -1,4 +1,4 @@
-#include "machine/ldso/ldso.h"
+#include "machine/ldso/builtin.h"
 
 #include "util/mem.h"
 #include "util/process.h"
@@ -8,8 +8,20 @@
 #include <string.h>
 #include <sys/auxv.h>
 
-/* One value of `ld.so --list-diagnostics`, or "". It is run once, and only when a path raises the question.
- */
+struct text_list ldso_directories(void)
+{
+    if (*MULTIARCH)
+        return TEXTS("/lib/" MULTIARCH, "/usr/lib/" MULTIARCH, "/lib", "/usr/lib");
+    return TEXTS("/lib64", "/usr/lib64", "/lib", "/usr/lib");
+}
+
+struct text_list ldso_directories_32_bit(void)
+{
+    return TEXTS("/lib/i386-linux-gnu", "/usr/lib/i386-linux-gnu", "/lib32", "/usr/lib32",
+                 "/lib/arm-linux-gnueabihf", "/usr/lib/arm-linux-gnueabihf", "/lib", "/usr/lib");
+}
+
+/* One value of `ld.so --list-diagnostics`, or "". ld.so is run at most once, when a path first needs one. */
 static const char *diagnostic(const char *key)
 {
     static char *listing;
