@@ -142,7 +142,7 @@ test_a_script_is_judged_with_the_variables_that_it_sets() {
     local site=/opt/env/lib/python3.12/site-packages
     new_machine
     radeon
-    pocl
+    fake_pocl
     install -D /bin/true /opt/env/bin/python3
     library $site/cv2/cv2.abi3.so cv
     library $site/pyopencl/_cl.abi3.so cl -lOpenCL

@@ -22,7 +22,7 @@ test_icd_dependency_missing_through_a_chain_of_directories() {
 
 test_icd_dependency_missing_from_the_disk() {
     new_machine
-    pocl
+    fake_pocl
     library /opt/x/libgone.so.3 gone
     rocm links=/opt/x/libgone.so.3
     rm /opt/x/libgone.so.3
@@ -35,7 +35,7 @@ test_icd_dependency_missing_from_the_disk() {
 
 test_library_version_clash() {
     new_machine
-    pocl
+    fake_pocl
     echo 'DEP_2 { global: dep; };' >new.map
     echo 'DEP_1 { global: dep; };' >old.map
     library /opt/new/libdep.so.1 dep -Xlinker --version-script -Xlinker new.map
@@ -48,7 +48,7 @@ test_library_version_clash() {
 
 test_icd_load_fails() {
     new_machine
-    pocl
+    fake_pocl
     put /opt/x/libx.so "$(printf 'not a library %.0s' {1..20})"
     icd x.icd /opt/x/libx.so
     diagnoses icd-load-fails x.icd ELF
@@ -63,7 +63,7 @@ test_icd_load_fails() {
 
 test_icd_crashes() {
     new_machine
-    pocl
+    fake_pocl
     local fault
     for fault in crash-on-load exit-on-load crash-on-build; do
         rocm fault=$fault
@@ -74,7 +74,7 @@ test_icd_crashes() {
 
 test_icd_hangs() {
     new_machine
-    pocl
+    fake_pocl
     expect 0 as-sudo oclctl test
     rocm fault=hang log=/tmp/loads
     doctor 1 --timeout 5
@@ -93,7 +93,7 @@ test_icd_conflict() {
     distro ubuntu 24.04 6.8.0-51-generic
     gpu 03 1002:73bf amdgpu
     gpu 04 10de:2484 nvidia
-    pocl
+    fake_pocl
     nvidia device=GeForce bus=4
     clover
     rocm device=gfx1030 clashes_with=libMesaOpenCL.so.1

@@ -9,7 +9,7 @@ foreign_loader() {
 
 test_loader_missing() {
     new_machine
-    pocl
+    fake_pocl
     rm "$LIB"/libOpenCL.so*
     update_cache
     diagnoses loader-missing 'sudo apt install ocl-icd-libopencl1'
@@ -18,7 +18,7 @@ test_loader_missing() {
 
 test_loader_dev_link_missing() {
     new_machine
-    pocl
+    fake_pocl
     rm "$LIB/libOpenCL.so"
     update_cache
     notices note loader-dev-link-missing ocl-icd-opencl-dev
@@ -26,7 +26,7 @@ test_loader_dev_link_missing() {
 
 test_wrong_loader() {
     new_machine
-    pocl
+    fake_pocl
     foreign_loader /opt/old-sdk/lib/libOpenCL.so.1.0.0
     library_path 000-old-sdk.conf /opt/old-sdk/lib
     diagnoses wrong-loader /opt/old-sdk/lib
@@ -35,7 +35,7 @@ test_wrong_loader() {
 
 test_wrong_loader_beside_unrelated_libraries_keeps_its_directory() {
     new_machine
-    pocl
+    fake_pocl
     foreign_loader /opt/sdk/lib/libOpenCL.so.1.0.0
     library /opt/sdk/lib/libcudart.so.13 cudaMalloc
     library_path 000-sdk.conf /opt/sdk/lib
@@ -48,7 +48,7 @@ test_wrong_loader_beside_unrelated_libraries_keeps_its_directory() {
 
 test_vendor_dir_mismatch() {
     new_machine
-    pocl
+    fake_pocl
     foreign_loader "$(readlink -f "$LIB/libOpenCL.so.1")"
     diagnoses vendor-dir-mismatch /opt/OpenCL/vendors
     fixes Portable
@@ -68,7 +68,7 @@ loader_that_needs_a_slash() {
 test_experiments_work_under_a_loader_that_needs_a_final_slash() {
     new_machine
     gpu 06 10de:2330 nvidia 0302
-    pocl
+    fake_pocl
     nvidia device=H100 bus=6
     rm "$VENDORS/nvidia.icd"
     mkdir -p /opt/cuda/lib
@@ -83,7 +83,7 @@ test_experiments_work_under_a_loader_that_needs_a_final_slash() {
 
 test_loader_env_override() {
     new_machine
-    pocl
+    fake_pocl
     mkdir -p /opt/conda/vendors
     put /etc/environment LANG=C.UTF-8 'OCL_ICD_VENDORS="/opt/conda/vendors"'
     diagnoses loader-env-override OCL_ICD_VENDORS
@@ -93,7 +93,7 @@ test_loader_env_override() {
 
 test_loader_env_override_in_this_shell_only() {
     new_machine
-    pocl
+    fake_pocl
     expect 1 login-as tester OPENCL_VENDOR_PATH=/nowhere oclctl doctor --json
     assert_errors loader-env-override
     assert_finding error loader-env-override 'unset OPENCL_VENDOR_PATH'
@@ -113,7 +113,7 @@ test_shell_only() {
 test_shell_only_through_a_private_vendors_directory() {
     new_machine
     gpu 06 10de:2335 nvidia 0302
-    pocl
+    fake_pocl
     nvidia device=H200 bus=6
     cp -r "$VENDORS" /opt/mine
     rm "$VENDORS/nvidia.icd"
@@ -126,7 +126,7 @@ test_shell_only_through_a_private_vendors_directory() {
 test_icd_not_registered() {
     new_machine
     gpu 06 10de:2335 nvidia 0302
-    pocl
+    fake_pocl
     driver /usr/local/nvidia/lib64/libnvidia-opencl.so.580.95.05 soname=libnvidia-opencl.so.1 device=H200 vendor=10de bus=6
     library_path nvidia.conf /usr/local/nvidia/lib64
     diagnoses icd-not-registered libnvidia-opencl.so
@@ -170,7 +170,7 @@ test_icd_malformed() {
 
 test_icd_malformed_beyond_repair_is_turned_off() {
     new_machine
-    pocl
+    fake_pocl
     head -c 64 /dev/zero >"$VENDORS/zeros.icd"
     diagnoses icd-malformed zeros.icd
     fixes Portable
@@ -178,7 +178,7 @@ test_icd_malformed_beyond_repair_is_turned_off() {
 
 test_icd_unreadable() {
     new_machine
-    pocl
+    fake_pocl
     chmod 600 "$VENDORS/pocl.icd"
     diagnoses icd-unreadable pocl.icd
     fixes Portable
@@ -188,7 +188,7 @@ test_icd_unreadable() {
 
 test_icd_unreadable_because_of_its_directory() {
     new_machine
-    pocl
+    fake_pocl
     chmod 700 "$VENDORS"
     diagnoses icd-unreadable "$VENDORS"
     expect 1 login-as tester oclctl doctor --json
@@ -206,7 +206,7 @@ test_icd_dangling() {
 
 test_icd_dangling_after_its_package_was_removed() {
     new_machine
-    pocl
+    fake_pocl
     icd mesa.icd libMesaOpenCL.so.1
     diagnoses icd-dangling libMesaOpenCL.so.1
     fixes Portable
@@ -246,7 +246,7 @@ test_icd_duplicate() {
 
 test_icd_came_back() {
     new_machine
-    pocl
+    fake_pocl
     rocm
     owned "$VENDORS/amdocl64.icd"
     expect 0 as-sudo oclctl disable rocm

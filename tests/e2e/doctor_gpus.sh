@@ -13,7 +13,7 @@ test_no_runtime_installed_names_this_distros_package_without_a_profile_for_it() 
     new_machine
     distro arch '' 6.12.0
     gpu 03 1002:67df amdgpu
-    pocl
+    fake_pocl
     diagnoses no-runtime-installed 'sudo pacman -S opencl-mesa'
 }
 
@@ -77,7 +77,7 @@ test_obsolete_runtime() {
 
 test_empty_platform() {
     new_machine
-    pocl
+    fake_pocl
     clover fault=no-devices
     notices note empty-platform mesa.icd
 }
@@ -86,7 +86,7 @@ test_gpu_not_served() {
     new_machine
     distro ubuntu 24.04 6.8.0-51-generic
     gpu 03 1002:744c amdgpu
-    pocl
+    fake_pocl
     rocm fault=no-devices
     diagnoses gpu-not-served 03:00.0
     unfixable
@@ -106,7 +106,7 @@ test_wsl_no_native_runtime() {
     distro ubuntu 24.04 5.15.153.1-microsoft-standard-WSL2
     node /dev/dxg
     gpu 03 1414:008e dxgkrnl 0302
-    pocl
+    fake_pocl
     notices warning wsl-no-native-runtime WSL2
 }
 
@@ -143,7 +143,7 @@ test_gpu_powered_off() {
     new_machine
     gpu 04 1002:6660 '' 0380
     head -c 256 /dev/zero | tr '\0' '\377' >"$GPU/config"
-    pocl
+    fake_pocl
     diagnoses gpu-powered-off 04:00.0
 }
 
@@ -197,7 +197,7 @@ test_what_is_not_a_fault_raises_no_alarm() {
 test_a_driver_that_the_user_turned_off_stays_off() {
     new_machine
     gpu 03 1002:744c amdgpu
-    pocl
+    fake_pocl
     rocm
     mv "$VENDORS"/amdocl64.icd{,.disabled}
     remember

@@ -28,7 +28,7 @@ test_layer_fails() {
     new_machine
     loader_with_lay_files
     gpu 03 1002:744c amdgpu
-    pocl
+    fake_pocl
     rocm
     crashing_layer /opt/layers/libbad.so
     library /opt/layers/libidle.so idle
@@ -43,7 +43,7 @@ test_layer_fails() {
 
 test_layer_fails_when_a_variable_names_it() {
     new_machine
-    pocl
+    fake_pocl
     crashing_layer /opt/layers/libbad.so
     library /opt/layers/libidle.so idle
     put /etc/environment OPENCL_LAYERS=/opt/layers/libidle.so:/opt/layers/libbad.so
@@ -55,7 +55,7 @@ test_layer_fails_when_a_variable_names_it() {
 test_layer_unsafe() {
     new_machine
     loader_with_lay_files
-    pocl
+    fake_pocl
     driver /home/tester/liblayer.so log=/tmp/loads
     chown tester /home/tester/liblayer.so
     install -m 666 /dev/null /tmp/loads
@@ -72,7 +72,7 @@ test_layer_unsafe() {
 
 test_not_loaded_as_root() {
     new_machine
-    pocl
+    fake_pocl
     chown tester "$(readlink -f "$LIB/libOpenCL.so.1")"
     expect 1 oclctl doctor --json
     assert_errors not-loaded-as-root

@@ -43,7 +43,7 @@ test_intels_compiler_is_named_when_its_runtime_aborts_for_it() {
 test_the_cure_is_still_told_once_the_driver_is_off() {
     new_machine
     gpu 03 8086:9a49 i915
-    pocl
+    fake_pocl
     neo aborts_saying='Abort was called at 36 line in file:\n./shared/source/built_ins/built_ins.cpp'
     expect 1 as-sudo oclctl fix --yes
     assert_says 'Turn off intel.icd' 'does not repair the driver' 'from one release'

@@ -12,7 +12,7 @@ secure_boot() {
 geforce_without_module() {
     gpu 03 10de:2484 "$@"
     nvidia fault=no-platform
-    pocl
+    fake_pocl
     put $MODULES/updates/dkms/nvidia-current.ko.xz ''
     rm -f /var/lib/shim-signed/mok/MOK.der
     put /var/lib/dkms/mok.pub ''

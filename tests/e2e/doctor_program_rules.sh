@@ -112,7 +112,7 @@ chooses() { expect "$1" login-as tester env "${@:3}" oclctl doctor --json --time
 test_program_device_choice() {
     new_machine
     radeon
-    pocl
+    fake_pocl
     local value
     for value in :CPU: disabled Portable:: :GPU:gfx900 amd::; do
         chooses 1 opencv OPENCV_OPENCL_DEVICE=$value
@@ -134,7 +134,7 @@ test_ffmpeg_needs_one_of_two_devices_named() {
     program /usr/bin/ffmpeg
     for_program 0 ffmpeg
     assert_json '.findings == []'
-    pocl
+    fake_pocl
     for_program 0 ffmpeg
     assert_finding warning program-device-choice 'finds 2' opencl:0.0
     assert_json '.summary | test("only if")'

@@ -126,7 +126,7 @@ test_a_driver_that_hangs_on_a_refused_device_stays_on_for_other_programs() {
 
 test_the_cpu_does_only_on_a_machine_with_no_gpu() {
     new_machine
-    pocl
+    fake_pocl
     for_program 0 hashcat
     assert_json '.summary | test("only the CPU")'
     for_program 1 darktable

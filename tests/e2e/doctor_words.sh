@@ -51,7 +51,7 @@ random_machine() {
         pick 3 4 none
         ((RANDOM % 2)) || $preset fault="$fault" bus="$PICKED"
     done
-    ((RANDOM % 2)) || pocl
+    ((RANDOM % 2)) || fake_pocl
     for file in "$VENDORS"/*.icd; do ((RANDOM % 5)) || [[ ! -e $file ]] || mv "$file"{,.disabled}; done
 }
 
@@ -79,7 +79,7 @@ test_test_fails() {
     # It fails only as programs load it, which no experiment on single drivers can show.
     compile_library /opt/x/libpreload.so '#include <stdlib.h>
         __attribute__((constructor)) static void check(void) { if (!getenv("OCL_ICD_VENDORS")) setenv("OCL_ICD_VENDORS", "/opt/x", 1); }'
-    pocl
+    fake_pocl
     put /etc/environment LD_PRELOAD=/opt/x/libpreload.so
     diagnoses test-fails 'has no devices'
 }
@@ -110,7 +110,7 @@ test_login_needed_is_seen_through_sudo() {
 
 test_variable_overridden() {
     new_machine
-    pocl
+    fake_pocl
     put /etc/profile.d/a.sh '# export LP_CL=2' 'export RUSTICL_ENABLE="$RUSTICL_ENABLE,iris"'
     put /etc/profile.d/gpu.sh '[ -n "$PS1" ] && export LP_CL="0"'
     expect 0 as-sudo oclctl env set LP_CL=1 RUSTICL_ENABLE=radeonsi
@@ -126,7 +126,7 @@ test_search_cut_short() {
     mkdir -p /opt/data/flat
     (cd /opt/data/flat && seq 160000 | xargs touch)
     icd x.icd libx.so
-    pocl
+    fake_pocl
     fix_leaves_it_alone 1
     assert_finding warning search-cut-short /opt/data/flat
     refute_says 'not there'
@@ -157,7 +157,7 @@ test_an_acl_opens_a_node_under_sudo_too() {
     chmod 660 /dev/kfd
     setfacl -m u:tester:rw /dev/kfd
     rocm fault=no-devices
-    pocl
+    fake_pocl
     diagnoses gpu-not-served 03:00.0
     expect 0 as-sudo oclctl env set LP_CL=1
     refute_says usermod

@@ -48,7 +48,7 @@ test_faults_in_several_drivers_are_one_entry_for_undo() {
     nvidia device=GeForce bus=4
     rm "$VENDORS/nvidia.icd"
     clover fault=crash-on-load
-    pocl
+    fake_pocl
     icd pocl-copy.icd "$LIB/libpocl.so.2"
     put /etc/environment OCL_ICD_VENDORS=/nowhere
     fixes Polaris GeForce Portable
@@ -56,7 +56,7 @@ test_faults_in_several_drivers_are_one_entry_for_undo() {
 
 test_two_drivers_that_crash_are_two_findings() {
     new_machine
-    pocl
+    fake_pocl
     clover fault=crash-on-load
     rocm fault=crash-on-build
     doctor 1
@@ -88,7 +88,7 @@ test_what_it_may_not_do_comes_as_one_ordered_list() {
     chgrp render /dev/kfd
     chmod 660 /dev/kfd
     rocm needs_node=/dev/kfd
-    pocl
+    fake_pocl
     expect 1 as-sudo oclctl fix --yes --json
     assert_json '[.advice[].command | strings] | .[0] == "sudo apt install intel-opencl-icd" and
         .[1] == "sudo usermod -aG render tester" and (.[-1] | test("oclctl"))'
@@ -120,7 +120,7 @@ asked() {
 
 test_a_plan_that_waited_holds_no_lock_and_is_checked_again() {
     new_machine
-    pocl
+    fake_pocl
     touch /tmp/broken
     rocm fault=crash-on-load fault_if=/tmp/broken
     asked 'oclctl fix'
@@ -136,7 +136,7 @@ test_a_plan_that_waited_holds_no_lock_and_is_checked_again() {
 
 test_a_plan_that_has_changed_meanwhile_is_not_written() {
     new_machine
-    pocl
+    fake_pocl
     icd a.icd libgone.so
     asked 'oclctl fix'
     icd b.icd libgone-too.so

@@ -44,7 +44,7 @@ test_a_dropped_ssh_session_rolls_the_change_back() {
 # Without a terminal there is no SIGHUP: only the pipes break.
 test_a_dropped_ssh_command_finishes_its_change() {
     new_machine
-    pocl
+    fake_pocl
     library /opt/x/libx.so.1 x
     mkfifo gate
     replace_ldconfig "cat $SCRATCH/gate"
@@ -124,7 +124,7 @@ test_a_failing_ldconfig_rolls_the_change_back() {
 
 test_without_ldconfig_only_paths_are_refused() {
     new_machine
-    pocl
+    fake_pocl
     library /opt/x/libx.so.1 x
     rm "$(readlink -f "$(command -v ldconfig)")"
     expect 3 as-sudo oclctl path add /opt/x
@@ -135,7 +135,7 @@ test_without_ldconfig_only_paths_are_refused() {
 
 test_a_disk_that_is_really_full() {
     new_machine
-    pocl
+    fake_pocl
     remember
     mkdir /var/lib/oclctl
     mount -t tmpfs -o size=4k,mode=755 tests /var/lib/oclctl
@@ -148,7 +148,7 @@ test_a_disk_that_is_really_full() {
 
 test_a_full_tmp_does_not_stop_the_test() {
     new_machine
-    pocl
+    fake_pocl
     mount -t tmpfs -o size=4k,mode=1777 tests /tmp
     head -c 4096 /dev/zero >/tmp/filler
     expect 0 as-sudo oclctl test
@@ -157,7 +157,7 @@ test_a_full_tmp_does_not_stop_the_test() {
 # A file that is opened takes the lowest free descriptor, and would then get the output.
 test_closed_descriptors_harm_no_file() {
     new_machine
-    pocl
+    fake_pocl
     expect 0 sh -c 'as-sudo oclctl env set LP_CL=1 <&- >&- 2>&-'
     assert_file /etc/environment LP_CL=1
     assert_equal "$(</var/lib/oclctl/lock)" ''

@@ -3,7 +3,7 @@
 
 test_a_damaged_pending_entry_stops_only_changes_and_is_kept() {
     new_machine
-    pocl
+    fake_pocl
     put /var/lib/oclctl/pending.json '{"format": 1, "id'
     local command
     for command in status test doctor history; do expect 0 as-sudo oclctl $command; done
@@ -84,7 +84,7 @@ assert_secret_kept() {
 
 test_lines_of_others_are_for_root_alone() {
     new_machine
-    pocl
+    fake_pocl
     library /opt/a/liba.so.1 a
     library_path theirs.conf '# hunter2' '/opt/a # hunter2'
     put /etc/environment https_proxy=http://ann:hunter2@proxy POCL_KEY=hunter2 POCL_TOKEN=hunter2 'LP_CL=0 # hunter2'
@@ -113,7 +113,7 @@ test_a_value_that_use_has_replaced_is_for_root_alone() {
 
 test_undo_is_rehearsed_without_root_unless_it_needs_a_line_of_others() {
     new_machine
-    pocl
+    fake_pocl
     put /etc/environment TOKEN=hunter2 POCL_KEY=hunter2
     driver /opt/new/libgpu.so device=New
     driver /opt/old/libgpu.so device=Old
@@ -134,7 +134,7 @@ test_undo_is_rehearsed_without_root_unless_it_needs_a_line_of_others() {
 # open_journal_is_closed_by COMMAND...: 0.1 and 0.2 wrote the same bytes, for everyone to read.
 open_journal_is_closed_by() {
     new_machine
-    pocl
+    fake_pocl
     put /etc/environment TOKEN=hunter2
     remember
     expect 0 oclctl env set LP_CL=1

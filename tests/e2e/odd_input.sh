@@ -47,7 +47,7 @@ test_odd_files_are_listed_turned_off_and_brought_back() {
 # With the real loader's own reading of a FIFO, each probe would wait out this timeout.
 test_odd_files_cost_no_timeout_and_fix_gets_past_them() {
     new_machine
-    pocl
+    fake_pocl
     odd_files
     expect 1 as-sudo oclctl test --json --timeout 3600
     assert_json '.icds[] | (.outcome == "passed") == (.file == "pocl.icd")'
@@ -57,7 +57,7 @@ test_odd_files_cost_no_timeout_and_fix_gets_past_them() {
 
 test_broken_libraries_are_reported_and_never_registered() {
     new_machine
-    pocl
+    fake_pocl
     driver /opt/x/libwhole.so
     head -c 2000 /opt/x/libwhole.so >/opt/x/libtruncated.so
     head -c 30 /opt/x/libwhole.so >/opt/x/libstub.so

@@ -81,7 +81,7 @@ test_undo_after_a_hand_edit_lets_the_same_library_win() {
 
 test_a_read_only_etc_is_a_clear_refusal() {
     new_machine
-    pocl
+    fake_pocl
     library /opt/x/libx.so.1 x
     remember
     mount -o remount,bind,ro /etc

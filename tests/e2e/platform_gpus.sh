@@ -122,7 +122,7 @@ test_a_board_that_works_on_its_cpu_does_not_fail() {
     new_machine
     platform_device 1002000000.v3d v3d brcm,2712-v3d
     render_node
-    pocl
+    fake_pocl
     notices warning no-runtime-installed 'Broadcom V3D'
     fix_leaves_it_alone 0
 }

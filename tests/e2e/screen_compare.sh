@@ -35,7 +35,7 @@ test_one_key_compares_and_the_next_switches_to_the_winner() {
 
 test_another_change_drops_the_figures() {
     new_machine
-    pocl
+    fake_pocl
     rocm type=cpu
     open_wide_app 'as-sudo TERM=xterm LC_ALL=C oclctl'
     sees 'b compare'
@@ -56,7 +56,7 @@ test_another_change_drops_the_figures() {
 
 test_measuring_can_be_cancelled_and_leaves_no_probe() {
     new_machine
-    pocl
+    fake_pocl
     rocm fault=hang-on-build
     mv "$VENDORS"/amdocl64.icd{,.disabled}
     open_app 'as-sudo TERM=xterm oclctl --timeout 600'

@@ -67,7 +67,7 @@ test_the_details_do_not_repeat_the_row_and_enter_is_only_for_more() {
 
 test_undo_is_offered_only_while_a_change_stands() {
     new_machine
-    pocl
+    fake_pocl
     open_app
     sees passed 't test'
     refute_says 'z undo'
@@ -109,7 +109,7 @@ test_the_variable_prompt_offers_what_the_drivers_here_read() {
 
 test_an_offer_without_a_value_waits_for_one() {
     new_machine
-    pocl
+    fake_pocl
     open_app
     sees 't test'
     press 3 v Down Enter
@@ -120,7 +120,7 @@ test_an_offer_without_a_value_waits_for_one() {
 
 test_a_held_icd_is_shown_as_held() {
     new_machine
-    pocl
+    fake_pocl
     rocm
     owned "$VENDORS/amdocl64.icd"
     expect 0 as-sudo oclctl disable --hold amdocl64

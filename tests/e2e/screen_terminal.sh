@@ -28,7 +28,7 @@ test_resizing_keeps_the_selection_down_to_one_cell() {
 
 test_a_hanging_driver_blocks_no_key_and_can_be_cancelled() {
     new_machine
-    pocl
+    fake_pocl
     rocm fault=hang
     open_app 'as-sudo TERM=xterm oclctl --timeout 600'
     sees 'testing: devices'
@@ -71,7 +71,7 @@ test_a_hang_up_in_mid_change_rolls_it_back() {
 
 test_ctrl_z_ctrl_c_and_a_crash_leave_a_sane_shell() {
     new_machine
-    pocl
+    fake_pocl
     open_app oclctl
     sees passed 't test'
     press C-z
@@ -91,7 +91,7 @@ test_ctrl_z_ctrl_c_and_a_crash_leave_a_sane_shell() {
 
 test_state_is_readable_without_colour_or_unicode() {
     new_machine
-    pocl
+    fake_pocl
     rocm fault=wrong-result
     local setting
     open_terminal 80 24
@@ -116,7 +116,7 @@ test_wide_and_hostile_names_keep_the_columns() {
 
 test_keys_that_the_terminal_type_lacks_are_no_commands() {
     new_machine
-    pocl
+    fake_pocl
     rocm
     open_app
     sees 't test'
@@ -145,7 +145,7 @@ test_the_mouse_picks_screens_and_rows() {
 
 test_an_unknown_terminal_gets_a_message_and_the_status() {
     new_machine
-    pocl
+    fake_pocl
     open_app 'TERM=unheard-of oclctl'
     sees "terminal type 'unheard-of'" pocl.icd
 }

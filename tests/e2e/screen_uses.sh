@@ -141,7 +141,7 @@ test_a_change_that_the_kernel_rejects_is_rolled_back() {
 
 test_staged_toggles_apply_as_one_change() {
     new_machine
-    pocl
+    fake_pocl
     library /opt/sdk-1.0/libx.so.1 x
     open_app
     sees passed
@@ -184,7 +184,7 @@ test_browsing_changes_nothing_and_quitting_asks_about_staged_changes() {
 
 test_the_advice_of_an_earlier_change_is_printed_on_exit() {
     new_machine
-    pocl
+    fake_pocl
     icd my-pocl.icd libpocl.so.2
     owned "$VENDORS/my-pocl.icd"
     open_app
@@ -204,7 +204,7 @@ test_the_advice_of_an_earlier_change_is_printed_on_exit() {
 test_without_root_the_change_goes_through_sudo() {
     new_machine
     needs sudo
-    pocl
+    fake_pocl
     echo 'tester ALL=(ALL) NOPASSWD: ALL' >/etc/sudoers.d/tester
     open_app 'login-as tester TERM=xterm oclctl'
     sees passed 'Not root'
@@ -220,7 +220,7 @@ test_without_root_the_change_goes_through_sudo() {
 test_a_change_that_sudo_refuses_asks_for_no_new_login() {
     new_machine
     needs sudo
-    pocl
+    fake_pocl
     echo 'Defaults:tester !authenticate' >/etc/sudoers.d/tester
     open_app 'login-as tester TERM=xterm oclctl'
     sees 'Nothing needs doing'
@@ -264,7 +264,7 @@ test_profiles_counts_a_driver_that_passes_though_the_tables_do_not_list_it() {
 
 test_without_sudo_the_command_is_printed() {
     new_machine
-    pocl
+    fake_pocl
     remember
     open_app 'login-as tester TERM=xterm PATH=/usr/local/bin oclctl'
     sees passed

@@ -11,7 +11,7 @@ counting_machine() {
     new_machine
     install -m 666 /dev/null /tmp/loads
     gpu 03 1002:744c amdgpu
-    pocl
+    fake_pocl
     rocm log=/tmp/loads
 }
 
@@ -102,7 +102,7 @@ test_a_driver_that_lives_on_anothers_variable_does_not_pass_alone() {
 
 test_an_empty_platform_is_run_alone_where_a_node_tells_of_an_unseen_gpu() {
     new_machine
-    pocl
+    fake_pocl
     node /dev/dri/renderD128
     neo fault=no-devices
     expect 0 as-sudo oclctl test

@@ -3,7 +3,7 @@
 
 two_drivers() {
     new_machine
-    pocl
+    fake_pocl
     driver /opt/x/libx.so.1.0
     ln -s libx.so.1.0 /opt/x/libx.so.1
     icd x.icd /opt/x/libx.so.1

@@ -50,7 +50,7 @@ test_a_driver_that_breaks_another_is_refused() {
 
 test_a_change_that_fails_only_for_real_is_rolled_back() {
     new_machine
-    pocl
+    fake_pocl
     rocm_failing_once_on crash-on-build
     rejects rolled-back enable rocm
     assert_works Portable
@@ -58,7 +58,7 @@ test_a_change_that_fails_only_for_real_is_rolled_back() {
 
 test_turning_off_is_always_kept() {
     new_machine
-    pocl
+    fake_pocl
     expect 0 as-sudo oclctl disable pocl --json
     assert_json '.changed and (.warnings | length > 0)'
     assert_absent "$VENDORS/pocl.icd"
@@ -110,7 +110,7 @@ test_a_node_that_only_a_group_may_open_still_confirms() {
 
 test_without_root_it_rehearses_and_prints_the_sudo_command() {
     new_machine
-    pocl
+    fake_pocl
     turn_off pocl.icd
     remember
     expect 0 login-as tester oclctl enable pocl --dry-run
@@ -158,7 +158,7 @@ test_use_keeps_a_rival_that_alone_serves_another_gpu() {
     gpu 04 1002:6660 amdgpu
     rusticl device=Hainan bus=4
     rocm device=gfx1100
-    pocl
+    fake_pocl
     turn_off amdocl64.icd
     changes confirmed use rocm
     assert_works gfx1100 Hainan Portable

@@ -30,9 +30,21 @@ new_machine() {
 # All machines start with the same /etc, /usr and /var. So tests/run calls this once, and then gives each test its
 # $SCRATCH as $BASE, which new_machine lays over this machine's own folders.
 make_base() {
-    (($$ == 1)) || needs_namespaces_and_pocl
+    (($$ == 1)) || { needs_namespaces_and_pocl && leave_out_large_folders; }
     enter_machine "$SCRATCH"
     blank_the_disk
+}
+
+# The doctor searches /usr/lib, where one unrelated program may have thousands of folders. To an overlay, a device
+# numbered 0, 0 means that the name has been removed.
+leave_out_large_folders() {
+    local folder
+    mkdir -p "$SCRATCH/usr/lib"
+    for folder in /usr/lib/*/; do
+        folder=${folder%/}
+        [[ $folder == "$LIB" || $folder == */python* ]] || (($(find "$folder" -type d | wc -l) < 1000)) ||
+            mknod "$SCRATCH$folder" c 0 0
+    done
 }
 
 needs_namespaces_and_pocl() {

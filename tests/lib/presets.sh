@@ -9,6 +9,13 @@ pocl() {
     icd pocl.icd libpocl.so.2
 }
 
+# A stand-in in its place, for a test that only needs a driver that works. The real one loads LLVM in every probe.
+fake_pocl() {
+    driver "$(readlink -f "$LIB/libpocl.so.2")" soname=libpocl.so.2 platform='Portable Computing Language' \
+        maker='The pocl project' device=cpu type=cpu vendor=0x10006 "$@"
+    icd pocl.icd libpocl.so.2
+}
+
 # Each of these installs and registers a stand-in for that stack, and takes the settings of `driver`.
 rusticl() {
     driver "$LIB/libRusticlOpenCL.so.1.0.0" soname=libRusticlOpenCL.so.1 platform=rusticl "$@"
