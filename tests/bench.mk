@@ -1,4 +1,4 @@
-# `make bench` prints the table of docs/speed.md; ONLY= names some of its parts. It needs root, for a mount namespace.
+# `make bench` prints the table of tests/bench/README.md; ONLY= names some of its parts. It needs root, for a mount namespace.
 BENCH_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 
 .PHONY: bench bench-programs

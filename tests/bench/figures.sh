@@ -1,4 +1,4 @@
-# The parts of `make bench`. Each builds its machine as an end-to-end test does; docs/speed.md explains them.
+# The parts of `make bench`. Each builds its machine as an end-to-end test does; README.md explains them.
 # shellcheck shell=bash
 source "$TESTS/bench/measure.sh"
 

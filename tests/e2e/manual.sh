@@ -49,6 +49,21 @@ test_the_man_page_describes_them_as_the_help_does() {
     expect 0 grep -x -- '--only  Turn every other ICD off (for use, profile apply).' entries
 }
 
+# anchors PAGE: those of its headings.
+anchors() { sed -n 's/^##* //p' "$1" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-'; }
+
+test_every_link_leads_to_a_page_and_a_heading() {
+    local page link target
+    for page in "$TESTS"/../{*.md,docs/*.md,{profiles,tests,tests/bench}/README.md}; do
+        while read -r link; do
+            target=${page%/*}/${link%#*}
+            [[ $link != '#'* ]] || target=$page
+            assert_exists "$target"
+            [[ $link != *'#'* ]] || grep -qxF -- "${link#*#}" <(anchors "$target") || fail "$page: no heading for $link"
+        done < <(grep -oP '\]\(\K(?!https?:)[^)]+' "$page" || true)
+    done
+}
+
 test_the_man_page_is_well_formed() {
     needs mandoc
     expect 0 mandoc -T lint -W warning "$BUILD/oclctl.1"

@@ -9,7 +9,8 @@ LIST_TYPE(type_list, const struct doc_type);
 
 static const char *anchor_of(const struct doc_type *type)
 {
-    return text_join(text_split(text_lower(type->title), " `"), "-");
+    const char *title = text_join(text_split(text_lower(type->title), "'"), "");
+    return text_join(text_split(title, " `"), "-");
 }
 
 static const char *type_text(const struct doc_field *field)

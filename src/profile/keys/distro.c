@@ -18,7 +18,7 @@ const struct key_rule distro_keys[] = {
     {.key = KEYS},
 };
 
-/* docs/recommendations.md explains these two. */
+/* profiles/README.md explains these two. */
 const struct key_rule release_keys[] = {
     {KEY_DISTRO, VALUE_DISTROS, RULE_REQUIRED, NULL},
     {KEY_CODENAME, VALUE_NAMES, 0, NULL},

@@ -1,6 +1,6 @@
 #include "profile/keys/keys.h"
 
-/* docs/programs.md explains these. */
+/* profiles/README.md explains these. */
 const struct key_rule program_keys[] = {
     {KEY_NAME, VALUE_TEXT, RULE_REQUIRED | RULE_VERBATIM, NULL},
     {KEY_ALIASES, VALUE_NAMES, 0, NULL},

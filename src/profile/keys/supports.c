@@ -1,6 +1,6 @@
 #include "profile/keys/keys.h"
 
-/* docs/recommendations.md explains these. */
+/* profiles/README.md explains these. */
 const struct key_rule supports_keys[] = {
     {KEY_STACK, VALUE_STACK, RULE_REQUIRED, NULL},
     {KEY_GPUS, VALUE_GPUS, RULE_REQUIRED | RULE_REPEATS, NULL},

@@ -1,4 +1,4 @@
-/* Joins the two tables: what to install for one GPU on one distro. docs/recommendations.md gives the rules.
+/* Joins the two tables: what to install for one GPU on one distro. docs/profiles.md gives the rules.
  */
 #pragma once
 
