@@ -1,5 +1,8 @@
 #include "ui/rows.h"
 
+#include "machine/gpus/name.h"
+#include "present/checks.h"
+
 struct row *add_row(struct row_list *rows, struct row row)
 {
     list_add(rows, COPY(row));
@@ -31,4 +34,12 @@ void add_remark(struct row_list *rows, const char *text)
 const char *checkbox(bool is_on, bool is_staged)
 {
     return text_format("[%c]%c", is_on != is_staged ? 'x' : ' ', is_staged ? '*' : ' ');
+}
+
+const char *gpu_title(struct ui *ui, const struct gpu_doc *gpu)
+{
+    const char *name = gpu_name(ui_diagnosis(ui), gpu->address, gpu->name);
+    bool tells_family = !*gpu->family_name || text_contains(name, gpu->family_name);
+    return text_format("%s  %s%s", short_address(gpu->address), name,
+                       tells_family ? "" : text_format(" (%s)", gpu->family_name));
 }

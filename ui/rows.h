@@ -68,3 +68,5 @@ void add_column_headings(struct row_list *rows, const char *first, const char *m
 void add_remark(struct row_list *rows, const char *text);
 /* "[x] ", with a star once a change to it is staged. */
 const char *checkbox(bool is_on, bool is_staged);
+/* "03:00.0  Radeon RX 580 (Polaris)" */
+const char *gpu_title(struct ui *ui, const struct gpu_doc *gpu);

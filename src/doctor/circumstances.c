@@ -91,7 +91,7 @@ bool explain_by_busy_gpu(const struct observations *seen, struct fault fault, bo
         struct gpu_usage usage = gpu_usage_read(seen->machine, gpu);
         if (usage.reported ? !is_busy(seen, &usage, state) : only_if_sure || !seems_busy(seen, &usage, state))
             continue;
-        list_add_maybe(&sentences, usage_text(gpu_label_seen(seen, gpu), &usage));
+        list_add_maybe(&sentences, usage_text(gpu_label(gpu), &usage));
         finding->gpu = gpu;
     }
     if (!sentences.count)
@@ -111,7 +111,7 @@ const char *fault_gpu_in_use(const struct observations *seen, struct fault fault
         if (usage.reported ? usage.exclusive || usage.load_percent >= LOADED_PERCENT ||
                                  usage.used_mib * 100 >= usage.total_mib * LOADED_PERCENT
                            : usage.held_for_work)
-            return gpu_label_seen(seen, gpu);
+            return gpu_label(gpu);
     }
     return NULL;
 }

@@ -1,23 +1,16 @@
 #include "doctor/observations.h"
 
 #include "doctor/firmware.h"
-#include "probe/gpu_names.h"
 #include "profile/recommend/availability.h"
 #include "profile/stack.h"
 #include "util/mem.h"
-
-const char *gpu_label_seen(const struct observations *seen, const struct gpu *gpu)
-{
-    const struct prober *prober = seen->doctor ? seen->doctor->prober : NULL;
-    return gpu_label_among(gpu, prober ? prober_devices(prober) : test_devices(seen->test));
-}
 
 struct finding *finding_for_gpu(const struct observations *seen, enum finding_id id, const struct gpu *gpu,
                                 const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const char *message = text_format("%s %s", gpu_label_seen(seen, gpu), text_vformat(format, arguments));
+    const char *message = text_format("%s %s", gpu_label(gpu), text_vformat(format, arguments));
     va_end(arguments);
     struct device_list working = LIST_IF(seen->own_test, test_working(seen->own_test));
     /* A GPU inside a system on a chip comes with the board, whether or not its owner wants OpenCL from it. */
@@ -27,7 +20,7 @@ struct finding *finding_for_gpu(const struct observations *seen, enum finding_id
         finding_new(id, another_works ? SEVERITY_WARNING : SEVERITY_ERROR, gpu->address, "%s", message);
     finding->gpu = gpu;
     list_add_maybe(&finding->explains_gpus, gpu);
-    finding_add_firmware(seen->machine, finding, gpu, gpu_label_seen(seen, gpu));
+    finding_add_firmware(seen->machine, finding, gpu, gpu_label(gpu));
     return finding;
 }
 

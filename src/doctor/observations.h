@@ -38,8 +38,6 @@ bool icd_is_ruled_out(const struct observations *seen, const struct icd *icd, co
 /* The enabled ICDs that are made for it. */
 struct icd_list icds_for_gpu(const struct observations *seen, const struct gpu *gpu);
 
-/* Its label, with the name that a driver has given it in any probe so far, if that is the better one. */
-const char *gpu_label_seen(const struct observations *seen, const struct gpu *gpu);
 /* A finding that explains why nothing serves a GPU. The message follows the GPU's name. */
 PRINTF_LIKE(4)
 __attribute__((returns_nonnull)) struct finding *finding_for_gpu(const struct observations *seen,

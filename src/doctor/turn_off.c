@@ -62,14 +62,13 @@ static const char *alone_serves_another_gpu(const struct proposal_to_turn_off *p
     FOR_EACH (device, listed)
         if (device->state.outcome == OUTCOME_PASSED && device->gpu &&
             !devices_serve(proposal->others, device->gpu))
-            return text_format("it passes on %s, which has no other working driver",
-                               gpu_label_seen(proposal->seen, device->gpu));
+            return text_format("it passes on %s, which has no other working driver", gpu_label(device->gpu));
     FOR_EACH (gpu, LIST_IF(devices_have_gpu(listed) && !proposal->fault.result->finished,
                            proposal->seen->machine->gpus))
         if (icd_is_meant_for(proposal->icd, gpu) && !devices_serve(listed, gpu) &&
             !devices_serve(proposal->others, gpu))
             return text_format("the test did not get as far as %s, which has no other working driver",
-                               gpu_label_seen(proposal->seen, gpu));
+                               gpu_label(gpu));
     return NULL;
 }
 
@@ -105,7 +104,7 @@ static const char *has_no_better_rival(const struct proposal_to_turn_off *propos
             list_add(&gpus, gpu);
     FOR_EACH (gpu, gpus)
         if (!rival_passes_now(proposal, gpu))
-            return text_format("no other driver passes on %s", gpu_label_seen(proposal->seen, gpu));
+            return text_format("no other driver passes on %s", gpu_label(gpu));
     return gpus.count ? NULL : "no other driver passes on its device";
 }
 
@@ -127,8 +126,7 @@ static const char *may_be_needed(const struct proposal_to_turn_off *proposal)
     FOR_EACH (gpu, proposal->seen->machine->gpus)
         if ((icd_is_meant_for(proposal->icd, gpu) || devices_serve(own, gpu)) &&
             !devices_serve(proposal->others, gpu) && proposal->seen->test)
-            return text_format("it is made for %s, which has no other working driver",
-                               gpu_label_seen(proposal->seen, gpu));
+            return text_format("it is made for %s, which has no other working driver", gpu_label(gpu));
     /* A GPU that is not on the PCI bus may be one that the catalog does not know. */
     const char *vendor = list_first(record_items(proposal->icd->stack, KEY_VENDORS));
     bool may_drive_one = !stack_serves_no_gpu(proposal->icd->stack) &&

@@ -153,7 +153,12 @@ DOCUMENT(finding_doc, "finding", FINDING_FIELDS);
     F(OBJECTS(finding_doc), findings, .required = true)
 DOCUMENT(findings_doc, "findings", FINDINGS_FIELDS);
 
+#define GPU_NAME_FIELDS(F) \
+    F(TEXT, address) F(TEXT, name, .help = "a driver's, where `status` has no single product's")
+DOCUMENT(gpu_name_doc, "GPU's name", GPU_NAME_FIELDS);
+
 #define DOCTOR_FIELDS(F) \
+    F(OBJECTS(gpu_name_doc), gpus, .help = "what the findings call them") \
     F(INLINE(findings_doc), found) F(OBJECT(view_doc), view) \
     F(OBJECTS(advice_doc), advice, .help = "what to do by hand, in order") \
     F(OBJECT(test_doc), test, .help = "without the driver and loader variables of the caller's shell") \

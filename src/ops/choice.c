@@ -4,7 +4,6 @@
 #include "ops/ops.h"
 #include "plan/objections.h"
 #include "plan/step_hold.h"
-#include "probe/gpu_names.h"
 #include "profile/stack.h"
 #include "util/mem.h"
 #include "util/suggest.h"
@@ -215,9 +214,8 @@ static struct text_list rivals_of(struct choice *choice, struct session *session
         const struct gpu *dependent =
             session->options.only ? NULL : dependent_on(session, before, icd, staying, claimed);
         if (dependent) {
-            list_add(&choice->notes,
-                     text_format("%s stays on, since no other driver works on %s.", icd->file,
-                                 gpu_label_among(dependent, prober_devices(session->doctor.prober))));
+            list_add(&choice->notes, text_format("%s stays on, since no other driver works on %s.", icd->file,
+                                                 gpu_label(dependent)));
         } else {
             list_add(&rivals, icd->file);
             staying = list_without(staying, icd);

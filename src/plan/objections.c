@@ -1,6 +1,5 @@
 #include "plan/objections.h"
 
-#include "probe/gpu_names.h"
 #include "util/mem.h"
 
 struct trial {
@@ -80,7 +79,7 @@ static void prove_chosen_on_gpus(struct trial *trial)
             serves_one |= !device_is_cpu(device);
         FOR_EACH (gpu, trial->after->machine->gpus)
             if (icd_suits(alone->icd, gpu))
-                list_add(&unserved, gpu_label_among(gpu, test_working(trial->before)));
+                list_add(&unserved, gpu_label(gpu));
         if (list_has_text(trial->plan->chosen, alone->icd->file) && unserved.count && !serves_one)
             object(trial,
                    text_format("%s does not work on %s", alone->icd->file, text_join_some(unserved, 3)));
@@ -105,8 +104,7 @@ static void keep_gpus_served(struct trial *trial)
         return;
     FOR_EACH (device, result_working(trial->before->together))
         if (device->gpu && !devices_serve(test_working(trial->after), device->gpu))
-            object(trial, text_format("%s would have no working driver",
-                                      gpu_label_among(device->gpu, test_working(trial->before))));
+            object(trial, text_format("%s would have no working driver", gpu_label(device->gpu)));
 }
 
 bool plan_only_turns_off(const struct plan *plan)

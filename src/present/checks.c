@@ -1,6 +1,6 @@
 #include "present/checks.h"
 
-#include "machine/gpus/gpu.h"
+#include "machine/gpus/name.h"
 #include "present/diff.h"
 #include "present/notes.h"
 #include "present/present.h"
@@ -37,7 +37,7 @@ void present_names(struct line_list *lines, json_t *names)
 
 static const char *device_text(const struct device_doc *device)
 {
-    return *device->gpu ? text_format("%s at %s", device->facts->name, device->gpu) : device->facts->name;
+    return name_at(device->facts->name, device->gpu);
 }
 
 static struct text_list passing_devices(const struct result_doc *result)
@@ -72,13 +72,10 @@ const char *together_text(const struct together_doc *together)
     return count ? text_format("passed on %zu device%s", count, text_plural(count)) : "no devices";
 }
 
-const char *tested_gpu_name(const struct gpu_doc *gpu, const struct test_doc *test)
+const char *gpu_name(const struct doctor_doc *diagnosis, const char *address, const char *listed)
 {
-    struct text_list names = {0};
-    FOR_EACH (icd, test->icds)
-        FOR_EACH (device, icd->result->devices)
-            list_add_maybe(&names, text_equal(device->gpu, gpu->address) ? device->facts->name : NULL);
-    return gpu_best_name(gpu->name, names);
+    const struct gpu_name_doc *named = DOC_FIND(diagnosis->gpus, address, address);
+    return short_name(named ? named->name : listed);
 }
 
 void present_results(struct line_list *lines, const char *what, const struct test_doc *test)

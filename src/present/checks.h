@@ -23,8 +23,8 @@ enum tone verdict_tone(const struct program_doc *program);
 /* "oclctl COMMAND", with sudo where it is needed and the options that name the program, which may be absent.
  */
 const char *command_about(const char *command, const struct program_doc *program);
-/* The GPU's name, or the one that a driver gave it in this test, if that is the better one. */
-const char *tested_gpu_name(const struct gpu_doc *gpu, const struct test_doc *test);
+/* What the findings call the GPU at `address`. `listed` is its name from before any driver ran. */
+const char *gpu_name(const struct doctor_doc *diagnosis, const char *address, const char *listed);
 /* Its message and its remedy. */
 void present_finding(struct line_list *lines, int indent, const struct finding_doc *finding,
                      bool with_evidence);

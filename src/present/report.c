@@ -38,13 +38,14 @@ static void add_fact(struct line_list *lines, const char *label, const char *tex
 }
 
 static void add_hardware(struct line_list *lines, const struct status_doc *status,
-                         const struct test_doc *test)
+                         const struct doctor_doc *diagnosis)
 {
     add_fact(lines, "System", system_text(status->os));
     FOR_EACH (gpu, status->gpus) {
         add_fact(lines, "GPU",
                  text_format("%s, kernel driver %s",
-                             gpu_text(gpu->address, " ", tested_gpu_name(gpu, test), gpu_id_text(gpu), ""),
+                             gpu_text(gpu->address, " ", gpu_name(diagnosis, gpu->address, gpu->name),
+                                      gpu_id_text(gpu), ""),
                              text_or(gpu->kernel_driver, "none")));
         FOR_EACH (file, gpu->firmware)
             add_fact(lines, "Firmware", firmware_text(file));
@@ -88,7 +89,7 @@ void present_markdown(struct line_list *lines, json_t *document)
     add_gap(lines);
     add_command(lines, 0, "```text");
     add_fact(lines, "Summary", report->doctor->found->summary);
-    add_hardware(lines, report->status, report->doctor->test);
+    add_hardware(lines, report->status, report->doctor);
     add_drivers(lines, report->status, report->doctor->test);
     FOR_EACH (finding, report->doctor->found->findings) {
         add_gap(lines);

@@ -92,7 +92,7 @@ static struct probe_result *known_result(const struct prober *prober, const stru
 static void remember(struct prober *prober, struct probe *probe)
 {
     list_add(&probe->results, probe->result);
-    list_add_maybe(&prober->known, probe);
+    list_add(&prober->known, probe);
 }
 
 static void run_and_remember(struct prober *prober, struct probe_list fresh)
@@ -139,6 +139,18 @@ static struct probe_list unanswered(const struct prober *prober, struct probe_li
     return open;
 }
 
+/* A device may be tied to a GPU of an earlier reading of the machine, so the address tells which it is. */
+static void name_gpus(const struct prober *prober, const struct machine *machine)
+{
+    FOR_EACH (probe, prober->known)
+        FOR_EACH (device, probe->result->devices) {
+            struct gpu *gpu =
+                (struct gpu *)DOC_FIND(machine->gpus, address, device->gpu ? device->gpu->address : NULL);
+            if (gpu)
+                gpu->name = gpu_better_name(gpu->name, device->name);
+        }
+}
+
 void prober_run(struct prober *prober, struct probe_list probes)
 {
     FOR_EACH (probe, probes)
@@ -153,6 +165,8 @@ void prober_run(struct prober *prober, struct probe_list probes)
     FOR_EACH (probe, unanswered(prober, open))
         if (!probe->on_standby && unanswered(prober, LIST_OF(probe_list, probe)).count)
             run_and_remember(prober, LIST_OF(probe_list, probe));
+    if (probes.count)
+        name_gpus(prober, probes.items[0]->machine);
 }
 
 void prober_adopt(struct prober *prober, struct probe *probe, struct probe_result *result)

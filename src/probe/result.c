@@ -300,24 +300,14 @@ bool devices_serve(struct device_list devices, const struct gpu *gpu)
     return false;
 }
 
-/* A driver may tell the address of a GPU that oclctl cannot see, as in a container. */
-static const char *name_with_address(const struct device *device)
-{
-    const char *address = device->gpu ? device->gpu->address : text_or(device->report->address, NULL);
-    return address ? gpu_label(&(struct gpu){.address = address, .name = device->name}) : device->name;
-}
-
-static const char *joined_names(struct device_list devices, bool with_addresses)
-{
-    struct text_list names = {0};
-    FOR_EACH (device, devices)
-        list_add_new_text(&names, with_addresses ? name_with_address(device) : device->name);
-    return text_join_some(names, 4);
-}
-
 const char *device_names(struct device_list devices)
 {
-    return joined_names(devices, true);
+    struct text_list names = {0};
+    /* A driver may tell the address of a GPU that oclctl cannot see, as in a container. */
+    FOR_EACH (device, devices)
+        list_add_new_text(
+            &names, name_at(device->name, device->gpu ? device->gpu->address : device->report->address));
+    return text_join_some(names, 4);
 }
 
 const char *failure_moment(const struct failure *failure)
@@ -351,8 +341,11 @@ const char *result_summary(const struct probe_result *result)
     const struct failure *state = &result->state;
     const char *cause = text_or(state->error, list_first(text_split(state->detail, "\n")));
     struct device_list untested = result_devices_with(result, OUTCOME_NOT_TESTED);
+    struct text_list passed = {0};
+    FOR_EACH (device, result_working(result))
+        list_add_new_text(&passed, device->name);
     if (state->outcome == OUTCOME_PASSED)
-        return text_format("passed on %s%s", joined_names(result_working(result), false),
+        return text_format("passed on %s%s", text_join_some(passed, 4),
                            devices_have_gpu(untested)
                                ? text_format(", and has no compiler for %s", device_names(untested))
                                : "");

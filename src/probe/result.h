@@ -2,7 +2,7 @@
 #pragma once
 
 #include "document/message.h"
-#include "machine/gpus/gpu.h"
+#include "machine/gpus/name.h"
 
 enum { PROBE_DEVICES_MAX = 512 };
 

@@ -1,6 +1,5 @@
 #include "watch/all_gpus.h"
 
-#include "probe/gpu_names.h"
 #include "watch/excuses.h"
 #include "watch/hindrance.h"
 
@@ -27,8 +26,7 @@ static const struct gpu_verdict_doc *judge_present(const struct comparison *comp
 {
     const struct state_doc *before = comparison->best.state;
     const struct known_gpu_doc *recorded = state_same_gpu(comparison->now, known, before);
-    known =
-        known_gpu_as_once_named(known, gpu_name_among(gpu, test_devices(comparison->test)), before, recorded);
+    known = known_gpu_as_once_named(known, gpu->name, before, recorded);
     if (state_serves(comparison->now, known))
         return verdict(known, STATE_PASSED, true, "passes");
     const char *excuse =

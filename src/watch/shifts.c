@@ -89,7 +89,7 @@ static void add_gpus(struct shift_list *shifts, const struct state_doc *before, 
             add_shift(shifts, NULL, place_of(same, gpu->name, false), parties);
         /* Another address is no cause by itself. */
         add_shift(shifts, place_of(gpu, gpu->name, false),
-                  place_of(same, gpu->name, same && !text_equal(same->name, gpu->name)),
+                  place_of(same, gpu->name, same && !text_equal(same->id, gpu->id)),
                   same ? &(struct parties){0} : parties);
         if (same)
             add_shift(shifts, binding_of(gpu, known_gpu_label(same)), binding_of(same, known_gpu_label(same)),

@@ -1,7 +1,6 @@
 #include "watch/state.h"
 
 #include "machine/icds/search.h"
-#include "probe/gpu_names.h"
 #include "watch/excuses.h"
 
 #include <string.h>
@@ -303,23 +302,21 @@ const struct known_gpu_doc *known_gpu_as_once_named(const struct known_gpu_doc *
                                                     const struct state_doc *before,
                                                     const struct known_gpu_doc *recorded)
 {
-    struct text_list names = {0};
-    FOR_EACH (device, LIST_IF(recorded, before->devices))
-        list_add_if(&names, text_equal(device->gpu, recorded->address) && !device->guessed, device->name);
     struct known_gpu_doc named = *gpu;
-    named.name = gpu_best_name(name, names);
+    named.name = name;
+    FOR_EACH (device, LIST_IF(recorded, before->devices))
+        if (text_equal(device->gpu, recorded->address) && !device->guessed)
+            named.name = gpu_better_name(named.name, device->name);
     return COPY(named);
 }
 
 const char *known_gpu_label(const struct known_gpu_doc *gpu)
 {
-    return gpu_label(&(struct gpu){.address = gpu->address, .name = gpu->name});
+    return name_at(gpu->name, gpu->address);
 }
 
 const char *good_device_label(const struct good_device_doc *device)
 {
-    const char *label = *device->gpu && !device->guessed
-                            ? gpu_label(&(struct gpu){.address = device->gpu, .name = device->name})
-                            : device->name;
+    const char *label = *device->gpu && !device->guessed ? name_at(device->name, device->gpu) : device->name;
     return text_format("%s (%s)", label, text_or(device->icd, device->driver));
 }

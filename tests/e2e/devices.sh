@@ -92,7 +92,7 @@ test_a_rough_root_of_doubles_is_a_warning_and_rough_products_fail() {
     refute_says Warning
     rocm device=gfx1100 miscompiles='sqrt(x * x)' as='(double)sqrt((float)(x * x))'
     expect 0 as-sudo oclctl test --thorough --timeout 120
-    assert_says 'gfx1100 at 0000:03:00.0 computes sqrt of doubles'
+    assert_says 'gfx1100 at 03:00.0 computes sqrt of doubles'
     program /usr/local/bin/solver
     expect 0 as-sudo oclctl doctor --for /usr/local/bin/solver --timeout 120
     rocm miscompiles='double x' as='float x'

@@ -24,12 +24,17 @@ test_a_gpu_has_the_name_that_its_driver_gives() {
     open_app
     sees '03:00.0 AMD Radeon RX 580 Series (Polaris)' 't test'
     expect 1 screen_matches '04:00.0 +(gfx803|.*/480/)'
-    press q
-    type_line "clear; oclctl --from $TESTS/fixtures/nvidia-server.json"
-    sees 'NVIDIA H200 (Hopper)'
-    refute_says gh100
     press 4
-    sees 'for NVIDIA H200'
+    sees 'For AMD Radeon RX 580 Series'
+}
+
+test_a_row_names_its_gpu_as_the_finding_does_where_only_an_experiment_has_listed_it() {
+    new_machine
+    gpu 03 10de:2335 nvidia
+    nvidia device='NVIDIA H200'
+    rm "$VENDORS/nvidia.icd"
+    open_app
+    sees '03:00.0 NVIDIA H200 (Hopper)' 'NVIDIA H200 at 03:00.0 would work'
 }
 
 test_an_error_is_red_also_in_the_headline_and_when_selected() {

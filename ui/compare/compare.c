@@ -4,7 +4,6 @@
 #include "present/bench.h"
 #include "ui/change.h"
 #include "ui/compare/table.h"
-#include "ui/gpu_name.h"
 
 /* A report has what its devices can do, and a tree under --root has not even that. */
 bool can_compare(struct ui *ui, const struct row *row)
@@ -107,7 +106,7 @@ static void add_verdict(struct line_list *lines, struct ui *ui)
         add_line(lines, 0, TONE_BAD, "The drivers could not be measured: %s.",
                  ui->bench.answer->error->message);
     } else {
-        add_line(lines, 0, TONE_HEADING, "%s", with_gpu_names(ui, ui_speeds(ui)->summary));
+        add_line(lines, 0, TONE_HEADING, "%s", ui_speeds(ui)->summary);
         add_line(lines, 0, winners_to_use(ui).count ? TONE_GOOD : TONE_PLAIN, "%s", next_step(ui));
     }
 }

@@ -1,6 +1,6 @@
 #include "ui/compare/drivers.h"
 
-#include "ui/gpu_name.h"
+#include "ui/rows.h"
 
 bool icd_belongs_to(struct ui *ui, const struct icd_doc *icd, const char *address)
 {

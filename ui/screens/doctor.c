@@ -1,7 +1,6 @@
 /* Findings, with their remedies. */
 #include "present/checks.h"
 #include "profile/recommend/steps.h"
-#include "ui/gpu_name.h"
 #include "ui/screens/screens.h"
 
 #include <string.h>
@@ -12,14 +11,6 @@ static const char *name_of(const struct finding_doc *finding)
     return text_format("%s:%s", finding->id, finding->subject);
 }
 
-/* It then calls a GPU as the rest of the screen does. */
-static const struct finding_doc *renamed(struct ui *ui, const struct finding_doc *finding)
-{
-    struct finding_doc copy = *finding;
-    copy.message = with_gpu_names(ui, finding->message);
-    return COPY(copy);
-}
-
 static void finding_details(struct ui *ui, const struct row *row, struct line_list *lines)
 {
     (void)ui;
@@ -28,9 +19,8 @@ static void finding_details(struct ui *ui, const struct row *row, struct line_li
     add_line(lines, 0, TONE_PLAIN, "Finding: %s", row->finding->id);
 }
 
-void add_finding_row(struct row_list *rows, struct ui *ui, const struct finding_doc *finding)
+void add_finding_row(struct row_list *rows, const struct finding_doc *finding)
 {
-    finding = renamed(ui, finding);
     const char *text = text_format("%s%s: %s", severity_word(finding->severity),
                                    finding->fixable ? ", fixable" : "", finding->message);
     add_row(rows,
@@ -63,7 +53,7 @@ void add_findings_about(struct ui *ui, const char *subject, struct line_list *li
     FOR_EACH (finding, ui_diagnosis(ui)->found->findings)
         if (list_has_text(text_split(finding->subject, ","), subject) ||
             strstr(finding->message, text_format(" %s ", subject)))
-            present_finding(lines, 0, renamed(ui, finding), false);
+            present_finding(lines, 0, finding, false);
 }
 
 struct text_list fixable_findings(const struct ui *ui, enum severity severity)
@@ -123,7 +113,7 @@ static struct row_list doctor_rows(struct ui *ui)
 {
     struct row_list rows = {0};
     FOR_EACH (finding, ui_diagnosis(ui)->found->findings)
-        add_finding_row(&rows, ui, finding);
+        add_finding_row(&rows, finding);
     if (!ui_diagnosis(ui)->found->absent && !rows.count)
         add_remark(&rows, "No findings.");
     add_advice_rows(&rows, ui);

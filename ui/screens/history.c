@@ -2,7 +2,6 @@
 #include "ui/screens/screens.h"
 
 #include "present/change.h"
-#include "ui/gpu_name.h"
 
 enum { INDENT = 2 };
 
@@ -76,7 +75,7 @@ static void add_differences(struct row_list *rows, struct ui *ui)
     if (diff->lost.count > 1)
         add_heading_row(rows, "Not working");
     FOR_EACH (device, LIST_IF(diff->lost.count > 1, diff->lost))
-        add_remark(rows, with_gpu_names(ui, device));
+        add_remark(rows, device);
     if (diff->changes.count || diff->lost.count || diff->notes.count)
         add_heading_row(rows, diff->lost.count ? "Since it last worked, likeliest cause first"
                                                : "Since it last worked");
@@ -115,7 +114,7 @@ static struct row_list history_rows(struct ui *ui)
 static const char *history_headline(struct ui *ui)
 {
     if (*ui_diff(ui)->summary)
-        return with_gpu_names(ui, ui_diff(ui)->summary);
+        return ui_diff(ui)->summary;
     if (ui_is_read_only(ui))
         return "A report holds no history.";
     if (ui->options->root)

@@ -1,8 +1,8 @@
 /* Each GPU with its ICDs, then what is wrong and what to do about it. */
+#include "machine/gpus/name.h"
 #include "present/checks.h"
 #include "present/status.h"
 #include "ui/compare/table.h"
-#include "ui/gpu_name.h"
 #include "ui/screens/screens.h"
 
 static void gpu_details(struct ui *ui, const struct row *row, struct line_list *lines)
@@ -14,9 +14,10 @@ static void gpu_details(struct ui *ui, const struct row *row, struct line_list *
     /* All but its heading, which has the name from pci.ids. */
     present_gpu(&facts, -2, gpu, "see the Profiles screen");
     list_extend(lines, list_tail(facts, 1));
-    bool is_cut = !gpu_name_from_driver(ui, gpu->address) && !text_contains(gpu_title(ui, gpu), gpu->name);
-    add_line(lines, 0, TONE_PLAIN, "id %s%s%s", gpu_id_text(gpu), is_cut ? ", which is a " : "",
-             is_cut ? gpu->name : "");
+    bool is_cut =
+        text_contains(gpu_title(ui, gpu), short_name(gpu->name)) && short_name(gpu->name) != gpu->name;
+    add_line(lines, 0, TONE_PLAIN, "id %s%s", gpu_id_text(gpu),
+             is_cut ? text_format(", which is a %s", gpu->name) : "");
 }
 
 static void add_gpu(struct row_list *rows, struct ui *ui, const struct gpu_doc *gpu,
@@ -59,11 +60,11 @@ static void add_problems(struct row_list *rows, struct ui *ui)
             continue;
         if (!shown++)
             add_heading_row(rows, "Problems");
-        add_finding_row(rows, ui, finding);
+        add_finding_row(rows, finding);
     }
     if (!ui_diagnosis(ui)->last_worked->absent)
         add_remark(rows, text_format("%s Press 6 to see what has changed since.",
-                                     with_gpu_names(ui, ui_diagnosis(ui)->last_worked->summary)));
+                                     ui_diagnosis(ui)->last_worked->summary));
     add_advice_rows(rows, ui);
 }
 

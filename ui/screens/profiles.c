@@ -1,9 +1,9 @@
 /* The profiles for one GPU, best first. A search covers them all. */
 #include "ui/screens/screens.h"
 
+#include "present/checks.h"
 #include "present/profiles.h"
 #include "present/recommendation.h"
-#include "ui/gpu_name.h"
 
 static const struct target_doc *chosen_target(struct ui *ui)
 {
@@ -124,7 +124,8 @@ static const char *profiles_headline(struct ui *ui)
     if (ui->filter)
         return "Searching every profile, by title, id, GPU family and distro.";
     const struct recommendation_doc *best = target->recommended;
-    const char *name = *target->address ? gpu_name(ui, target->address, target->name) : "the CPU";
+    const char *name =
+        *target->address ? gpu_name(ui_diagnosis(ui), target->address, target->name) : "the CPU";
     if (best->absent)
         return text_format("What is known for %s, best first.", name);
     /* `setup` leaves a GPU that passes alone. */

@@ -20,7 +20,7 @@ extern const struct screen overview_screen, icds_screen, paths_screen, profiles_
 /* An ICD with its result on the GPU at the address `gpu`, or on any device if that is NULL. */
 struct row *add_icd_row(struct row_list *rows, struct ui *ui, const struct icd_doc *icd, const char *gpu);
 /* A finding's severity and message. */
-void add_finding_row(struct row_list *rows, struct ui *ui, const struct finding_doc *finding);
+void add_finding_row(struct row_list *rows, const struct finding_doc *finding);
 /* The doctor's advice, under ADVICE_HEADING. */
 void add_advice_rows(struct row_list *rows, struct ui *ui);
 /* The findings that name an ICD, a GPU or a variable. */

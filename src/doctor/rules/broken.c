@@ -245,7 +245,7 @@ static const char *name_cause(const struct broken_icd *broken, struct finding *f
 {
     const char *way_out = explain_by_log(broken->seen->machine, broken->icd, broken->result, finding);
     FOR_EACH (gpu, broken->gpus) {
-        finding_add_firmware(broken->seen->machine, finding, gpu, gpu_label_seen(broken->seen, gpu));
+        finding_add_firmware(broken->seen->machine, finding, gpu, gpu_label(gpu));
         const struct match *bad = known_bad_shown(broken->seen, broken->icd, gpu);
         if (!bad)
             continue;

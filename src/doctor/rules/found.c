@@ -148,7 +148,7 @@ static struct finding *report_no_cpu_runtime(const struct observations *seen)
 {
     struct text_list given_away = {0};
     FOR_EACH (gpu, seen->machine->gpus)
-        list_add_maybe(&given_away, gpu->passed_through ? gpu_label_seen(seen, gpu) : NULL);
+        list_add_maybe(&given_away, gpu->passed_through ? gpu_label(gpu) : NULL);
     struct finding *finding = finding_new(
         NO_RUNTIME_INSTALLED, SEVERITY_ERROR, "CPU", "%s, and no OpenCL driver for the CPU %s.",
         given_away.count ? text_format("%s %s reserved for a virtual machine", text_join_some(given_away, 3),

@@ -49,7 +49,7 @@ static struct finding *fails_beyond_the_test(const struct observations *seen, co
     return report_possible(
         gpu, bad,
         text_format("%s passes the test, but others have seen larger work fail with %s as it is set up here.",
-                    gpu_label_seen(seen, gpu), runtime_name(seen, icd)));
+                    gpu_label(gpu), runtime_name(seen, icd)));
 }
 
 static struct finding *depends_on_version(const struct observations *seen, const struct icd *icd,
@@ -61,7 +61,7 @@ static struct finding *depends_on_version(const struct observations *seen, const
     return report_possible(
         gpu, bad,
         text_format("%s is known not to work here with %s %s. The installed version is unknown.",
-                    gpu_label_seen(seen, gpu), stack_name(icd->stack),
+                    gpu_label(gpu), stack_name(icd->stack),
                     version_ranges_text(record_get(bad->profile, KEY_VERSION))));
 }
 

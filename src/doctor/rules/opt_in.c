@@ -53,7 +53,7 @@ static struct finding *report_asked_in_vain(const struct observations *seen, con
             continue;
         struct finding *finding = finding_new(DEVICE_NEEDS_OPT_IN, SEVERITY_NOTE, gpu->address,
                                               "%s finds %s if %s, but then fails the test.", icd->file,
-                                              gpu_label_seen(seen, gpu), remedy_as_condition(remedy->steps));
+                                              gpu_label(gpu), remedy_as_condition(remedy->steps));
         finding_add_evidence(finding, "With that setting, the test kernel %s", result_summary(result));
         finding->remedy = text_or(explain_by_log(seen->machine, icd, result, finding),
                                   "Leave it unset, since it did not help.");

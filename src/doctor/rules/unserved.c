@@ -249,7 +249,7 @@ struct finding *rule_untied_gpus(const struct observations *seen)
         if (!gpu_wants_opencl(gpu) || !may_be_served(seen, gpu))
             continue;
         list_add(&possible, gpu);
-        list_add_maybe(&labels, devices_serve(seen->working, gpu) ? NULL : gpu_label_seen(seen, gpu));
+        list_add_maybe(&labels, devices_serve(seen->working, gpu) ? NULL : gpu_label(gpu));
     }
     size_t unserved = possible.count - gpus_served(possible, seen->working);
     if (!unserved)

@@ -2,7 +2,6 @@
 
 #include "util/files.h"
 
-#include <ctype.h>
 #include <string.h>
 
 const char *device_driver(const struct tree *tree, const char *folder)
@@ -62,36 +61,4 @@ struct gpu_list gpus_read(const struct tree *tree, const struct catalog *catalog
 bool gpu_wants_opencl(const struct gpu *gpu)
 {
     return !gpu->model.console_only && !gpu->passed_through;
-}
-
-/* Not a chip's code name, such as "GH100", nor a list, such as "Radeon RX 470/480", nor what stands in where
- * pci.ids has no name: "NVIDIA Hopper GPU", "NVIDIA device 10de:ffff", or "NVIDIA gh100" in a stored report.
- */
-static bool names_a_product(const char *name)
-{
-    const char *second_word = text_after(name, " ");
-    return second_word && !islower((unsigned char)*second_word) && !text_ends(name, " GPU") &&
-           !strchr(name, '/');
-}
-
-const char *gpu_product_name(struct text_list device_names)
-{
-    FOR_EACH (name, device_names) {
-        /* Mesa adds its versions: "AMD Radeon RX 580 Series (radeonsi, polaris10, LLVM 15.0.6)". */
-        const char *versions = strstr(name, " ("),
-                   *product = text_trim(versions ? mem_copy(name, (size_t)(versions - name)) : name);
-        if (strchr(product, ' '))
-            return product;
-    }
-    return NULL;
-}
-
-const char *gpu_best_name(const char *own, struct text_list device_names)
-{
-    return names_a_product(own) ? own : text_or(gpu_product_name(device_names), own);
-}
-
-const char *gpu_label(const struct gpu *gpu)
-{
-    return text_format("%s at %s", gpu->name, gpu->address + (text_starts(gpu->address, "0000:") ? 5 : 0));
 }

@@ -7,8 +7,8 @@
 /* One of them. */
 struct gpu {
     const char
-        *address; /* "0000:03:00.0"; off the PCI bus the kernel's name for it, such as "fb000000.gpu" */
-    const char *name;
+        *address;       /* "0000:03:00.0"; off the PCI bus the kernel's name for it, such as "fb000000.gpu" */
+    const char *name;   /* see gpus/name.h */
     const char *driver; /* NULL when none is bound */
     const char *power;  /* the kernel's word for it, or NULL */
     struct gpu_model model;
@@ -25,9 +25,3 @@ LIST_TYPE(gpu_list, const struct gpu);
 struct gpu_list gpus_read(const struct tree *tree, const struct catalog *catalog);
 /* Whether its owner would expect OpenCL from it: not a server's console chip, nor a card kept for a guest. */
 bool gpu_wants_opencl(const struct gpu *gpu);
-/* "Radeon RX 580 at 03:00.0" */
-const char *gpu_label(const struct gpu *gpu);
-/* The first of its drivers' names for a GPU that is more than a code name, such as gfx803, or NULL. */
-const char *gpu_product_name(struct text_list device_names);
-/* `own`, unless that tells only the chip or its family and one of its drivers has named the product. */
-const char *gpu_best_name(const char *own, struct text_list device_names);

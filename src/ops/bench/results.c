@@ -1,7 +1,6 @@
 #include "ops/bench/results.h"
 
 #include "document/measures.h"
-#include "probe/gpu_names.h"
 
 #include <math.h>
 
@@ -102,18 +101,18 @@ static struct bench_result_doc *describe(const struct bench_run *run, const stru
     return result;
 }
 
-static const char *place_of(const struct device *device, struct device_list all)
+static const char *place_of(const struct device *device)
 {
-    return device->gpu ? gpu_label_among(device->gpu, all) : device_is_cpu(device) ? "the CPU" : device->name;
+    return device->gpu ? gpu_label(device->gpu) : device_is_cpu(device) ? "the CPU" : device->name;
 }
 
 /* Two devices of one driver are never rivals, even where nothing tells them apart. */
-static const char *group_of(const struct bench_run *run, const struct device *device, struct device_list all)
+static const char *group_of(const struct bench_run *run, const struct device *device)
 {
-    const char *place = place_of(device, all);
+    const char *place = place_of(device);
     size_t number = 1;
     for (size_t i = 0; run->devices.items[i] != device; i++)
-        number += text_equal(place_of(run->devices.items[i], all), place);
+        number += text_equal(place_of(run->devices.items[i]), place);
     return number > 1 ? text_format("%s (%zu)", place, number) : place;
 }
 
@@ -121,16 +120,13 @@ struct bench_result_doc_list bench_results(const struct catalog *catalog, struct
                                            struct prior_use_list uses)
 {
     struct bench_result_doc_list gpus = {0}, others = {0}, cpus = {0};
-    struct device_list all = {0};
-    FOR_EACH (run, runs)
-        list_extend(&all, run->devices);
     FOR_EACH (run, runs) {
         FOR_EACH (device, run->devices) {
             const char *busy = NULL;
             FOR_EACH (use, uses)
                 busy = use->gpu == device->gpu ? busy_note(catalog, device, &use->usage) : busy;
             struct bench_result_doc *result = describe(run, device, busy);
-            result->group = group_of(run, device, all);
+            result->group = group_of(run, device);
             list_add_maybe(device->gpu ? &gpus : device_is_cpu(device) ? &cpus : &others, result);
         }
     }

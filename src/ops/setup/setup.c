@@ -69,10 +69,9 @@ static bool configure(struct setup *setup, const struct gpu *gpu, struct step_do
 static struct choice_doc *choose(struct setup *setup, const struct want *want,
                                  const struct recommendation *recommendation)
 {
-    struct choice_doc *choice =
-        MAKE(choice_doc, .gpu = want->gpu ? want->gpu->address : NULL,
-             .name = want->gpu ? gpu_label_seen(setup->now.diagnosis->seen, want->gpu) : "CPU",
-             .recommended = recommendation_describe(&want->query, recommendation));
+    struct choice_doc *choice = MAKE(choice_doc, .gpu = want->gpu ? want->gpu->address : NULL,
+                                     .name = want->gpu ? gpu_label(want->gpu) : "CPU",
+                                     .recommended = recommendation_describe(&want->query, recommendation));
     list_add(&setup->document.choices, choice);
     list_add_maybe(&setup->tried,
                    attempt_name(want->gpu, recommendation ? recommendation->shipment->stack : NULL));
@@ -152,7 +151,7 @@ static const char *harm_of(const struct setup *setup, const struct recommendatio
     const struct gpu *lost = gpu_lost_by_upgrade(setup->now, recommendation->shipment);
     return lost ? text_format("It would replace the driver of %s with a version that does not support it. "
                               "--force allows that.",
-                              gpu_label_seen(setup->now.diagnosis->seen, lost))
+                              gpu_label(lost))
                 : NULL;
 }
 
