@@ -1,7 +1,8 @@
 #include "change/earlier_sums.h"
 
 #include "change/journal.h"
-#include "machine/icds/conffile.h"
+#include "machine/packages/conffile.h"
+#include "machine/packages/dpkg.h"
 #include "util/mem.h"
 
 struct text_list sums_to_keep(const struct machine *before, const struct machine *after)
@@ -9,7 +10,7 @@ struct text_list sums_to_keep(const struct machine *before, const struct machine
     struct text_list sums = {0};
     FOR_EACH (icd, before->icds) {
         bool goes_off = icd->enabled && !tree_has_entry(&after->tree, icd->on_path);
-        const char *sum = goes_off ? conffile_packaged_sum(&before->tree, icd->on_path) : NULL;
+        const char *sum = goes_off ? dpkg_conffile_sum(&before->tree, icd->on_path) : NULL;
         if (sum)
             list_add(&sums, text_format("%s=%s", icd->on_path, sum));
     }

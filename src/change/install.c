@@ -1,6 +1,10 @@
 #include "change/install.h"
 
-#include "machine/packages/managers/run.h"
+#include "machine/packages/database_lock.h"
+#include "machine/packages/failure.h"
+#include "machine/packages/manager_job.h"
+#include "machine/packages/package_database.h"
+#include "machine/packages/simulation.h"
 #include "util/process.h"
 
 #include <unistd.h>
@@ -11,7 +15,7 @@ static bool is_root(struct error *error)
 }
 
 /* It has no time limit: a download takes as long as it takes, and the manager gives up a dead one itself. */
-static struct detached job_for(const struct package_manager *manager, const char *arguments,
+static struct detached job_for(const struct package_manager *manager, struct text_list arguments,
                                struct text_list packages, int output)
 {
     struct detached job = job_of_manager(manager, arguments, packages);
@@ -24,12 +28,12 @@ bool install_refresh(const struct package_manager *manager, int output, struct e
 {
     struct text_list none = {0};
     if (!manager->refresh)
-        return manager_has_indexes(manager) || trouble_report(manager, TROUBLE_NO_INDEXES, NULL, none, error);
+        return manager_has_indexes(manager) || failure_report(manager, FAILURE_NO_INDEXES, NULL, none, error);
     struct ending ending;
     /* apt and dnf end with status 0 when they have no network. */
-    return is_root(error) && manager_is_free(manager, error) &&
-           job_run(manager, job_for(manager, manager->refresh, none, output), none, &ending, error) &&
-           trouble_check(manager, &ending, none, error);
+    return is_root(error) && database_is_free(manager, error) &&
+           job_run(manager, job_for(manager, TEXTS(manager->refresh), none, output), none, &ending, error) &&
+           failure_check(manager, &ending, none, error);
 }
 
 /* No option keeps dnf or zypper from removing what a new package obsoletes, and the system may have changed
@@ -41,22 +45,23 @@ static bool is_allowed(const struct package_manager *manager, const struct insta
     if (!manager_simulate(manager, request->packages, &plan, error))
         return false;
     if (plan.kernel_packages.count)
-        return trouble_report(manager, TROUBLE_KERNEL, text_join_some(plan.kernel_packages, 3),
+        return failure_report(manager, FAILURE_KERNEL, text_join_some(plan.kernel_packages, 3),
                               request->packages, error);
     return request->may_remove || !plan.removals.count ||
-           trouble_report(manager, TROUBLE_REMOVAL, text_join_some(plan.removals, 3), request->packages,
+           failure_report(manager, FAILURE_REMOVAL, text_join_some(plan.removals, 3), request->packages,
                           error);
 }
 
-static struct text_list names_added(const struct package_manager *manager, struct text_list before)
+static struct text_list names_added(const struct package_manager *manager, struct installed_packages before)
 {
     struct installed_packages after;
     struct error ignored; /* how the install went matters more */
     struct text_list added = {0};
-    manager_installed(manager, &after, &ignored);
-    FOR_EACH (name, after.names)
-        if (!list_has_text(before, name))
-            list_add_new_text(&added, name);
+    database_list_installed(manager, &after, &ignored);
+    list_extend(&after.versions, after.unfinished);
+    FOR_EACH (package, after.versions)
+        if (!assignment_get(before.versions, text_before(package, "=")))
+            list_add_new_text(&added, text_before(package, "="));
     list_sort_texts(added);
     return added;
 }
@@ -69,16 +74,16 @@ bool install_packages(const struct package_manager *manager, struct install_requ
         return true;
     struct installed_packages before;
     if (!is_root(error) || !is_allowed(manager, &request, error) ||
-        !manager_installed(manager, &before, error))
+        !database_list_installed(manager, &before, error))
         return false;
     if (interrupted())
         return fail(error, ERROR_INTERRUPTED, "interrupted before anything was installed");
     const char *removals = request.may_remove ? manager->removing : manager->keeping;
-    const char *arguments = text_join(TEXTS(manager->install, removals, manager->agreeing), " ");
+    struct text_list arguments = TEXTS(manager->install, removals, manager->agreeing);
     struct detached job = job_for(manager, arguments, request.packages, request.output);
     job.may_stop = false;
     struct ending ending;
     bool succeeded = job_run(manager, job, request.packages, &ending, error);
-    *added = names_added(manager, before.names);
+    *added = names_added(manager, before);
     return succeeded;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "machine/packages/manager.h"
+#include "util/error.h"
 
 /* Fetches the indexes of the configured repositories, where that is safe by itself. An interruption stops
  * it. One dead repository is enough to fail it, so the indexes on disk may still do for an install. */

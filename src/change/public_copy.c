@@ -26,7 +26,7 @@ static bool is_harmless(const struct file_edit *edit, const struct file_state *s
     if (state->kind != FILE_REGULAR)
         return true;
     FOR_EACH (step, steps)
-        if (text_starts(step->subject, "/") && text_equal(state->data, hold_hook_text(step->subject)))
+        if (text_starts(step->subject, "/") && hold_is_file_text(step->subject, state->data))
             return true;
     return is_icd(edit) && !is_private(state) && strlen(state->data) == state->size &&
            text_split(state->data, TEXT_BLANKS).count <= 1;

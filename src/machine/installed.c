@@ -1,14 +1,37 @@
 #include "machine/installed.h"
 
 #include "machine/icds/search.h"
-#include "machine/packages/packages.h"
+#include "machine/packages/package_database.h"
 #include "profile/rank.h"
 #include "profile/recommend/ships.h"
 #include "profile/stack.h"
 #include "profile/version.h"
 #include "util/mem.h"
 
-#include <string.h>
+/* A question to the database costs as much for one package as for many, so it is asked once, about the
+ * packages of every stack and of every known program. */
+static void ask_for_versions(const struct machine *machine)
+{
+    struct package_versions *known = machine->packages;
+    if (known->asked)
+        return;
+    struct text_list packages = shipped_names(machine->catalog, &machine->os.distro, NULL);
+    list_extend(&packages, shipped_modules(machine->catalog, &machine->os.distro));
+    FOR_EACH (program, machine->catalog->records[RECORD_PROGRAM])
+        list_add_maybe(&packages, record_get(program, KEY_PACKAGE));
+    known->query = database_ask_versions(machine, packages);
+    known->asked = true;
+}
+
+const char *installed_package_version(const struct machine *machine, const char *package)
+{
+    struct package_versions *known = machine->packages;
+    ask_for_versions(machine);
+    list_extend(&known->versions, database_take_versions(known->query));
+    known->query = (struct process){0};
+    const char *version = assignment_get(known->versions, package);
+    return version ? version_of_package(version) : NULL;
+}
 
 static const char *version_in_files(const struct machine *machine, const struct record *stack,
                                     const char *real)
@@ -19,7 +42,7 @@ static const char *version_in_files(const struct machine *machine, const struct 
     return file ? version_prefix(tree_text(&machine->tree, file)) : NULL;
 }
 
-/* The packages that the library may have come from. */
+/* The packages that the library at `real` may have come from. None puts a library outside these folders. */
 static struct text_list packages_of(const struct machine *machine, const struct record *stack,
                                     const char *real)
 {
@@ -33,7 +56,7 @@ const char *installed_version(const struct machine *machine, const struct record
         return NULL;
     const char *version = version_in_files(machine, stack, real);
     FOR_EACH (package, packages_of(machine, stack, real))
-        version = version ? version : packages_version(machine, package);
+        version = version ? version : installed_package_version(machine, package);
     return version;
 }
 
@@ -42,7 +65,7 @@ void installed_ask_ahead(const struct machine *machine)
     FOR_EACH (icd, machine->icds)
         if (icd->stack && icd->real && !version_in_files(machine, icd->stack, icd->real) &&
             packages_of(machine, icd->stack, icd->real).count)
-            packages_ask(machine);
+            ask_for_versions(machine);
 }
 
 static void add_stack(struct match_host *host, const struct machine *machine, struct installed_stack stack,
@@ -56,14 +79,10 @@ static void add_stack(struct match_host *host, const struct machine *machine, st
 
 struct match_host *installed_host_given(const struct machine *machine, struct found_driver_list usual_drivers)
 {
-    struct match_host *host = NEW(struct match_host);
-    *host = (struct match_host){.catalog = machine->catalog,
-                                .distro = machine->os.distro,
-                                .kernel = machine->os.kernel_version,
-                                .kernel_release = machine->os.kernel,
-                                .variables = machine->variables,
-                                .parameters = machine->os.parameters,
-                                .rankings = NEW(struct ranking_list)};
+    struct match_host *host = MAKE(match_host, .catalog = machine->catalog, .distro = machine->os.distro,
+                                   .kernel = machine->os.kernel_version, .kernel_release = machine->os.kernel,
+                                   .variables = machine->variables, .parameters = machine->os.parameters,
+                                   .rankings = NEW(struct ranking_list));
     FOR_EACH (gpu, machine->gpus)
         list_add_if(&host->models, gpu->driver && !gpu->passed_through, &gpu->model);
     FOR_EACH (icd, icds_enabled(machine->icds))
@@ -82,8 +101,6 @@ struct match_host *installed_host(const struct machine *machine)
 
 struct match_list installed_matches(const struct match_host *host, const struct gpu *gpu)
 {
-    struct match_gpu *asked = NEW(struct match_gpu);
-    *asked = gpu ? (struct match_gpu){&gpu->model, gpu->driver, gpu->resizable_bar}
-                 : (struct match_gpu){.model = &cpu_model};
-    return match_ranked(host, asked);
+    return match_ranked(host, gpu ? MAKE(match_gpu, &gpu->model, gpu->driver, gpu->resizable_bar)
+                                  : MAKE(match_gpu, .model = &cpu_model));
 }

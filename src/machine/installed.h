@@ -4,9 +4,13 @@
 #include "machine/icds/search.h"
 #include "machine/machine.h"
 
-/* `real` is the stack's library. NULL when nothing tells. */
+/* The version, without epoch or revision, of a package that a stack or a known program comes in. NULL if it
+ * is not installed. The database is asked only once for each reading of the machine. */
+const char *installed_package_version(const struct machine *machine, const char *package);
+/* The version of the stack whose library is at the resolved path `real`. NULL when nothing tells it. */
 const char *installed_version(const struct machine *machine, const struct record *stack, const char *real);
-/* Starts to ask the package manager, if an ICD's version will have to come from it. */
+/* Starts the question to the package database, so that it runs beside other work, if an ICD's version will
+ * have to come from there. */
 void installed_ask_ahead(const struct machine *machine);
 /* The machine as the profile matcher needs it. */
 struct match_host *installed_host(const struct machine *machine);

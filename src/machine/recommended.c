@@ -1,17 +1,11 @@
 #include "machine/recommended.h"
 
 #include "machine/gpus/modules.h"
-#include "machine/packages/packages.h"
+#include "machine/packages/simulation.h"
 #include "profile/recommend/supports.h"
 #include "profile/stack.h"
 #include "profile/version.h"
 #include "util/mem.h"
-
-const struct package_manager *machine_manager(const struct machine *machine)
-{
-    const char *install = record_get(machine->os.distro.tools, KEY_INSTALL);
-    return install && !machine->tree.root ? manager_find(text_before(install, " ")) : NULL;
-}
 
 struct recommend_query recommended_by_tables(const struct machine *machine, const struct match_host *host,
                                              const struct gpu *gpu)
@@ -65,7 +59,7 @@ struct recommend_query recommended_query_given(const struct machine *machine, co
     add_loaded_branch(&query, offers);
     FOR_EACH (package, LIST_IF(!host->imaginary && brings_a_module(&query),
                                shipped_modules(host->catalog, &host->distro)))
-        list_add_if(&query.installed_modules, packages_version(machine, package), package);
+        list_add_if(&query.installed_modules, installed_package_version(machine, package), package);
     return query;
 }
 

@@ -2,11 +2,9 @@
 #pragma once
 
 #include "machine/installed.h"
-#include "machine/packages/manager.h"
+#include "machine/packages/package_database.h"
 #include "profile/recommend/steps.h"
 
-/* The distro's own, or NULL: under --root, for an unknown distro, and where it is not installed. */
-const struct package_manager *machine_manager(const struct machine *machine);
 /* The query for a GPU, or for the CPU (NULL), with no question to the package manager. */
 struct recommend_query recommended_by_tables(const struct machine *machine, const struct match_host *host,
                                              const struct gpu *gpu);

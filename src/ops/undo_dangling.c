@@ -1,8 +1,8 @@
 #include "ops/undo_dangling.h"
 
 #include "change/journal.h"
-#include "machine/icds/conffile.h"
 #include "machine/ldso/builtin.h"
+#include "machine/packages/conffile.h"
 #include "machine/packages/package_database.h"
 #include "ops/setup/packages.h"
 #include "plan/step_hold.h"

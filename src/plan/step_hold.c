@@ -1,6 +1,6 @@
 #include "plan/step_hold.h"
 
-#include "machine/icds/conffile.h"
+#include "machine/packages/conffile.h"
 #include "plan/effect.h"
 #include "plan/step_kinds.h"
 #include "plan/textfile.h"
@@ -8,12 +8,7 @@
 #include "util/files.h"
 #include "util/mem.h"
 
-static bool is_by_dpkg(const struct step *step)
-{
-    return text_equal(step->value, HOLD_BY_DPKG);
-}
-
-/* The step that gives an ICD that is off the version of its file that it has missed, or NULL. */
+/* For an ICD that is off: the step that replaces its file with the version of a missed upgrade, or NULL. */
 static const struct step *step_catch_up(const struct machine *machine, const char *path)
 {
     const char *successor = tree_has_entry(&machine->tree, path) ? NULL : conffile_successor(machine, path);
@@ -33,13 +28,13 @@ static void note_waiting(struct text_list *notes, const struct tree *tree, const
                         escape_command(TEXTS("sudo", "mv", waiting, icd_off_path(path)))));
 }
 
-/* A hold that is there already may have been made after a missed upgrade. */
+/* A file that is held already may have missed an upgrade before its hold was made. */
 static void plan_catch_up(struct plan *plan, const struct machine *machine, const char *path)
 {
     const struct machine *predicted = predict_quietly(machine, plan->steps);
     const struct step *step = predicted ? step_catch_up(predicted, path) : NULL;
     if (step)
-        list_add_maybe(&plan->steps, step);
+        list_add(&plan->steps, step);
     else if (predicted)
         note_waiting(&plan->notes, &predicted->tree, path);
 }
@@ -52,9 +47,9 @@ bool plan_hold(struct plan *plan, const struct machine *machine, const struct ic
         plan_catch_up(plan, machine, icd->on_path);
         return true;
     }
-    const char *manager = hold_manager(&machine->tree, icd->on_path, &obstacle);
-    if (manager)
-        list_add(&plan->steps, step_new(STEP_HOLD, icd->on_path, manager));
+    const char *database = hold_find_database(&machine->tree, icd->on_path, &obstacle);
+    if (database)
+        list_add(&plan->steps, step_new(STEP_HOLD, icd->on_path, database));
     else if (may_go_without)
         list_add_new_text(&plan->notes, text_sentence(obstacle.message));
     else
@@ -64,7 +59,7 @@ bool plan_hold(struct plan *plan, const struct machine *machine, const struct ic
 
 const struct step *step_release(const struct hold *hold)
 {
-    return hold && hold->is_ours ? step_new(STEP_RELEASE, hold->path, hold->manager) : NULL;
+    return hold && hold->is_ours ? step_new(STEP_RELEASE, hold->path, hold->database) : NULL;
 }
 
 const struct step *catch_up_for_hold(const struct step *step, const struct machine *predicted)
@@ -79,7 +74,7 @@ const struct step *prepare_enable(const struct step *step, const struct machine 
     return release ? release : step_catch_up(predicted, path);
 }
 
-/* A file that is rewritten while it is off stays off. */
+/* Rewriting a file ends its hold only if the ICD is then on. A file that is rewritten while off stays off. */
 const struct step *release_for_write(const struct step *step, const struct machine *predicted)
 {
     const char *path = icd_on_path(&predicted->vendors, &predicted->tree, step->subject);
@@ -87,36 +82,24 @@ const struct step *release_for_write(const struct step *step, const struct machi
     return will_be_on ? step_release(hold_on(predicted->holds, path)) : NULL;
 }
 
-/* dpkg looks for an unpacked conffile where the diversions of that moment put it, and skips it in silence if
- * it is elsewhere. */
-static bool check_dpkg_has_finished(const struct tree *tree, const char *path, struct error *error)
-{
-    FOR_EACH (name, TEXTS(path, icd_off_path(path)))
-        if (tree_has_entry(tree, text_format("%s.dpkg-new", name)))
-            return fail(error, ERROR_CONFLICT,
-                        "dpkg has unpacked %s.dpkg-new and not yet set it up; unless it is still running, "
-                        "finish with: sudo dpkg --configure -a",
-                        name);
-    return true;
-}
-
 bool edit_catch_up(const struct step *step, struct tree *tree, struct error *error)
 {
     const char *path = step->subject;
     if (!tree_has_entry(tree, step->value))
         return true;
-    return check_dpkg_has_finished(tree, path, error) &&
+    return conffile_check_configured(tree, path, error) &&
            icd_move(tree, step->value, text_or(icd_present_path(tree, path), icd_off_path(path)), error);
 }
 
-/* A version that was declined during a hold goes where it would be without the hold. */
-static bool return_declined_copy(struct tree *tree, const char *path, struct error *error)
+/* A new version that dpkg has put aside during a hold moves to where it would be without the hold. */
+static bool return_copy_aside(struct tree *tree, const char *path, struct error *error)
 {
-    const char *declined = conffile_packaged_copy(tree, path, TEXTS(conffile_aside(icd_off_path(path))));
-    return !declined || icd_move(tree, declined, conffile_aside(path), error);
+    const char *copy = conffile_aside(icd_off_path(path));
+    return !conffile_is_packaged(tree, path, copy) || icd_move(tree, copy, conffile_aside(path), error);
 }
 
-/* Upgrades go to our name for a file that is off, so one that another tool has turned off moves there. */
+/* A hold sends upgrades to oclctl's name for a file that is off. So a file that another tool has turned off
+ * under another name is moved there first. */
 bool edit_hold(const struct step *step, struct tree *tree, struct error *error)
 {
     const char *path = step->subject, *present = icd_present_path(tree, path);
@@ -125,19 +108,19 @@ bool edit_hold(const struct step *step, struct tree *tree, struct error *error)
     if (present && !text_equal(present, icd_off_path(path)) &&
         !icd_move(tree, present, icd_off_path(path), error))
         return false;
-    if (!is_by_dpkg(step))
-        return textfile_put(tree, hold_hook_path(path), hold_hook_text(path), error) != NULL;
-    return check_dpkg_has_finished(tree, path, error);
+    const struct hold_method *method = hold_method_named(step->value);
+    return conffile_check_configured(tree, path, error) &&
+           (!method->file_path ||
+            textfile_put(tree, method->file_path(path), method->file_text(path), error));
 }
 
 bool edit_release(const struct step *step, struct tree *tree, struct error *error)
 {
     const char *path = step->subject;
-    if (!is_by_dpkg(step)) {
-        tree_put(tree, hold_hook_path(path), (struct file_state){0});
-        return true;
-    }
-    return check_dpkg_has_finished(tree, path, error) && return_declined_copy(tree, path, error);
+    const struct hold_method *method = hold_method_named(step->value);
+    if (method->file_path)
+        tree_put(tree, method->file_path(path), (struct file_state){0});
+    return conffile_check_configured(tree, path, error) && return_copy_aside(tree, path, error);
 }
 
 void follow_up_hold(const struct step *step, const struct machine *before, struct follow_up *after)
@@ -160,6 +143,7 @@ const char *catch_up_note(const struct tree *tree, const char *path)
 struct file_edit_list hold_edits_now(const struct tree *tree, const char *path, struct file_edit_list edits)
 {
     const char *on = text_or(tree_resolve_parent(tree, path), path), *off = icd_off_path(on);
+    /* The edit that put the file under its name for off, and below the places from which it may have come. */
     const struct file_edit *arrival = DOC_FIND(edits, path, off);
     struct file_state now = tree_entry(tree, icd_off_path(path));
     if ((arrival && file_state_equal(&now, &arrival->after)) || !hold_on(holds_read(tree), path))
@@ -177,26 +161,28 @@ struct file_edit_list hold_edits_now(const struct tree *tree, const char *path, 
             copy.after = now;
         else if (list_has_text(origins, edit->path))
             copy.before = now;
-        /* Catching up with one upgrade is not taken back after the next. */
+        /* Edits that only caught up with an earlier upgrade are dropped, since a later one has overtaken
+         * them. */
         bool caught_up = edit == arrival ? !was_moved : list_has_text(conffile_places_aside(on), edit->path);
         list_add_if(&updated, !caught_up, COPY(copy));
     }
     return updated;
 }
 
-/* Only what dpkg has put aside during the hold counts here, so that an undo brings nothing older along. */
-static bool restore_diverted(const struct step *step, struct machine *restored, struct error *error)
+/* Undoing a hold gives the file the version that dpkg has put aside during that hold. A version from before
+ * the hold is left where it is, because an undo must not change more than its entry did. */
+static bool restore_conffile(const struct step *step, struct machine *restored, struct error *error)
 {
     struct tree *tree = &restored->tree;
     const char *path = step->subject, *present = icd_present_path(tree, path);
-    if (!check_dpkg_has_finished(tree, path, error))
+    if (!conffile_check_configured(tree, path, error))
         return false;
     if (step->kind == STEP_HOLD || !present)
         return true;
     const char *successor = conffile_successor(restored, path);
     return text_equal(successor, conffile_aside(icd_off_path(path)))
                ? icd_move(tree, successor, present, error)
-               : return_declined_copy(tree, path, error);
+               : return_copy_aside(tree, path, error);
 }
 
 bool hold_take_back(const struct step_doc *step, struct machine *restored, const struct step **opposite,
@@ -210,5 +196,5 @@ bool hold_take_back(const struct step_doc *step, struct machine *restored, const
     if (!*opposite)
         return true;
     hold_effect.predict(*opposite, restored);
-    return !is_by_dpkg(*opposite) || restore_diverted(*opposite, restored, error);
+    return restore_conffile(*opposite, restored, error);
 }

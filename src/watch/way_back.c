@@ -2,7 +2,6 @@
 
 #include "machine/environment.h"
 #include "machine/ldso/library.h"
-#include "machine/packages/managers/managers.h"
 #include "machine/packages/package_database.h"
 #include "machine/packages/package_log.h"
 #include "util/escape.h"

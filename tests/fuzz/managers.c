@@ -1,7 +1,7 @@
 /* A package manager's output: an offer is a name and a plain version, and an error is one printable line. */
 #include "fuzz.h"
 
-#include "machine/packages/managers/managers.h"
+#include "machine/packages/failure.h"
 #include "profile/version.h"
 
 static void check_offers(struct text_list offers)
@@ -23,26 +23,24 @@ static void check_manager(const struct package_manager *manager, const char *out
 {
     check_offers(manager->read_offers(output));
     struct simulation simulation = {0};
-    if (manager->read_plan)
-        manager->read_plan(output, &simulation);
+    manager->read_plan(output, &simulation);
     check_plan(simulation.installs);
     check_plan(simulation.removals);
+    FOR_EACH (version, manager->database->read_versions(output).versions)
+        HOLDS(text_contains(version, "=") && !text_contains(version, "\n"));
     if (manager->read_conflicts)
         FOR_EACH (conflict, manager->read_conflicts(output))
             HOLDS(!text_contains(conflict, "\n"));
     struct ending ending = {.code = 1, .out = output, .err = ""};
     struct error error = {0};
-    if (trouble_check(manager, &ending, TEXTS("runtime"), &error))
-        trouble_report_unknown(manager, manager->program, &ending, TEXTS("runtime"), &error);
+    if (failure_check(manager, &ending, TEXTS("runtime"), &error))
+        failure_report_unknown(manager, manager->program, &ending, TEXTS("runtime"), &error);
     HOLDS(error_status(&error) == EXIT_CANNOT_ACT && !text_has_control(error.message));
 }
 
 void fuzz_one(const char *data, size_t size)
 {
     (void)size;
-    static const struct package_manager *const managers[] = {&apt_manager, &dnf4_manager, &pacman_manager,
-                                                             &zypper_manager};
-    FOR_EACH_ROW (manager, managers)
-        check_manager(*manager, data);
-    check_plan(plan_read_pairs(data));
+    FOR_EACH (manager, managers_known())
+        check_manager(manager, data);
 }

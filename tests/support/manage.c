@@ -1,5 +1,6 @@
 /* manage MANAGER VERB [PACKAGE...]: calls what `setup` calls, and prints the answers one to a line. */
 #include "change/install.h"
+#include "machine/packages/simulation.h"
 #include "util/mem.h"
 #include "util/process.h"
 
@@ -60,7 +61,7 @@ static bool replace(const struct package_manager *manager, struct text_list pack
 static bool removal(const struct package_manager *manager, struct text_list packages, struct error *error)
 {
     (void)error;
-    return puts(manager_removal_command(manager, packages)) >= 0;
+    return puts(manager_command(manager, BY_HAND_REMOVE, packages)) >= 0;
 }
 
 static const struct verb {

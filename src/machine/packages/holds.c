@@ -1,20 +1,25 @@
 #include "machine/packages/holds.h"
 
-#include "machine/packages/holders/holders.h"
+#include "machine/packages/manager.h"
 #include "util/escape.h"
 #include "util/files.h"
-#include "util/mem.h"
 
-static struct holder_list holders(void)
+LIST_TYPE(database_list, const struct package_database);
+
+static struct database_list databases_that_hold(void)
 {
-    return LIST_OF(holder_list, &dpkg_holder, &pacman_holder);
+    struct database_list databases = {0};
+    FOR_EACH (manager, managers_known())
+        if (manager->database->holds && !list_has(databases, manager->database))
+            list_add(&databases, manager->database);
+    return databases;
 }
 
 struct hold_list holds_read(const struct tree *tree)
 {
     struct hold_list holds = {0};
-    FOR_EACH (holder, holders())
-        list_extend(&holds, holder->read(tree));
+    FOR_EACH (database, databases_that_hold())
+        list_extend(&holds, database->holds->read(tree));
     return holds;
 }
 
@@ -26,60 +31,84 @@ const struct hold *hold_on(struct hold_list holds, const char *path)
     return NULL;
 }
 
-/* NULL if nothing speaks against it. `asked` gets the last holder that was asked. */
-static const char *obstacle_to_hold(const struct tree *tree, const char *path, const struct holder **asked)
+const struct hold_method *hold_method_named(const char *database)
 {
-    /* The path goes into a hook's command line and into patterns. */
-    if (!text_made_of(path, TEXT_NAME_CHARACTERS "/.+-"))
-        return "its name may have only letters, digits and ._+-";
-    FOR_EACH (holder, holders()) {
-        if (!tree_exists(tree, holder->sign))
-            continue;
-        *asked = holder;
-        if (holder->owns(tree, path))
-            return holder->obstacle(tree, path);
-    }
-    if (*asked)
-        return text_format("%s names no package for it, and cannot stop an install script that writes it",
-                           (*asked)->name);
-    return "a hold needs dpkg or pacman. With rpm, remove its package or lock that package's version";
+    static const struct hold_method unknown;
+    FOR_EACH (known, databases_that_hold())
+        if (text_equal(known->name, database))
+            return known->holds;
+    return &unknown;
 }
 
-const char *hold_manager(const struct tree *tree, const char *path, struct error *error)
+static const struct package_database *database_owning(const struct tree *tree, const char *path)
 {
-    const struct holder *holder = NULL;
-    const char *obstacle = obstacle_to_hold(tree, path, &holder);
-    if (obstacle)
-        fail(error, ERROR_CONFLICT, "%s cannot be held: %s", path_name(path), obstacle);
-    return !obstacle && holder ? holder->name : NULL;
+    FOR_EACH (database, databases_that_hold())
+        if (database_locate(database, tree).folder && database->holds->owns(tree, path))
+            return database;
+    return NULL;
+}
+
+static const char *why_none_owns(const struct tree *tree)
+{
+    struct text_list able = {0}, unable = {0};
+    FOR_EACH (manager, managers_known()) {
+        const struct package_database *database = manager->database;
+        if (database->holds && database_locate(database, tree).folder)
+            return text_format("%s names no package for it, and cannot stop an install script that writes it",
+                               database->name);
+        list_add_new_text(database->holds ? &able : &unable, database->name);
+    }
+    return text_format("a hold needs %s. With %s, remove its package or lock that package's version",
+                       text_join(able, " or "), text_join(unable, " or "));
+}
+
+const char *hold_find_database(const struct tree *tree, const char *path, struct error *error)
+{
+    /* The path goes unquoted into a hook's command line, and into patterns. */
+    bool is_plain = text_made_of(path, TEXT_NAME_CHARACTERS "/.+-");
+    const struct package_database *database = is_plain ? database_owning(tree, path) : NULL;
+    const char *obstacle = database   ? database->holds->obstacle(tree, path)
+                           : is_plain ? why_none_owns(tree)
+                                      : "its name may have only letters, digits and ._+-";
+    if (database && !obstacle)
+        return database->name;
+    fail(error, ERROR_CONFLICT, "%s cannot be held: %s", path_name(path), obstacle);
+    return NULL;
 }
 
 bool hold_has_package(const struct tree *tree, const char *path)
 {
-    FOR_EACH (holder, holders())
-        if (tree_exists(tree, holder->sign) && holder->owns(tree, path))
+    return database_owning(tree, path) != NULL;
+}
+
+bool hold_is_file_text(const char *path, const char *text)
+{
+    FOR_EACH (database, databases_that_hold())
+        if (database->holds->file_text && text_equal(database->holds->file_text(path), text))
             return true;
     return false;
 }
 
 void hold_advise(struct advice_list *advice, const struct tree *tree, const char *path, const char *file)
 {
-    const struct holder *holder = NULL;
-    if (!hold_on(holds_read(tree), path) && !obstacle_to_hold(tree, path, &holder) && holder)
+    const char *database =
+        hold_on(holds_read(tree), path) ? NULL : hold_find_database(tree, path, &(struct error){0});
+    if (database)
         advise(advice, ADVICE_OTHER,
                text_format("Optional: keep package upgrades from bringing the file back, with %s",
-                           holder->means),
+                           hold_method_named(database)->means),
                escape_command(TEXTS("sudo", "oclctl", "disable", "--hold", file)));
 }
 
 void hold_advise_release(struct advice_list *advice, struct text_list *notes, const struct tree *tree,
                          const char *path)
 {
-    static const char *const newer_copies[] = {".dpkg-dist", ".rpmnew", ".pacnew"};
-    FOR_EACH_ROW (suffix, newer_copies)
-        if (tree_exists(tree, text_format("%s%s", path, *suffix)))
-            list_add(notes,
-                     text_format("An upgrade has left the package's own version in %s%s.", path, *suffix));
-    FOR_EACH (holder, holders())
-        holder->advise_release(advice, tree, path);
+    FOR_EACH (manager, managers_known()) {
+        const char *copy = text_format("%s%s", path, manager->database->new_copy_suffix);
+        if (tree_exists(tree, copy))
+            list_add_new_text(notes,
+                              text_format("An upgrade has left the package's own version in %s.", copy));
+    }
+    FOR_EACH (database, databases_that_hold())
+        database->holds->advise_release(advice, tree, path);
 }

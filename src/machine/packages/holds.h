@@ -1,45 +1,27 @@
-/* Holds: what a package manager has been told, so that its upgrades leave an .icd file off. */
+/* Holds: what a package database has been told, so that upgrades leave an .icd file off. Every `path` here is
+ * where the file is when its ICD is on. */
 #pragma once
 
-#include "profile/recommend/advice.h"
+#include "machine/packages/hold_method.h"
 #include "util/error.h"
-#include "util/tree.h"
 
-#define HOLD_BY_DPKG "dpkg"
-#define HOLD_BY_PACMAN "pacman"
-#define DPKG_FOLDER "/var/lib/dpkg"
-#define DPKG_DIVERSIONS DPKG_FOLDER "/diversions"
-/* The package in whose name diversions are made, which tells them from everyone else's. */
-#define DIVERSION_OWNER "oclctl"
-
-/* Each new version of the file goes to its name with ICD_OFF_SUFFIX. */
-struct hold {
-    const char *path;    /* where the ICD is when it is on. It may have gone with its package. */
-    const char *manager; /* HOLD_BY_DPKG or HOLD_BY_PACMAN */
-    bool is_ours;        /* else an administrator has made it by hand, and it is left alone */
-};
-LIST_TYPE(hold_list, const struct hold);
-
-/* Runs no program. */
+/* The holds of every database. Runs no program. */
 struct hold_list holds_read(const struct tree *tree);
 /* The hold on that path, or NULL. */
 const struct hold *hold_on(struct hold_list holds, const char *path);
-/* The manager that can hold a file that is not held. Fails with the reason if none can. */
-const char *hold_manager(const struct tree *tree, const char *path, struct error *error);
-/* Whether a package of a manager that can hold files has this one. */
+/* How the database of that name holds a file. For an unknown name, every member of the method is NULL. */
+const struct hold_method *hold_method_named(const char *database);
+/* The name of the database that can hold a file which is not held yet. Fails with the reason if none can. */
+const char *hold_find_database(const struct tree *tree, const char *path, struct error *error);
+/* Whether the file belongs to a package, in a database that can hold files. */
 bool hold_has_package(const struct tree *tree, const char *path);
-/* The file, and its text, that make pacman hold `path`. */
-const char *hold_hook_path(const char *path);
-const char *hold_hook_text(const char *path);
-/* The MD5 sum that dpkg has for the installed package's version of the conffile `path`, or NULL. */
-const char *conffile_packaged_sum(const struct tree *tree, const char *path);
-/* That of a regular file on disk, or NULL. */
-const char *conffile_sum(const struct tree *tree, const char *path);
-/* Of these files, the one that has the installed package's version of the conffile `path`, or NULL. */
-const char *conffile_packaged_copy(const struct tree *tree, const char *path, struct text_list copies);
+/* Whether `text` is that of the file which oclctl writes to hold `path`. */
+bool hold_is_file_text(const char *path, const char *text);
 
-/* For an ICD that is turned off: the command that holds it, where that is possible and not yet done. */
+/* For an ICD that is turned off: advises the command that holds it, where that is possible and not yet done.
+ */
 void hold_advise(struct advice_list *advice, const struct tree *tree, const char *path, const char *file);
-/* For one that has just been turned on: what a package manager has made of it, or would still do to it. */
+/* For an ICD that has just been turned on: notes a newer copy that an upgrade has left beside its file, and
+ * advises lifting any setting that still keeps upgrades from the file. */
 void hold_advise_release(struct advice_list *advice, struct text_list *notes, const struct tree *tree,
                          const char *path);

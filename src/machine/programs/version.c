@@ -1,7 +1,7 @@
 #include "machine/programs/version.h"
 
+#include "machine/installed.h"
 #include "machine/ldso/library_file.h"
-#include "machine/packages/packages.h"
 #include "profile/version.h"
 #include "util/files.h"
 
@@ -14,7 +14,7 @@ static const char *version_in_database(const struct machine *machine, const stru
 {
     const char *package = record_get(known, KEY_PACKAGE);
     return package && text_starts(real, "/usr/") && !text_starts(real, "/usr/local/")
-               ? version_prefix(packages_version(machine, package))
+               ? version_prefix(installed_package_version(machine, package))
                : NULL;
 }
 

@@ -1,21 +1,15 @@
 #include "ops/setup/packages.h"
 
 #include "change/install.h"
-#include "machine/packages/packages.h"
+#include "machine/packages/parsing.h"
+#include "machine/packages/simulation.h"
 #include "machine/recommended.h"
 
 #include <unistd.h>
 
-#define ACTION_INSTALL "package-install"
-#define ACTION_UPGRADE "package-upgrade"
-#define ACTION_REMOVE "package-remove"
-
-/* The package manager writes to the terminal, so the progress line must be out of its way. */
-static void announce(struct session *session, const char *activity)
-{
-    progress_activity(&session->progress, activity);
-    progress_emit(&session->progress, (struct event_doc){.event = EVENT_LAUNCH});
-}
+/* The actions of the journal's steps that were the package manager's, as "package-install". */
+WORD_ENUM(package_action, NO_PACKAGE_ACTION, ACTION_PACKAGE_INSTALL, ACTION_PACKAGE_UPGRADE,
+          ACTION_PACKAGE_REMOVE);
 
 struct text_list packages_refresh(struct session *session, const struct machine *machine)
 {
@@ -53,112 +47,93 @@ const char *packages_simulate(struct session *session, const struct machine *mac
     if (simulation.kernel_packages.count)
         return text_format(
             "It would bring a kernel or its modules (%s), which oclctl leaves to you. To install it: %s",
-            text_join(simulation.kernel_packages, ", "), manager_install_command(manager, packages));
+            text_join(simulation.kernel_packages, ", "), manager_command(manager, BY_HAND_INSTALL, packages));
     return NULL;
 }
 
-static struct text_list without_versions(struct text_list packages)
+static const struct step_doc *step_of(enum package_action action, const char *subject, const char *value,
+                                      const char *text)
 {
-    struct text_list names = {0};
-    FOR_EACH (package, packages)
-        list_add(&names, text_before(package, " "));
-    return names;
+    return MAKE(step_doc, .action = package_action_word(action), .subject = subject, .value = value,
+                .text = text);
 }
 
-static const struct step_doc *removal_step(const struct choice_doc *choice)
+struct step_doc_list packages_steps(const struct machine *machine, struct text_list packages,
+                                    const struct choice_doc *choice, struct text_list added)
 {
-    const char *names = text_join(without_versions(choice->removals), " ");
-    return *names ? MAKE(step_doc, .action = ACTION_REMOVE, .subject = names,
-                         .text = text_format("Remove %s", names))
-                  : NULL;
-}
-
-/* Its subject is what was asked for and its value is all that is new, dependencies too. */
-static const struct step_doc *install_step(struct text_list packages, struct text_list added)
-{
-    const char *names = text_join(packages, " ");
-    return MAKE(step_doc, .action = ACTION_INSTALL, .subject = names,
-                .value = text_or(text_join(added, " "), NULL), .text = text_format("Install %s", names));
-}
-
-static struct step_doc_list steps_for(const struct machine *machine, struct text_list packages,
-                                      const struct choice_doc *choice, struct text_list added)
-{
-    struct step_doc_list steps = LIST_OF(step_doc_list, removal_step(choice));
+    struct step_doc_list steps = {0};
     struct text_list fresh = {0};
+    const char *removed = text_join(plan_names(choice->removals), " ");
+    list_add_if(&steps, *removed,
+                step_of(ACTION_PACKAGE_REMOVE, removed, NULL, text_format("Remove %s", removed)));
     FOR_EACH (package, packages) {
-        const char *before = packages_version(machine, package);
+        const char *before = installed_package_version(machine, package);
         if (before)
-            list_add(&steps, MAKE(step_doc, .action = ACTION_UPGRADE, .subject = package, .value = before,
-                                  .text = text_format("Upgrade %s from %s", package, before)));
+            list_add(&steps, step_of(ACTION_PACKAGE_UPGRADE, package, before,
+                                     text_format("Upgrade %s from %s", package, before)));
         else
             list_add(&fresh, package);
     }
-    list_add_maybe(&steps, fresh.count ? install_step(fresh, added) : NULL);
+    const char *asked = text_join(fresh, " ");
+    list_add_if(&steps, *asked,
+                step_of(ACTION_PACKAGE_INSTALL, asked, text_or(text_join(added, " "), NULL),
+                        text_format("Install %s", asked)));
     return steps;
 }
 
-struct step_doc_list packages_planned_steps(const struct machine *machine, struct text_list packages,
-                                            const struct choice_doc *choice)
-{
-    return steps_for(machine, packages, choice, (struct text_list){0});
-}
-
-struct step_doc_list packages_install(struct session *session, const struct machine *machine,
-                                      struct text_list packages, const struct choice_doc *choice)
+bool packages_install(struct session *session, const struct machine *machine, struct text_list packages,
+                      const struct choice_doc *choice, struct text_list *added)
 {
     struct install_request request = {packages, choice->removals.count > 0, STDERR_FILENO};
-    struct text_list added = {0};
-    announce(session, text_format("Installing %s", text_join(packages, " ")));
-    bool installed = install_packages(machine_manager(machine), request, &added, &session->error);
+    progress_activity(&session->progress, text_format("Installing %s", text_join(packages, " ")));
+    /* The package manager writes to the terminal, and this event takes the progress line out of its way. */
+    progress_emit(&session->progress, (struct event_doc){.event = EVENT_LAUNCH});
+    bool installed = install_packages(machine_manager(machine), request, added, &session->error);
+    /* What this session has learnt of drivers that hang, or that lie on disk, may no longer hold. */
     session->prober.hung = (struct hang_list){0};
     session->doctor.search = (struct search){0};
-    return LIST_IF(installed || added.count, steps_for(machine, packages, choice, added));
-}
-
-struct text_list packages_added(struct step_doc_list done)
-{
-    const struct step_doc *step = DOC_FIND(done, action, ACTION_INSTALL);
-    return text_split(step ? step->value : NULL, " ");
+    return installed || added->count;
 }
 
 bool packages_changed(struct step_doc_list steps)
 {
     FOR_EACH (step, steps)
-        if (list_has_text(TEXTS(ACTION_INSTALL, ACTION_UPGRADE, ACTION_REMOVE), step->action))
+        if (package_action_named(step->action) != NO_PACKAGE_ACTION)
             return true;
     return false;
 }
 
-/* Dependencies go with what needed them. */
-static struct text_list to_remove(const struct step_doc *step)
+/* An install's subject is what was asked for, and its value is all that was added. The command names only
+ * what is in both, since the package manager removes dependencies along with what needed them. */
+static void advise_removal(struct advice_list *advice, const struct machine *machine,
+                           const struct step_doc *step)
 {
-    struct text_list added = text_split(step->value, " "), asked = {0};
+    const struct package_manager *manager = machine_manager(machine);
+    struct text_list packages = {0};
     FOR_EACH (package, text_split(step->subject, " "))
-        list_add_if(&asked, list_has_text(added, package), package);
-    return asked;
+        list_add_if(&packages, list_has_text(text_split(step->value, " "), package), package);
+    if (packages.count && manager)
+        advise(advice, ADVICE_PREPARE, "Remove the packages, if you no longer want them",
+               manager_command(manager, BY_HAND_REMOVE, packages));
+    else if (packages.count)
+        advise(advice, ADVICE_PREPARE, text_format("Remove %s", text_join(packages, " ")), NULL);
 }
 
 const char *packages_advise_undo(struct advice_list *advice, const struct machine *machine,
                                  const struct step_doc *step)
 {
-    const struct package_manager *manager = machine_manager(machine);
-    if (text_equal(step->action, ACTION_REMOVE)) {
-        advise_install(advice, &machine->os.distro, "what was removed", text_split(step->subject, " "));
-        return text_format("Leave removed: %s", step->subject);
-    }
-    if (text_equal(step->action, ACTION_UPGRADE)) {
+    switch (package_action_named(step->action)) {
+    case ACTION_PACKAGE_INSTALL:
+        advise_removal(advice, machine, step);
+        return text_format("Leave installed: %s", step->subject);
+    case ACTION_PACKAGE_UPGRADE:
         advise(advice, ADVICE_PACKAGE,
                text_format("To go back, install version %s of %s", step->value, step->subject), NULL);
         return text_format("Leave upgraded: %s", step->subject);
-    }
-    if (!text_equal(step->action, ACTION_INSTALL))
+    case ACTION_PACKAGE_REMOVE:
+        advise_install(advice, &machine->os.distro, "what was removed", text_split(step->subject, " "));
+        return text_format("Leave removed: %s", step->subject);
+    default:
         return NULL;
-    struct text_list packages = to_remove(step);
-    if (packages.count)
-        advise(advice, ADVICE_PREPARE,
-               manager ? "Remove the packages, if you no longer want them"
-                       : text_format("Remove %s", text_join(packages, " ")),
-               manager ? manager_removal_command(manager, packages) : NULL);
-    return text_format("Leave installed: %s", step->subject);
+    }
 }

@@ -123,17 +123,20 @@ static void install_and_confirm(struct setup *setup, const struct want *want, st
                                 struct text_list packages)
 {
     struct session *session = setup->session;
-    struct step_doc_list planned = packages_planned_steps(machine_now(setup), packages, choice);
+    const struct machine *before = machine_now(setup);
+    struct text_list added = {0};
+    struct step_doc_list planned = packages_steps(before, packages, choice, added);
     conclude(choice, CHOICE_PLANNED, NULL);
     if (session->options.dry_run) {
         take_in(setup, MAKE(change_doc, .result = CHANGE_DRY_RUN, .steps = planned));
         list_extend(&setup->planned, packages);
         give_up_on(setup, want);
     } else if (get_approval(setup, choice, planned)) {
-        struct step_doc_list done = packages_install(session, machine_now(setup), packages, choice);
+        bool has_changed = packages_install(session, before, packages, choice, &added);
+        struct step_doc_list done = LIST_IF(has_changed, packages_steps(before, packages, choice, added));
         bool passes = configure(setup, want->gpu, done) && is_served(setup->now, want->gpu);
         if (!session->error.kind && !gpus_served_by(setup->now, packages).count)
-            list_extend(&setup->in_vain, packages_added(done));
+            list_extend(&setup->in_vain, added);
         conclude(choice, passes ? CHOICE_PASSED : CHOICE_FAILED,
                  passes                ? "It passes the test kernel."
                  : session->error.kind ? "It was not set up."

@@ -1,11 +1,21 @@
 /* SUSE's zypper. */
-#include "machine/packages/managers/managers.h"
-
+#include "machine/packages/parsing.h"
 #include "util/mem.h"
 
 #include <string.h>
 
-/* Its XML has one element to a line, and nothing that is read here needs an escape. */
+extern const struct package_database rpm_database;
+
+/* 2024-05-03 10:00:00|install|libx|2.0-1|x86_64|root@host|repository|checksum| */
+static struct log_entry read_log_line(const char *line)
+{
+    struct text_list fields = text_split(line, "|");
+    const char *action = word_at(fields, 1), *package = word_at(fields, 2), *version = word_at(fields, 3);
+    return (struct log_entry){action, package, version,
+                              text_format("%s|%s|%s|%s", word_at(fields, 0), action, package, version)};
+}
+
+/* zypper's XML has one element to a line, and names and versions never need an escape. */
 static const char *attribute(const char *line, const char *name)
 {
     return text_before(text_or(text_after(line, text_format(" %s=\"", name)), ""), "\"");
@@ -21,7 +31,7 @@ static struct text_list read_offers(const char *output)
     return offers;
 }
 
-/* Under <to-install>, <to-upgrade>, <to-remove> and the like. */
+/* Each package is a <solvable> inside <to-install>, <to-upgrade>, <to-remove> or the like. */
 static bool read_plan(const char *output, struct simulation *simulation)
 {
     struct text_list *section = NULL;
@@ -50,8 +60,8 @@ static struct text_list read_conflicts(const char *output)
     return conflicts;
 }
 
-/* In a simulation, an error comes as an element. */
-static const char *plain_line(const char *line)
+/* A simulation asks for XML, so its errors come as elements too. This gives an element's text. */
+static const char *without_markup(const char *line)
 {
     static const struct {
         const char *escape;
@@ -74,59 +84,62 @@ static const char *plain_line(const char *line)
 }
 
 static const struct symptom symptoms[] = {
-    {"*System management is locked by *", TROUBLE_LOCKED},
-    {"*can't create transaction lock*", TROUBLE_LOCKED},
-    {"*cannot open Packages *", TROUBLE_DAMAGED},
-    {"*No provider of * found*", TROUBLE_UNKNOWN_PACKAGE},
-    {"*Package * not found*", TROUBLE_UNKNOWN_PACKAGE},
-    {"*the need for license* confirmation*", TROUBLE_LICENCE},
-    {"*New repository or package signing key received*", TROUBLE_UNTRUSTED},
-    {"*Signature verification failed*", TROUBLE_UNTRUSTED},
-    {"*File * from repository * is unsigned*", TROUBLE_UNTRUSTED},
-    {"*needs * on the * filesystem*", TROUBLE_NO_ROOM},
-    {"*No space left on device*", TROUBLE_NO_ROOM},
-    {"*File *.rpm* not found on medium*", TROUBLE_STALE_INDEXES},
-    {"*Download (curl) error for *", TROUBLE_UNREACHABLE},
-    {"*Valid metadata not found at specified URL*", TROUBLE_UNREACHABLE},
-    {"*Skipping repository * because of the above error*", TROUBLE_UNREACHABLE},
-    {"Detected * file conflict*", TROUBLE_FILE_CONFLICT},
-    {"*nothing provides *", TROUBLE_UNSOLVABLE},
-    {"*Problem: *", TROUBLE_UNSOLVABLE},
-    {"*scriptlet failed*", TROUBLE_PACKAGE_FAILED},
+    {"*System management is locked by *", FAILURE_LOCKED},
+    {"*can't create transaction lock*", FAILURE_LOCKED},
+    {"*cannot open Packages *", FAILURE_DAMAGED},
+    {"*No provider of * found*", FAILURE_UNKNOWN_PACKAGE},
+    {"*Package * not found*", FAILURE_UNKNOWN_PACKAGE},
+    {"*the need for license* confirmation*", FAILURE_LICENCE},
+    {"*New repository or package signing key received*", FAILURE_UNTRUSTED},
+    {"*Signature verification failed*", FAILURE_UNTRUSTED},
+    {"*File * from repository * is unsigned*", FAILURE_UNTRUSTED},
+    {"*needs * on the * filesystem*", FAILURE_NO_ROOM},
+    {"*No space left on device*", FAILURE_NO_ROOM},
+    {"*File *.rpm* not found on medium*", FAILURE_STALE_INDEXES},
+    {"*Download (curl) error for *", FAILURE_UNREACHABLE},
+    {"*Valid metadata not found at specified URL*", FAILURE_UNREACHABLE},
+    {"*Skipping repository * because of the above error*", FAILURE_UNREACHABLE},
+    {"Detected * file conflict*", FAILURE_FILE_CONFLICT},
+    {"*nothing provides *", FAILURE_UNSOLVABLE},
+    {"*Problem: *", FAILURE_UNSOLVABLE},
+    {"*scriptlet failed*", FAILURE_PACKAGE_SCRIPT},
     {0},
 };
 
 const struct package_manager zypper_manager = {
     .name = "zypper",
+    .database = &rpm_database,
     .program = "zypper",
-    /* Unless told otherwise, it then refuses every licence and every new key. */
+    /* --non-interactive makes zypper refuse every licence and every new key. */
     .options = "--non-interactive --no-color",
+    .log = "/var/log/zypp/history",
+    .log_bringing = "install",
+    .log_removing = "remove",
+    .read_log_line = read_log_line,
     .indexes = "/var/cache/zypp/solv/[!@]*/solv",
-    .locks = RPM_LOCKS,
-    .list_installed = RPM_LIST_INSTALLED,
+    .refresh = "refresh",
     .list_offers =
         "zypper --non-interactive --no-refresh --xmlout search --details --match-exact --type=package",
     .read_offers = read_offers,
-    .refresh = "refresh",
     .install = "--no-refresh install --no-recommends",
     .removing = "--force-resolution",
     .keeping = "--no-force-resolution",
     .pretending = "--dry-run",
     .plan_format = "--xmlout",
-    /* It has installed them, and adds that a reboot is due, that it was upgraded itself, or that it did
-     * without some repository. */
+    /* With these, the packages are installed, but a reboot is due, zypper has upgraded itself, or a
+     * repository was skipped. */
     .harmless_statuses = "102 103 106",
     .read_plan = read_plan,
-    .simulate = simulate_by_pretending,
-    .simulate_unprivileged = simulate_by_estimate,
+    .simulates_only_for_root = true,
     .list_conflicts = "zypper --non-interactive --no-refresh --no-color info --conflicts --obsoletes",
     .read_conflicts = read_conflicts,
-    .list_providers = RPM_LIST_PROVIDERS,
     .kernel_packages = "*-dkms *-kmp-* kernel-default kernel-default-base kernel-longterm kernel-64kb",
-    .plain_line = plain_line,
+    .without_markup = without_markup,
     .symptoms = symptoms,
-    .by_hand = {.install = "sudo zypper install",
-                .remove = "sudo zypper remove",
-                .refresh = "sudo zypper refresh",
-                .repair = "sudo rpm --rebuilddb"},
+    .by_hand = {[BY_HAND_INSTALL] = "sudo zypper install",
+                [BY_HAND_DOWNGRADE] = "sudo zypper install --oldpackage",
+                [BY_HAND_REMOVE] = "sudo zypper remove",
+                [BY_HAND_REFRESH] = "sudo zypper refresh",
+                [BY_HAND_REPAIR] = "sudo rpm --rebuilddb"},
+    .version_joint = "=",
 };

@@ -1,10 +1,12 @@
-#include "machine/packages/managers/run.h"
+#include "machine/packages/manager_job.h"
 
+#include "machine/packages/failure.h"
 #include "util/files.h"
 #include "util/mem.h"
 #include "util/process.h"
 
-/* Reading large indexes from a slow disk can take a minute. This only ends a wait for a lock. */
+/* Reading large indexes from a slow disk can take a minute, so the limit is only there to end a wait for a
+ * lock that is never released. */
 enum { QUESTION_SECONDS_MAX = 180 };
 
 static struct text_list environment_of(const struct package_manager *manager)
@@ -31,10 +33,11 @@ struct detached job_of_tool(const struct package_manager *manager, const char *c
     return (struct detached){argv, environment_of(manager), -1, true, QUESTION_SECONDS_MAX};
 }
 
-struct detached job_of_manager(const struct package_manager *manager, const char *arguments,
+struct detached job_of_manager(const struct package_manager *manager, struct text_list arguments,
                                struct text_list operands)
 {
-    return job_of_tool(manager, text_join(TEXTS(manager->program, manager->options, arguments), " "),
+    return job_of_tool(manager,
+                       text_join(TEXTS(manager->program, manager->options, text_join(arguments, " ")), " "),
                        operands);
 }
 
@@ -53,14 +56,14 @@ bool job_run(const struct package_manager *manager, struct detached job, struct 
     if (ending->code == 0 ||
         list_has_text(text_split(manager->harmless_statuses, " "), text_format("%d", ending->code)))
         return true;
-    return trouble_check(manager, ending, packages, error) &&
-           trouble_report_unknown(manager, program, ending, packages, error);
+    return failure_check(manager, ending, packages, error) &&
+           failure_report_unknown(manager, program, ending, packages, error);
 }
 
-const char *job_output(struct detached job)
+const char *job_ask(const struct package_manager *manager, const char *command, struct text_list operands)
 {
-    struct ending ending;
-    struct error ignored;
-    detached_run(job, &ending, &ignored);
+    struct ending ending = {.out = ""};
+    if (operands.count)
+        detached_run(job_of_tool(manager, command, operands), &ending, &(struct error){0});
     return ending.out;
 }
