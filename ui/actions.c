@@ -6,73 +6,71 @@
 #include "ui/change.h"
 #include "util/files.h"
 
-static bool is(struct ui *ui, const struct row *row, enum row_kind kind)
+static bool is(struct ui *ui, enum row_kind kind)
 {
-    return row && row->kind == kind && !ui_is_read_only(ui);
+    return ui->row && ui->row->kind == kind && !ui_is_read_only(ui);
 }
 
-bool can_toggle(struct ui *ui, const struct row *row)
+bool can_toggle(struct ui *ui)
 {
-    return row && row->subject && !ui_is_read_only(ui);
+    return ui->row && ui->row->subject && !ui_is_read_only(ui);
 }
 
-bool can_remove(struct ui *ui, const struct row *row)
+bool can_remove(struct ui *ui)
 {
-    return can_toggle(ui, row) && row->remove;
+    return can_toggle(ui) && ui->row->remove;
 }
 
-void do_toggle(struct ui *ui, const struct row *row)
+void do_toggle(struct ui *ui)
 {
-    ui_toggle_staged(ui, ui_staged(ui, TEXTS(row->toggle, row->remove), row->subject), row->toggle,
-                     row->subject);
-    if (row->kind == ROW_ICD && *row->icd->problem && ui_staged(ui, TEXTS("enable"), row->subject))
+    ui_toggle_staged(ui, ui_staged(ui, TEXTS(ui->row->toggle, ui->row->remove), ui->row->subject),
+                     ui->row->toggle, ui->row->subject);
+    if (ui->row->kind == ROW_ICD && *ui->row->icd->problem &&
+        ui_staged(ui, TEXTS("enable"), ui->row->subject))
         ui_say(ui, "It will not load as it is. Press u to use it with what it needs.");
 }
 
-void do_remove(struct ui *ui, const struct row *row)
+void do_remove(struct ui *ui)
 {
-    ui_toggle_staged(ui, ui_staged(ui, TEXTS(row->toggle, row->remove), row->subject), row->remove,
-                     row->subject);
+    ui_toggle_staged(ui, ui_staged(ui, TEXTS(ui->row->toggle, ui->row->remove), ui->row->subject),
+                     ui->row->remove, ui->row->subject);
 }
 
-bool can_use(struct ui *ui, const struct row *row)
+bool can_use(struct ui *ui)
 {
-    return is(ui, row, ROW_ICD);
+    return is(ui, ROW_ICD);
 }
 
-void do_use(struct ui *ui, const struct row *row)
+void do_use(struct ui *ui)
 {
-    change_begin(ui, op_use, "use", TEXTS(row->icd->file));
+    change_begin(ui, op_use, "use", TEXTS(ui->row->icd->file));
 }
 
-bool can_apply(struct ui *ui, const struct row *row)
+bool can_apply(struct ui *ui)
 {
-    (void)row;
     return ui->staged.count;
 }
 
-void do_apply(struct ui *ui, const struct row *row)
+void do_apply(struct ui *ui)
 {
-    (void)row;
     change_begin(ui, op_apply, "apply", ui->staged);
 }
 
-bool can_apply_profile(struct ui *ui, const struct row *row)
+bool can_apply_profile(struct ui *ui)
 {
-    return is(ui, row, ROW_PROFILE) && row->match->profile->verdict == PROFILE_GOOD && !row->match->absent;
+    return is(ui, ROW_PROFILE) && ui->row->match->profile->verdict == PROFILE_GOOD && !ui->row->match->absent;
 }
 
 /* Root does not read a user's own profiles by id. */
-void do_apply_profile(struct ui *ui, const struct row *row)
+void do_apply_profile(struct ui *ui)
 {
-    const struct profile_doc *profile = row->match->profile;
+    const struct profile_doc *profile = ui->row->match->profile;
     bool is_users = *profile->file && !text_starts(profile->file, SYSTEM_PROFILES "/");
     change_begin(ui, op_profile_apply, "profile apply", TEXTS(is_users ? profile->file : profile->id));
 }
 
-bool can_add(struct ui *ui, const struct row *row)
+bool can_add(struct ui *ui)
 {
-    (void)row;
     return ui->screen == SCREEN_PATHS && !ui_is_read_only(ui);
 }
 
@@ -105,17 +103,16 @@ static bool stage_variable(struct ui *ui, const char *text)
     return stage_typed(ui, "env-set", text_trim(text));
 }
 
-void do_add_directory(struct ui *ui, const struct row *row)
+void do_add_directory(struct ui *ui)
 {
-    (void)row;
     ui->field = (struct field){"Directory: ", .completes_directories = true, .on_enter = stage_directory};
 }
 
-void do_add_variable(struct ui *ui, const struct row *row)
+void do_add_variable(struct ui *ui)
 {
     ui->field = (struct field){"NAME=value: ", .offers_variables = true, .on_enter = stage_variable};
-    if (is(ui, row, ROW_VARIABLE))
-        field_set_text(&ui->field, variable_text(row->variable));
+    if (is(ui, ROW_VARIABLE))
+        field_set_text(&ui->field, variable_text(ui->row->variable));
 }
 
 static void set_filter(struct ui *ui, const char *text)
@@ -123,21 +120,19 @@ static void set_filter(struct ui *ui, const char *text)
     ui->filter = *text ? ui_keep(ui, text) : NULL;
 }
 
-void do_search(struct ui *ui, const struct row *row)
+void do_search(struct ui *ui)
 {
-    (void)row;
     ui->field = (struct field){"Search: ", .on_change = set_filter};
     field_set_text(&ui->field, text_or(ui->filter, ""));
 }
 
-bool can_set_up(struct ui *ui, const struct row *row)
+bool can_set_up(struct ui *ui)
 {
-    (void)row;
     return !ui_is_read_only(ui) && !ui->options->root;
 }
 
 /* No GPU passes, or on a machine without one, nothing does. */
-bool needs_setup(struct ui *ui, const struct row *row)
+bool needs_setup(struct ui *ui)
 {
     const struct test_doc *test = ui_diagnosis(ui)->test;
     bool has_gpu = false;
@@ -146,115 +141,102 @@ bool needs_setup(struct ui *ui, const struct row *row)
     FOR_EACH (device, test->together->result->devices)
         if (device->state->outcome == OUTCOME_PASSED && (!has_gpu || !text_equal(device->facts->type, "cpu")))
             return false;
-    return !test->absent && can_set_up(ui, row);
+    return !test->absent && can_set_up(ui);
 }
 
-void do_setup(struct ui *ui, const struct row *row)
+void do_setup(struct ui *ui)
 {
-    (void)row;
     change_begin(ui, op_setup, "setup", (struct text_list){0});
 }
 
-bool can_fix_all(struct ui *ui, const struct row *row)
+bool can_fix_all(struct ui *ui)
 {
-    (void)row;
     return fixable_problems(ui) && !ui_is_read_only(ui);
 }
 
-void do_fix_all(struct ui *ui, const struct row *row)
+void do_fix_all(struct ui *ui)
 {
-    (void)row;
     /* With no names, `fix` also takes the errors that show only once others are mended. */
     change_begin(ui, op_fix, "fix",
                  fixable_findings(ui, SEVERITY_ERROR).count ? (struct text_list){0}
                                                             : fixable_findings(ui, SEVERITY_WARNING));
 }
 
-bool has_only_advice(struct ui *ui, const struct row *row)
+bool has_only_advice(struct ui *ui)
 {
-    (void)row;
     return !fixable_problems(ui) && ui_diagnosis(ui)->advice.count;
 }
 
-void do_point_at_advice(struct ui *ui, const struct row *row)
+void do_point_at_advice(struct ui *ui)
 {
-    (void)row;
     ui_say(ui, "What is left must be done by hand. Quit to get the commands for copying.");
 }
 
-bool can_fix_one(struct ui *ui, const struct row *row)
+bool can_fix_one(struct ui *ui)
 {
-    return is(ui, row, ROW_FINDING) && row->finding->fixable;
+    return is(ui, ROW_FINDING) && ui->row->finding->fixable;
 }
 
-void do_fix_one(struct ui *ui, const struct row *row)
+void do_fix_one(struct ui *ui)
 {
-    change_begin(ui, op_fix, "fix", TEXTS(row->key));
+    change_begin(ui, op_fix, "fix", TEXTS(ui->row->key));
 }
 
-bool can_fix_program(struct ui *ui, const struct row *row)
+bool can_fix_program(struct ui *ui)
 {
-    return is(ui, row, ROW_PROGRAM) && row->program->verdict == VERDICT_NO &&
-           row->program->options.count == 2 && !*row->program->sandbox;
+    return is(ui, ROW_PROGRAM) && ui->row->program->verdict == VERDICT_NO &&
+           ui->row->program->options.count == 2 && !*ui->row->program->sandbox;
 }
 
-void do_fix_program(struct ui *ui, const struct row *row)
+void do_fix_program(struct ui *ui)
 {
-    change_begin_for(ui, list_first(row->program->options), list_last(row->program->options));
+    change_begin_for(ui, list_first(ui->row->program->options), list_last(ui->row->program->options));
 }
 
 /* The journal may be long, and the first frame should not wait for it. */
-bool can_undo(struct ui *ui, const struct row *row)
+bool can_undo(struct ui *ui)
 {
-    (void)row;
     FOR_EACH (entry, LIST_IF(ui->has_drawn && !ui_is_read_only(ui), ui_history(ui)->entries))
         if (!entry->undone && !entry->head->undoes)
             return true;
     return false;
 }
 
-void do_undo(struct ui *ui, const struct row *row)
+void do_undo(struct ui *ui)
 {
-    (void)row;
     change_begin(ui, op_undo, "undo", (struct text_list){0});
 }
 
-bool can_test(struct ui *ui, const struct row *row)
+bool can_test(struct ui *ui)
 {
-    (void)row;
     return ui->doctor.answer && !ui_is_read_only(ui);
 }
 
-void do_test(struct ui *ui, const struct row *row)
+void do_test(struct ui *ui)
 {
-    (void)row;
     ui_drop_speeds(ui);
     ui_reload(ui);
 }
 
-bool lacks_diagnosis(struct ui *ui, const struct row *row)
+bool lacks_diagnosis(struct ui *ui)
 {
-    (void)row;
     return ui_diagnosis(ui)->found->absent && !ui_is_read_only(ui);
 }
 
-void do_point_at_test(struct ui *ui, const struct row *row)
+void do_point_at_test(struct ui *ui)
 {
-    (void)row;
     ui_say(ui, "%s",
            ui->doctor.answer ? "What to fix is not known without a test: press t."
                              : "The test is still running.");
 }
 
-bool can_choose_gpu(struct ui *ui, const struct row *row)
+bool can_choose_gpu(struct ui *ui)
 {
-    (void)row;
     return ui->screen == SCREEN_PROFILES && ui_matches(ui)->gpus.count;
 }
 
-void do_choose_gpu(struct ui *ui, const struct row *row)
+void do_choose_gpu(struct ui *ui)
 {
-    (void)row;
     ui->profile_target++;
     ui->cursors[SCREEN_PROFILES] = (struct cursor){0};
 }

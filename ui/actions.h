@@ -3,9 +3,9 @@
 
 #include "ui/screen.h"
 
-/* `row` is NULL when nothing is selected. */
-typedef bool condition(struct ui *ui, const struct row *row);
-typedef void action(struct ui *ui, const struct row *row);
+/* Both find the row in `ui->row`. */
+typedef bool condition(struct ui *ui);
+typedef void action(struct ui *ui);
 
 condition can_toggle, can_use, can_apply, can_apply_profile, can_add, can_remove, can_fix_all, needs_setup,
     can_set_up, has_only_advice, can_fix_one, can_fix_program, can_undo, can_test, lacks_diagnosis,

@@ -73,7 +73,8 @@ static bool wait_and_respond(struct ui *ui, int *empty_reads)
 
 static void run_loop(struct ui *ui)
 {
-    /* They arrive only inside ppoll, so none can slip in between a look at the keys and the sleep. */
+    /* These signals arrive only inside ppoll, so none can slip in between a look at the keys and the sleep.
+     */
     static const int held_back[] = {SIGWINCH, SIGHUP, SIGINT, SIGTERM};
     sigset_t signals;
     sigemptyset(&signals);
@@ -104,7 +105,7 @@ static bool is_among(const struct advice_doc *step, struct advice_doc_list steps
     return false;
 }
 
-/* For copying, now that the screen is gone. */
+/* Prints the steps that are left to do by hand, so that they can be copied once the screen is gone. */
 static void print_what_is_left(const struct ui *ui, const struct change_doc *change, bool was_applying)
 {
     struct line_list lines = {0};

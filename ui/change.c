@@ -74,7 +74,7 @@ static bool is_outdated(const struct advice_doc *advice, const struct change_doc
     return false;
 }
 
-/* The next change replaces this document. */
+/* Copies the change's advice into the lasting pool, since the next change replaces its document. */
 static void keep_advice(struct ui *ui, const struct change_doc *change)
 {
     struct pool *outer = pool_use(ui->lasting);
@@ -90,8 +90,7 @@ static void keep_advice(struct ui *ui, const struct change_doc *change)
 static void conclude(struct ui *ui, bool changed, bool succeeded)
 {
     struct step_doc_list steps = change_doc_read(ui->change.worker.document)->steps;
-    ui->changed_variables |=
-        changed && (DOC_FIND(steps, action, "env-set") || DOC_FIND(steps, action, "env-unset"));
+    ui->changed_variables |= changed && (step_of_kind(steps, STEP_SET) || step_of_kind(steps, STEP_UNSET));
     ui->change.phase = PHASE_DONE;
     if (succeeded && ui->change.takes_staged)
         ui->staged = (struct text_list){0};
@@ -110,9 +109,8 @@ static struct text_list refused_icds(const struct pending_change *change, const 
     struct text_list files = {0};
     bool is_refused = change->takes_staged && !change->answered && document->result == CHANGE_REFUSED;
     FOR_EACH (step, LIST_IF(is_refused, document->steps))
-        FOR_EACH (objection, document->objections)
-            if (text_equal(step->action, "enable") &&
-                text_starts(objection, text_format("%s ", step->subject)))
+        FOR_EACH (tested, LIST_IF(step_kind_named(step->action) == STEP_ENABLE, document->test->icds))
+            if (text_equal(tested->file, step->subject) && tested->result->state->outcome != OUTCOME_PASSED)
                 list_add_new_text(&files, text_copy(step->subject));
     return files;
 }

@@ -19,11 +19,11 @@ struct field {
     bool (*on_enter)(struct ui *ui, const char *text); /* false keeps the field open */
 };
 
-/* In the locale's encoding. */
+/* The field's text, in the locale's encoding. */
 const char *field_text(const struct field *field);
 /* Replaces the text, and puts the cursor at its end. */
 void field_set_text(struct field *field, const char *text);
-/* At the cursor. A full field ignores it. */
+/* Inserts at the cursor. A full field ignores the character. */
 void field_insert(struct field *field, wchar_t character);
 /* Removes the characters from `from` up to `to`, and leaves the cursor there. */
 void field_delete(struct field *field, size_t from, size_t to);

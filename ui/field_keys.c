@@ -4,9 +4,8 @@
 
 #include <curses.h>
 
-void do_edit(struct ui *ui, const struct row *row)
+void do_edit(struct ui *ui)
 {
-    (void)row;
     struct field *field = &ui->field;
     size_t at = field->cursor, left = at ? at - 1 : 0, right = at < field->length ? at + 1 : at;
     /* A motion is the deletion of nothing, at the new place. */
@@ -31,23 +30,20 @@ void do_edit(struct ui *ui, const struct row *row)
             field_delete(field, edit->from, edit->to);
 }
 
-bool can_complete(struct ui *ui, const struct row *row)
+bool can_complete(struct ui *ui)
 {
-    (void)row;
     return ui->field.completes_directories;
 }
 
-void do_complete(struct ui *ui, const struct row *row)
+void do_complete(struct ui *ui)
 {
-    (void)row;
     struct text_list names = field_complete(&ui->field, &(struct tree){.root = ui->options->root});
     if (names.count != 1)
         ui_say(ui, "%s", names.count ? text_join(names, "  ") : "No directory starts like that.");
 }
 
-void do_close_field(struct ui *ui, const struct row *row)
+void do_close_field(struct ui *ui)
 {
-    (void)row;
     struct field *field = &ui->field;
     if (ui->pressed == ESCAPE)
         field_set_text(field, "");

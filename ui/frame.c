@@ -139,7 +139,7 @@ static void draw_offers(struct ui *ui, struct area area)
     pane_lines(area, lines, &top, "(Down shows more)");
 }
 
-/* After the list, whose words it does not repeat. */
+/* Call it after the list is drawn: the details leave out what the list already shows. */
 static void draw_details(struct ui *ui, const struct layout *layout)
 {
     struct area area = layout->details;

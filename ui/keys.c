@@ -21,9 +21,8 @@ static void move_by(struct ui *ui, int distance)
         screen_move(ui, distance);
 }
 
-static void do_move(struct ui *ui, const struct row *row)
+static void do_move(struct ui *ui)
 {
-    (void)row;
     int page = ui->visible_rows > 1 ? ui->visible_rows - 1 : 1;
     const struct {
         int key, distance;
@@ -34,103 +33,93 @@ static void do_move(struct ui *ui, const struct row *row)
             move_by(ui, motion->distance);
 }
 
-static void do_switch(struct ui *ui, const struct row *row)
+static void do_switch(struct ui *ui)
 {
-    (void)row;
     unsigned step = ui->pressed == K(BTAB) || ui->pressed == K(LEFT) ? SCREENS - 1 : 1;
     ui->screen = ui->pressed >= '1' && ui->pressed < '1' + SCREENS ? (enum screen_id)(ui->pressed - '1')
                                                                    : (ui->screen + step) % SCREENS;
     ui->filter = NULL;
 }
 
-static bool has_more(struct ui *ui, const struct row *row)
+static bool has_more(struct ui *ui)
 {
-    return row && ui->hides_details;
+    return ui->row && ui->hides_details;
 }
 
-static void do_say_that_is_all(struct ui *ui, const struct row *row)
+static void do_say_that_is_all(struct ui *ui)
 {
-    ui_say(ui, "%s", row ? "That is all that is known of this row." : "No row is selected.");
+    ui_say(ui, "%s", ui->row ? "That is all that is known of this row." : "No row is selected.");
 }
 
-static void do_open(struct ui *ui, const struct row *row)
+static void do_open(struct ui *ui)
 {
-    (void)row;
     ui_open_page(ui, ui->pressed == '\r' || ui->pressed == K(ENTER) ? PAGE_DETAILS : PAGE_HELP);
 }
 
-static bool is_filtering(struct ui *ui, const struct row *row)
+static bool is_filtering(struct ui *ui)
 {
-    (void)row;
     return ui->filter;
 }
 
-static bool is_testing(struct ui *ui, const struct row *row)
+static bool is_testing(struct ui *ui)
 {
-    (void)row;
     return ui->doctor.pid && !ui->filter;
 }
 
-static void do_escape(struct ui *ui, const struct row *row)
+static void do_escape(struct ui *ui)
 {
-    (void)row;
     if (!ui->filter)
         worker_cancel(&ui->doctor);
     ui->filter = NULL;
 }
 
-static void do_quit(struct ui *ui, const struct row *row)
+static void do_quit(struct ui *ui)
 {
-    (void)row;
     ui->quit = !ui->staged.count || ui->page == PAGE_QUIT;
     ui_open_page(ui, PAGE_QUIT);
 }
 
-static bool is_asking(struct ui *ui, const struct row *row)
+static bool is_asking(struct ui *ui)
 {
-    (void)row;
     return ui->page == PAGE_CHANGE && ui->change.phase == PHASE_ASKING;
 }
 
-static bool is_quitting(struct ui *ui, const struct row *row)
+static bool is_quitting(struct ui *ui)
 {
-    (void)row;
     return ui->page == PAGE_QUIT;
 }
 
-static bool is_question(struct ui *ui, const struct row *row)
+static bool is_question(struct ui *ui)
 {
-    return is_asking(ui, row) || is_quitting(ui, row);
+    return is_asking(ui) || is_quitting(ui);
 }
 
-static bool is_working(struct ui *ui, const struct row *row)
+static bool is_working(struct ui *ui)
 {
-    return ui->page == PAGE_CHANGE && ui->change.phase != PHASE_DONE && !is_asking(ui, row);
+    return ui->page == PAGE_CHANGE && ui->change.phase != PHASE_DONE && !is_asking(ui);
 }
 
-static bool is_reading(struct ui *ui, const struct row *row)
+static bool is_reading(struct ui *ui)
 {
-    return !is_question(ui, row) && !is_working(ui, row) && !is_measuring(ui, row);
+    return !is_question(ui) && !is_working(ui) && !is_measuring(ui);
 }
 
-static void do_accept(struct ui *ui, const struct row *row)
+static void do_accept(struct ui *ui)
 {
-    (void)row;
     change_accept(ui);
 }
 
-static void do_back(struct ui *ui, const struct row *row)
+static void do_back(struct ui *ui)
 {
-    (void)row;
     if (ui->page == PAGE_CHANGE)
         change_back_out(ui);
     else
         ui_open_page(ui, PAGE_NONE);
 }
 
-static void do_redraw(struct ui *ui, const struct row *row)
+static void do_redraw(struct ui *ui)
 {
-    (void)ui, (void)row;
+    (void)ui;
     clearok(curscr, TRUE);
 }
 
@@ -210,13 +199,13 @@ static bool binds_key(const struct binding *binding, int key)
 
 static void run_binding(struct ui *ui, int key)
 {
-    const struct row *row = screen_selection(ui);
+    ui->row = screen_selection(ui);
     const struct binding *idle = NULL;
     FOR_EACH_ROW (binding, bindings) {
         if (!(binding->modes & mode_of(ui)) || !binds_key(binding, key))
             continue;
-        if (!binding->applies || binding->applies(ui, row)) {
-            binding->run(ui, row);
+        if (!binding->applies || binding->applies(ui)) {
+            binding->run(ui);
             return;
         }
         idle = idle ? idle : binding;
@@ -241,11 +230,10 @@ void keys_dispatch(struct ui *ui, int key)
 
 struct hint_list keys_hints(struct ui *ui)
 {
-    const struct row *row = screen_selection(ui);
+    ui->row = screen_selection(ui);
     struct hint_list hints = {0};
     FOR_EACH_ROW (binding, bindings)
-        if (binding->hint && (binding->modes & mode_of(ui)) &&
-            (!binding->applies || binding->applies(ui, row)))
+        if (binding->hint && (binding->modes & mode_of(ui)) && (!binding->applies || binding->applies(ui)))
             list_add(&hints, MAKE(hint, binding->label, binding->hint, binding->keys[0]));
     return hints;
 }

@@ -8,5 +8,5 @@ struct layout {
     struct area headline, list, details, side, page;
 };
 
-/* For the present screen and size. It also tells `ui` how wide the list is. */
+/* The panes for the present screen and terminal size. Also sets `ui->list_width`. */
 struct layout lay_out(struct ui *ui);

@@ -10,7 +10,8 @@ static const char *assignment_of(const struct setting_doc *setting)
     return text_format("%s=%s", setting->name, setting->value);
 }
 
-/* Part of a name narrows them. A whole one only marks its offer, so that the arrows can go on from there. */
+/* The offers for what is typed. Part of a name narrows the list; "NAME=" keeps it whole, so the arrows go on.
+ */
 static struct setting_doc_list matching(struct ui *ui)
 {
     const char *typed = text_trim(field_text(&ui->field));
@@ -43,15 +44,13 @@ struct line_list offers_lines(struct ui *ui)
     return lines;
 }
 
-bool has_offers(struct ui *ui, const struct row *row)
+bool has_offers(struct ui *ui)
 {
-    (void)row;
     return ui->field.offers_variables && matching(ui).count;
 }
 
-void do_take_offer(struct ui *ui, const struct row *row)
+void do_take_offer(struct ui *ui)
 {
-    (void)row;
     struct setting_doc_list offers = ui->pressed == K(UP) ? list_reversed(matching(ui)) : matching(ui);
     const struct setting_doc *next = list_first(offers);
     FOR_EACH (offer, offers)

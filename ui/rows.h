@@ -60,7 +60,7 @@ LIST_TYPE(row_list, struct row);
 
 /* Appends a copy, and returns it. */
 struct row *add_row(struct row_list *rows, struct row row);
-/* After a blank row, unless it is the first. */
+/* Adds a heading, after a blank row unless it is the first row. */
 void add_heading_row(struct row_list *rows, const char *text);
 /* The same, over three columns. */
 void add_column_headings(struct row_list *rows, const char *first, const char *middle, const char *last);

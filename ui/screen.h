@@ -4,7 +4,7 @@
 #include "ui/screens/screens.h"
 #include "ui/terminal.h"
 
-/* In the order of their keys. */
+/* The screens, in the order of their digit keys. */
 extern const struct screen *const screens[SCREENS];
 
 /* The rows that pass the filter. It also settles the cursor on one of them. */

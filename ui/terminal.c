@@ -91,7 +91,7 @@ static bool skip_unknown_sequence(void)
             ungetch(byte);
         return false;
     }
-    /* Its parameters, and with them the letter that ends it. */
+    /* Skips the escape sequence's parameters, and the letter that ends it. */
     do
         byte = getch();
     while (byte >= ' ' && byte < '@');

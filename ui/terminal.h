@@ -11,7 +11,7 @@ enum { NO_KEY = 0, ESCAPE = 27, DELETE = 127, SPECIAL = 0x200000 };
 
 /* Takes the terminal for curses. Fails if its type is unknown or cannot place the cursor. */
 bool terminal_open(struct error *error);
-/* Also for a while: the next refresh takes the terminal again. */
+/* Gives the terminal back to the shell. The next refresh, if there is one, takes it again. */
 void terminal_close(void);
 /* False if nothing has arrived. A resize, or a key that has no name here, is NO_KEY. */
 bool terminal_read_key(int *key);

@@ -1,5 +1,6 @@
 #include "ui/ui.h"
 
+#include "ops/answer.h"
 #include "ops/ops.h"
 #include "ops/settings.h"
 #include "util/mem.h"

@@ -6,7 +6,7 @@
 #include "ui/field.h"
 #include "ui/worker.h"
 
-/* In the order of their keys. */
+/* The screens, in the order of their digit keys. */
 enum screen_id {
     SCREEN_OVERVIEW,
     SCREEN_ICDS,
@@ -82,6 +82,8 @@ struct ui {
     bool hides_details; /* the last frame had no room for all that is known of the selected row */
     size_t profile_target;
     int pressed; /* the key that is being handled */
+    const struct row
+        *row; /* the selected one, while a key is handled or the footer is drawn; NULL if no row is */
     struct field field;
     const char *filter, *message;
     bool changed_variables; /* so the login that started the app is out of date */
@@ -117,11 +119,11 @@ void ui_drop_speeds(struct ui *ui);
 const struct devices_doc *ui_devices(const struct ui *ui);
 const struct bench_doc *ui_speeds(const struct ui *ui);
 const struct diff_doc *ui_diff(const struct ui *ui);
-/* Its `found` is absent until the doctor has finished. */
+/* The doctor's answer. Its `found` is absent until the doctor has finished. */
 const struct doctor_doc *ui_diagnosis(const struct ui *ui);
 /* An ICD's result. Absent until its test has ended. */
 const struct result_doc *ui_result(const struct ui *ui, const char *file);
-/* Whether it shows a report, not this machine. */
+/* Whether the app shows a report, and not this machine. */
 bool ui_is_read_only(struct ui *ui);
 
 /* The staged request about `argument` whose action is one of `actions`, or NULL. */

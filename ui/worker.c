@@ -1,5 +1,6 @@
 #include "ui/worker.h"
 
+#include "ops/answer.h"
 #include "util/files.h"
 #include "util/mem.h"
 #include "util/process.h"

@@ -24,7 +24,7 @@ struct option_row {
 
 /* Ends in a row with no name. */
 extern const struct option_row option_rows[];
-/* By its "--name", or NULL. */
+/* The option spelt "--name", or NULL. */
 const struct option_row *option_named(const char *word);
 
 /* Goes on after an error, so that --json counts wherever it stands. */

@@ -4,6 +4,7 @@
 #include "cli/complete.h"
 #include "cli/help.h"
 #include "cli/output.h"
+#include "ops/answer.h"
 #include "present/checks.h"
 #include "util/process.h"
 
@@ -115,8 +116,11 @@ static int run_command(const struct invocation *invocation, struct text_list wor
         return refuse(&error, invocation->json);
     const char *activity = "Testing";
     bool can_ask = !invocation->json && isatty(STDIN_FILENO) && isatty(STDERR_FILENO);
-    struct session session = {
-        invocation->options, words, {show_progress, &activity}, .ask = can_ask ? ask : NULL};
+    struct session session = {invocation->options,
+                              words,
+                              {show_progress, &activity},
+                              .ask = can_ask ? ask : NULL,
+                              .command = command->name};
     json_t *document = session_run(&session, command->operate, arguments);
     print_answer(document, presenter_for(command, invocation), invocation->json);
     /* A change that was made stays made, whether or not anyone hears of it. */

@@ -27,7 +27,7 @@ extern const struct command commands[];
 
 /* Takes the command's words off the front of `words`. NULL after an error. */
 const struct command *command_take(struct text_list *words, struct error *error);
-/* Whether `option` is one of its own. */
+/* Whether `option` is one that only some commands take, and this command is among them. */
 bool command_takes(const struct command *command, const char *option);
-/* Whether it has a use for this common option. The help and completion offer no other. */
+/* Whether the command has a use for this common option. The help and completion offer no other. */
 bool command_heeds(const struct command *command, const char *option);

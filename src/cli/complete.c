@@ -3,6 +3,7 @@
 #include "cli/arguments.h"
 #include "doctor/finding.h"
 #include "machine/userprofiles.h"
+#include "ops/answer.h"
 #include "util/escape.h"
 #include "util/mem.h"
 
@@ -111,28 +112,28 @@ static void offer_profiles_or_files(struct completion *completion)
 static void offer_arguments(struct completion *completion, const struct command *command)
 {
     static const struct {
-        operation *operate;
+        const char *command;
         void (*offer)(struct completion *);
     } sources[] = {
-        {op_test, offer_drivers},
-        {op_bench, offer_drivers},
-        {op_diff, offer_any_file},
-        {op_use, offer_drivers},
-        {op_enable, offer_icds},
-        {op_disable, offer_icds},
-        {op_run, offer_drivers},
-        {op_fix, offer_findings},
-        {op_add, offer_libraries},
-        {op_path_add, offer_any_directory},
-        {op_path_enable, offer_listed_directories},
-        {op_path_disable, offer_listed_directories},
-        {op_path_remove, offer_listed_directories},
-        {op_env_unset, offer_set_variables},
-        {op_profile_show, offer_profiles},
-        {op_profile_apply, offer_profiles_or_files},
+        {"test", offer_drivers},
+        {"bench", offer_drivers},
+        {"diff", offer_any_file},
+        {"use", offer_drivers},
+        {"enable", offer_icds},
+        {"disable", offer_icds},
+        {"run", offer_drivers},
+        {"fix", offer_findings},
+        {"add", offer_libraries},
+        {"path add", offer_any_directory},
+        {"path enable", offer_listed_directories},
+        {"path disable", offer_listed_directories},
+        {"path remove", offer_listed_directories},
+        {"env unset", offer_set_variables},
+        {"profile show", offer_profiles},
+        {"profile apply", offer_profiles_or_files},
     };
     FOR_EACH_ROW (source, sources)
-        if (source->operate == command->operate)
+        if (text_equal(source->command, command->name))
             source->offer(completion);
 }
 

@@ -25,7 +25,8 @@ static bool is_own(const struct option_row *row, struct command_list shown, cons
                        : command_takes(command, row->name);
 }
 
-/* Those that count for all commands on the page; or, given one of them, those that it has besides. */
+/* Lists the options that all commands on the page share; or, given `command`, the options that it has
+ * besides. */
 static void add_options(struct line_list *lines, const char *heading, struct command_list shown,
                         const struct command *command)
 {

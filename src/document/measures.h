@@ -30,7 +30,7 @@ extern const struct measure measures[MEASURES];
 /* 0 where there is none. */
 double measure_get(const struct measure *measure, const struct speed_doc *speed);
 void measure_set(const struct measure *measure, struct speed_doc *speed, double value);
-/* Its speed in this measure, where the fastest of `rivals` has 1. 0 where it has no figure. */
+/* The result's speed in this measure, where the fastest of `rivals` has 1. 0 where it has no figure. */
 double measure_share(const struct measure *measure, const struct bench_result_doc *result,
                      struct bench_result_doc_list rivals);
 

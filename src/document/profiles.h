@@ -3,7 +3,7 @@
 
 #include "document/checks.h"
 
-/* Each lists its best first, which ranking counts on. */
+/* Each enum lists its best value first, which the ranking of profiles counts on. */
 WORD_ENUM(profile_verdict, PROFILE_VERDICTS, PROFILE_GOOD, PROFILE_BAD);
 WORD_ENUM(upkeep, UPKEEPS, UPKEEP_MAINTAINED, UPKEEP_FROZEN, UPKEEP_ABANDONED);
 WORD_ENUM(evidence, EVIDENCE_KINDS, EVIDENCE_LOCAL, EVIDENCE_VENDOR, EVIDENCE_DISTRO, EVIDENCE_USER);
@@ -38,7 +38,8 @@ DOCUMENT(comparison_doc, "comparison", COMPARISON_FIELDS);
 
 #define MATCH_FIELDS(F) \
     F(INLINE(profile_doc), profile) F(OBJECTS(comparison_doc), comparison) F(FLAG, fits) \
-    F(TEXT_LIST, needs) F(TEXT, note) F(TEXT_LIST, limits) F(TEXT_LIST, variables) \
+    F(TEXT_LIST, needs) F(TEXT, first_difference, .help = "the first of `needs` in a word or two") \
+    F(TEXT, note) F(TEXT_LIST, limits) F(TEXT_LIST, variables) \
     F(OBJECTS(advice_doc), steps)
 DOCUMENT(match_doc, "matched profile", MATCH_FIELDS);
 

@@ -70,7 +70,8 @@ static bool driver_is_called(const struct machine *machine, const struct found_d
            list_has_text(TEXTS(file, text_before(file, ".")), name);
 }
 
-/* One for each stack: the first is the one on the library path, or else the newest. */
+/* The unregistered drivers that `name` means, one for each stack: that on the library path, or else the
+ * newest. */
 static struct found_driver_list unregistered_named(struct session *session, const struct machine *machine,
                                                    const char *name)
 {
@@ -107,7 +108,7 @@ static bool register_named(struct choice *choice, struct session *session, const
     return true;
 }
 
-/* Here a name may also mean a driver that has no .icd file, and so may a slip. */
+/* Fails for a name that means no ICD. The suggestion for a typo also covers drivers with no .icd file. */
 static bool check_name(struct session *session, const struct machine *machine, const char *name)
 {
     struct error unknown = {0};
@@ -157,7 +158,8 @@ bool choice_add_names(struct choice *choice, struct session *session, struct tex
     return true;
 }
 
-/* Those that it works on. With `or_meant`, one that works on none counts for those that it is made for. */
+/* The GPUs that the ICD works on. With `or_meant`, an ICD that works on none gets the GPUs that it is made
+ * for. */
 static struct gpu_list gpus_of(struct session *session, const struct machine *machine, const struct icd *icd,
                                bool or_meant)
 {
@@ -269,7 +271,7 @@ static bool still_works(struct session *session, const struct machine *before, c
 void choice_propose(struct choice *choice, struct session *session, const struct machine *before,
                     struct plan *plan)
 {
-    /* All at once, so that asking about them one by one below costs nothing. */
+    /* Tests all ICDs at once, so that rivals_of finds each one's result waiting. */
     if (session->doctor.prober)
         test_machine(session->doctor.prober, before);
     struct text_list rivals = rivals_of(choice, session, before);
@@ -296,7 +298,7 @@ static bool is_turned_off_by(const struct plan *plan, const struct icd *icd)
     return false;
 }
 
-/* It goes by the stack alone: a driver that is off may be so because loading it does harm. */
+/* Judges by the ICD's stack, without a test: a driver may be off because loading it does harm. */
 static bool would_compete(const struct icd *icd, struct gpu_list claimed)
 {
     FOR_EACH (gpu, claimed)
@@ -305,7 +307,7 @@ static bool would_compete(const struct icd *icd, struct gpu_list claimed)
     return false;
 }
 
-/* Also those that are off already, which an upgrade would bring back just the same. */
+/* Holds the rival ICDs, also those that are off already: an upgrade would bring them back just the same. */
 static bool hold_rivals(const struct choice *choice, struct session *session, const struct machine *before,
                         struct plan *plan)
 {

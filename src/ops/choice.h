@@ -14,10 +14,10 @@ struct choice {
 
 /* Plans an .icd file for each name that means no ICD, but a driver that is installed. */
 bool choice_register(struct choice *choice, struct session *session, struct text_list names);
-/* Registers them. Of the ICDs that one name means it takes those that can be made to work, or all if none
- * can. */
+/* Adds the ICDs that the names mean, registering drivers as needed. Of several ICDs for one name, only those
+ * that can be made to work are added, or all if none can. */
 bool choice_add_names(struct choice *choice, struct session *session, struct text_list names);
-/* Takes it whether or not it works. */
+/* Adds one ICD, whether or not it can be made to work. */
 bool choice_add_file(struct choice *choice, struct session *session, const char *file);
 /* Adds steps to the plan, and predicts the machine again. */
 bool choice_add_steps(struct choice *choice, struct step_list steps, struct error *error);

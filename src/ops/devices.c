@@ -28,7 +28,7 @@ static const struct suitability_doc *suitability_of(const struct judgement *judg
     return MAKE(suitability_doc, .usable = passes && !objections.count, .objections = objections);
 }
 
-/* It only asks, so a driver that fails on a kernel still tells of all its devices. */
+/* Runs no kernel, so a driver that fails on one still lists all its devices. */
 static struct devices_doc *list_devices(struct session *session, const struct machine *machine,
                                         const struct judgement *judgement)
 {

@@ -18,7 +18,8 @@ static struct doctor_doc *examine_program(struct session *session, const struct 
     return examination_describe(examination);
 }
 
-/* NULL unless a device has been lost. */
+/* Compares the test with the last good state, and records a pass. Gives the differences if a device was lost.
+ */
 static const struct diff_doc *hold_against_record(struct session *session, const struct diagnosis *diagnosis)
 {
     if (!diagnosis->seen->own_test || session->prober.error.kind)

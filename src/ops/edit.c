@@ -229,7 +229,7 @@ static bool plan_edits(void *context, const struct machine *machine, struct prop
     editing->plan->is_dictated = true;
     editing->error = error;
     FOR_EACH (request, editing->requests) {
-        /* Each sees what those before it do: two new files must not get one name. */
+        /* Each request sees what the earlier ones do, so that two new files do not get one name. */
         editing->machine =
             proposal->plan.steps.count ? predict(machine, proposal->plan.steps, NULL, error) : machine;
         if (!editing->machine || !take_request(editing, request))
@@ -242,7 +242,7 @@ json_t *op_apply(struct session *session, struct text_list arguments)
 {
     struct change_doc *change =
         session_change(session, plan_edits, &(struct editing){session, .requests = arguments}, false);
-    if (change->objections.count && session->error.kind && DOC_FIND(change->steps, action, "enable"))
+    if (change->objections.count && session->error.kind && step_of_kind(change->steps, STEP_ENABLE))
         list_add(&change->notes, "'oclctl use' also adds the paths and variables that a driver needs.");
     return change_doc_write(change);
 }
@@ -260,55 +260,11 @@ json_t *op_preview(struct session *session, struct text_list arguments)
     return libraries_doc_write(summary_of_libraries(LIST_IF(predicted, predicted->moved_libraries)));
 }
 
-static json_t *apply_to_each(struct session *session, const char *action, struct text_list arguments)
+json_t *op_edit(struct session *session, struct text_list arguments)
 {
+    const char *action = session->options.hold ? "hold" : text_join(text_split(session->command, " "), "-");
     struct text_list requests = {0};
     FOR_EACH (argument, arguments)
         list_add(&requests, text_format("%s=%s", action, argument));
     return op_apply(session, requests);
-}
-
-json_t *op_enable(struct session *session, struct text_list arguments)
-{
-    return apply_to_each(session, "enable", arguments);
-}
-
-json_t *op_disable(struct session *session, struct text_list arguments)
-{
-    return apply_to_each(session, session->options.hold ? "hold" : "disable", arguments);
-}
-
-json_t *op_add(struct session *session, struct text_list arguments)
-{
-    return apply_to_each(session, "add", arguments);
-}
-
-json_t *op_path_add(struct session *session, struct text_list arguments)
-{
-    return apply_to_each(session, "path-add", arguments);
-}
-
-json_t *op_path_enable(struct session *session, struct text_list arguments)
-{
-    return apply_to_each(session, "path-enable", arguments);
-}
-
-json_t *op_path_disable(struct session *session, struct text_list arguments)
-{
-    return apply_to_each(session, "path-disable", arguments);
-}
-
-json_t *op_path_remove(struct session *session, struct text_list arguments)
-{
-    return apply_to_each(session, "path-remove", arguments);
-}
-
-json_t *op_env_set(struct session *session, struct text_list arguments)
-{
-    return apply_to_each(session, "env-set", arguments);
-}
-
-json_t *op_env_unset(struct session *session, struct text_list arguments)
-{
-    return apply_to_each(session, "env-unset", arguments);
 }

@@ -23,7 +23,8 @@ bool examine_has_program(const struct session *session)
     return session->options.program || session->options.service;
 }
 
-/* Such a program runs under its own account, so the caller's view would say little. */
+/* A program whose service is enabled runs under that service's account, so the caller's view would say
+ * little. */
 static void take_enabled_service(struct session *session, const struct machine *machine,
                                  struct program *program)
 {

@@ -20,7 +20,6 @@ struct examination {
 /* `program` may be NULL. The prober's error is the caller's to look at. */
 struct examination examine(struct session *session, const struct machine *machine,
                            const struct program *program);
-/* Its document. */
 struct doctor_doc *examination_describe(struct examination examination);
 /* Warns that root may open what others may not. */
 void examine_warn_of_root(struct session *session, const struct machine *machine);

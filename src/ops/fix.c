@@ -71,7 +71,8 @@ static bool collect_remedies(struct fixing *fixing, struct error *error)
     return true;
 }
 
-/* The last try, after every experiment. A hang has had its own. */
+/* Runs each failure that turns a driver off once more, after all experiments. A hang is left out: the doctor
+ * has already repeated it, and each try costs a timeout. */
 static bool failures_repeat(const struct fixing *fixing)
 {
     FOR_EACH (finding, fixing->fixed)
@@ -161,7 +162,7 @@ struct change_doc *fix_machine(struct session *session, struct fix_request reque
     const struct doctor_doc *found = examination_describe(now);
     /* A dry run still has every fault. The advice is for those that the plan would leave. */
     change->advice = (session->options.dry_run ? examination_describe(fixing.last) : found)->advice;
-    const struct step_doc *setting = DOC_FIND(change->steps, action, "service-set");
+    const struct step_doc *setting = step_of_kind(change->steps, STEP_SERVICE);
     if (change->changed && setting) {
         struct advice_list restart = {0};
         advise_restart(&restart, setting->subject);

@@ -14,7 +14,7 @@
 
 enum { ENVIRONMENT_SIZE_MAX = 1 << 20 };
 
-/* False once the process has ended. */
+/* Copies /proc/PROCESS/FILE into the trace's directory. False once the process has ended. */
 static bool copy_from_proc(const char *directory, const char *file, const char *process)
 {
     static char data[ENVIRONMENT_SIZE_MAX];
@@ -61,7 +61,7 @@ static _Noreturn void record_environments(const struct view *view, const char *d
     _exit(0);
 }
 
-/* Returns its id, or -1. The watch is set before the fork, so that it misses nothing. */
+/* Forks the recorder, and returns its id or -1. The inotify watch is set first, so that it misses nothing. */
 static pid_t start_recorder(const struct view *view, const char *directory)
 {
     int events = inotify_init1(IN_CLOEXEC);

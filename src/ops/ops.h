@@ -5,8 +5,9 @@
 
 operation op_status, op_path_list, op_env_list;
 operation op_devices, op_test, op_doctor, op_fix, op_setup, op_bench, op_diff;
-operation op_enable, op_disable, op_add, op_apply;
-operation op_path_add, op_path_enable, op_path_disable, op_path_remove, op_env_set, op_env_unset;
+operation op_apply;
+/* For a command that is one action of `apply`: `path add DIR` is `apply path-add=DIR`. */
+operation op_edit;
 /* Takes the arguments of op_apply. It only checks them, and tells which libraries would move. */
 operation op_preview;
 operation op_use, op_run;

@@ -1,11 +1,9 @@
-/* One operation, from its options to the document that it returns. */
+/* What every operation works with: its options, the machine, the prober, and the engine for changes. */
 #pragma once
 
 #include "change/engine.h"
 #include "doctor/repair.h"
 #include "document/answer.h"
-
-enum { JSON_SCHEMA = 1 };
 
 /* The options of the command line. docs/commands.md describes them. */
 struct options {
@@ -24,6 +22,7 @@ struct session {
     struct progress progress;
     bool (*ask)(json_t *plan); /* gets a change_doc; NULL when nobody is there to answer */
     bool always_asks;          /* also before the changes that would otherwise just act */
+    const char *command;       /* its name in the command table; op_edit needs it */
 
     /* session_run sets the rest. */
     const struct catalog *catalog;
@@ -42,15 +41,7 @@ struct session {
 /* May return NULL after setting the session's error. */
 typedef json_t *operation(struct session *session, struct text_list arguments);
 
-/* The document always has `schema` and `warnings`, and `error` if there was one. With --from, one that
- * has no error has `report`: {file, time, version, sample}. */
-json_t *session_run(struct session *session, operation *operate, struct text_list arguments);
-/* The whole answer for an error that came before any operation. */
-json_t *answer_with_error(const struct error *error);
-/* The exit status that the operation has earned. */
-enum exit_status session_status(const struct session *session);
-
-/* As the view sees it. NULL after an error. */
+/* Reads the machine as the session's user sees it. NULL after an error. */
 const struct machine *session_machine(struct session *session);
 /* The same, for an operation that needs the stacks' versions: the package manager is asked meanwhile. */
 const struct machine *session_machine_with_versions(struct session *session);

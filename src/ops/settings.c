@@ -6,7 +6,7 @@
 
 LIST_TYPE(facts_list, const struct condition_facts);
 
-/* One for each GPU that the ICD is made for, or one for the CPU. None for a driver with nothing to drive. */
+/* The facts for the stack's conditions: a set for each GPU that the ICD is made for, or one for the CPU. */
 static struct facts_list facts_about(const struct machine *machine, const struct icd *icd)
 {
     const char *version = installed_version(machine, icd->stack, icd->real);
@@ -60,7 +60,7 @@ json_t *op_settings(struct session *session, struct text_list arguments)
     struct settings_doc document = {0};
     if (!machine)
         return NULL;
-    /* Those of the drivers that are on come first. */
+    /* The settings of enabled drivers come first. */
     struct icd_list icds = icds_enabled(machine->icds);
     list_extend(&icds, machine->icds);
     FOR_EACH (icd, icds)

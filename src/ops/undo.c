@@ -44,7 +44,7 @@ static bool reverse(struct tree *tree, const struct file_edit *edit, bool force,
     struct file_state now = tree_entry(tree, edit->path), restored;
     bool cannot_be_kept = now.kind == FILE_OPAQUE || now.kind == FILE_DIRECTORY;
     if (!edit_reversed(edit, &now, &restored)) {
-        /* A directory that we made, and that has been put to other uses. */
+        /* A directory that the change made stays if it has been put to other uses since. */
         if (now.kind == FILE_DIRECTORY && edit->after.kind == FILE_DIRECTORY)
             return true;
         if (cannot_be_kept)

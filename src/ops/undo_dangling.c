@@ -28,7 +28,7 @@ static struct timespec last_change_at(const struct tree *tree, const char *path)
     return status.st_mtim;
 }
 
-/* The places of which one changes when that library is removed. */
+/* Paths of which at least one gets a new modification time when the library is removed. */
 static struct text_list places_of(const struct machine *machine, const char *library)
 {
     if (text_starts(library, "/"))

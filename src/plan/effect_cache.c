@@ -27,7 +27,7 @@ static const char *cache_path(const struct tree *tree)
 static bool run_ldconfig(const struct tree *tree, struct error *error)
 {
     const char *output;
-    /* It syncs the new cache, but not the rename. */
+    /* ldconfig syncs the new cache, but not its rename. */
     return ldconfig_run(tree, (struct text_list){0}, &output, error) &&
            store_sync_parent(cache_path(tree), error);
 }

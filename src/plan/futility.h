@@ -4,11 +4,11 @@
 #include "plan/predict.h"
 #include "probe/test.h"
 
-/* What of a plan is seen to do nothing. */
+/* The steps of a plan that the test shows to make no difference. */
 struct futility {
     struct text_list sentences; /* why */
     bool is_total;              /* no step does anything */
 };
 
-/* By the tests before and after the steps. */
+/* Finds such steps by comparing the tests before and after them. */
 struct futility steps_in_vain(struct step_list steps, const struct test *before, const struct test *after);

@@ -1,10 +1,10 @@
 #include "plan/line_place.h"
 
-#include "plan/textfile.h"
 #include "util/mem.h"
 #include "util/text.h"
 
 #include <jansson.h>
+#include <string.h>
 
 /* The lines from `first` up to, and without, `end`. */
 struct span {
@@ -15,9 +15,15 @@ struct span {
 /* What a line is recognised by after an edit, or "" if this sort of line does not count. */
 typedef const char *line_identity(const char *line);
 
+const char *line_key(const char *line)
+{
+    line = text_trim(text_before(text_starts(line, TEXT_BOM) ? line + strlen(TEXT_BOM) : line, "="));
+    return text_starts(line, "export ") ? text_trim(line + strlen("export ")) : line;
+}
+
 static const char *as_setting(const char *line)
 {
-    return textfile_key(text_before(line, "#"));
+    return line_key(text_before(line, "#"));
 }
 
 static const char *as_comment(const char *line)

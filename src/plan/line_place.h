@@ -4,5 +4,7 @@
 
 #include "util/list.h"
 
+/* What a line is recognised by: the variable that it sets, or all of a line without "=". */
+const char *line_key(const char *line);
 /* The index in `now` for the line that was at `index` in `then`. */
 size_t line_place(struct text_list then, size_t index, struct text_list now);

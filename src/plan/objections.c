@@ -46,7 +46,7 @@ static void keep_devices_together(struct trial *trial)
     }
 }
 
-/* One that fails now may only be busy. */
+/* A device that fails now may only be busy, so the plan must not make it disappear either. */
 static void keep_devices_listed(struct trial *trial)
 {
     FOR_EACH (alone, trial->before->alone) {

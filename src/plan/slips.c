@@ -34,7 +34,7 @@ struct slip assignment_slip(const struct machine *machine, const char *assignmen
     bool is_possible = catalog_knows_variable(machine->catalog, name);
     if (is_possible && is_named_by_any_library(machine, name))
         return (struct slip){0};
-    /* A library that has the other name is the one that would have this one. */
+    /* The library that reads the similar name would hold the typed name too, if that were a real variable. */
     return (struct slip){text_format("%s is not a known variable. Did you mean '%s'?", name, meant),
                          !is_possible || is_named_by_any_library(machine, meant)};
 }

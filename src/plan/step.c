@@ -103,6 +103,11 @@ enum step_kind step_kind_named(const char *action)
     return kind;
 }
 
+const struct step_doc *step_of_kind(struct step_doc_list steps, enum step_kind kind)
+{
+    return DOC_FIND(steps, action, kinds[kind].action);
+}
+
 struct step_doc_list steps_describe(struct step_list steps)
 {
     struct step_doc_list documents = {0};

@@ -56,9 +56,11 @@ const char *step_unsafe(const struct step *step, const struct machine *predicted
 struct follow_up steps_follow_up(struct step_list steps, const struct machine *before);
 /* Adds the way to make a change to its drop-in count for a running service. */
 void advise_restart(struct advice_list *advice, const char *unit);
-/* STEP_KINDS for an unknown name. */
+/* The first of a document's steps that is of this kind, or NULL. */
+const struct step_doc *step_of_kind(struct step_doc_list steps, enum step_kind kind);
+/* The kind with this `action`, or STEP_KINDS. */
 enum step_kind step_kind_named(const char *action);
-/* Their documents, as plans and the journal have them. */
+/* The steps' documents, as plans and the journal have them. */
 struct step_doc_list steps_describe(struct step_list steps);
 /* "Turn off a.icd; set A=b" */
 const char *steps_text(struct step_list steps);

@@ -2,6 +2,7 @@
 
 #include "machine/packages/conffile.h"
 #include "plan/effect.h"
+#include "plan/step.h"
 #include "plan/step_kinds.h"
 #include "plan/textfile.h"
 #include "util/escape.h"

@@ -1,5 +1,6 @@
 /* The steps that rename, write and open up .icd files. */
 #include "machine/trust.h"
+#include "plan/step.h"
 #include "plan/step_kinds.h"
 #include "plan/textfile.h"
 #include "util/files.h"
@@ -12,7 +13,7 @@ static const char *on_path(const struct step *step, const struct tree *tree)
     return icd_on_path(&step->vendors, tree, step->subject);
 }
 
-/* Where it is now, or would be made. */
+/* The path at which the step's .icd file is now, or would be made. */
 static const char *present_path(const struct step *step, const struct tree *tree)
 {
     return text_or(icd_present_path(tree, on_path(step, tree)), on_path(step, tree));
@@ -150,7 +151,7 @@ const char *unsafe_icd(const struct step *step, const struct machine *predicted)
                            trust_path_problem(&predicted->tree, icd->path)));
 }
 
-/* By what was read then: the files on disk have changed since. */
+/* Judges by the machine as it was read before the change, since the files on disk have changed. */
 static bool fell_back(const struct machine *before)
 {
     return before->vendors.are_fallback && before->icds.count && list_first(before->icds)->packaged;

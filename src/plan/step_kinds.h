@@ -1,7 +1,10 @@
 /* The functions behind the table of step kinds in step.c. */
 #pragma once
 
-#include "plan/step.h"
+#include "machine/machine.h"
+
+struct step;
+struct follow_up;
 
 /* Lays the step's edits over a tree. A step that already holds leaves the tree as it is. */
 typedef bool step_editor(const struct step *step, struct tree *tree, struct error *error);

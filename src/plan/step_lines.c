@@ -1,6 +1,7 @@
 /* The steps that edit ld.so.conf.d and /etc/environment. */
 #include "machine/environment.h"
 #include "machine/trust.h"
+#include "plan/step.h"
 #include "plan/step_kinds.h"
 #include "plan/textfile.h"
 

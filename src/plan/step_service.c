@@ -1,6 +1,7 @@
 /* The step that adds a line to a service's drop-in, and the effect of editing units. */
 #include "machine/programs/service.h"
 #include "plan/effect.h"
+#include "plan/step.h"
 #include "plan/step_kinds.h"
 #include "plan/textfile.h"
 #include "util/escape.h"

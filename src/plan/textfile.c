@@ -72,7 +72,7 @@ static const char *ended(const char *text)
     return *text && !text_ends(text, "\n") ? text_format("%s\n", text) : text;
 }
 
-/* NULL when `before` is not there. */
+/* `text` with the line `before` replaced by `after`. NULL when `before` is not there. */
 static const char *swapped(const char *text, const char *before, const char *after)
 {
     if (!before)
@@ -116,15 +116,9 @@ const char *textfile_uncommented(const char *line)
     return text_starts(line, LDCONF_OFF) ? line + strlen(LDCONF_OFF) : line + strspn(line, "#" TEXT_BLANKS);
 }
 
-const char *textfile_key(const char *line)
-{
-    line = text_trim(text_before(text_starts(line, TEXT_BOM) ? line + strlen(TEXT_BOM) : line, "="));
-    return text_starts(line, "export ") ? text_trim(line + strlen("export ")) : line;
-}
-
 static bool has_key(const char *line, const char *key)
 {
-    return text_equal(textfile_key(line), key);
+    return text_equal(line_key(line), key);
 }
 
 struct text_list textfile_lines_about(const char *text, const char *key)
@@ -135,7 +129,7 @@ struct text_list textfile_lines_about(const char *text, const char *key)
 /* A removed line can go back unless someone has since set the same name again. */
 static bool has_rival_line(const char *present, const struct file_edit *edit, const char *line)
 {
-    const char *key = textfile_key(line);
+    const char *key = line_key(line);
     return *line != '#' && textfile_lines_about(present, key).count >
                                textfile_lines_about(text_or(edit->after.data, ""), key).count;
 }

@@ -16,8 +16,6 @@ bool textfile_swap(struct tree *tree, const char *path, const char *before, cons
                    struct error *error);
 /* What puts back `edit`, given the file as it is now. False if what it wrote has been changed since. */
 bool edit_reversed(const struct file_edit *edit, const struct file_state *now, struct file_state *restored);
-/* The variable that a line is about, or all of a line without "=". */
-const char *textfile_key(const char *line);
 /* The lines that were meant to set `key`, also those that pam_env would not take, such as "NAME = value". */
 struct text_list textfile_lines_about(const char *text, const char *key);
 /* The line without the mark that turns it off, oclctl's or a person's. */

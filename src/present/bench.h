@@ -6,7 +6,7 @@
 
 /* "6,180", "52.4" or "0.85", without the unit; "-" where there is none. */
 const char *figure_text(const struct measure *measure, const struct bench_result_doc *result);
-/* Whether it beats every rival in this measure by more than the noise. */
+/* Whether the result beats every rival in this measure by more than the noise. */
 bool figure_is_best(const struct measure *measure, const struct bench_result_doc *result);
 /* How many of a device's drivers have figures. */
 size_t drivers_measured(struct bench_result_doc_list group);
@@ -14,5 +14,5 @@ size_t drivers_measured(struct bench_result_doc_list group);
 void present_bench_verdict(struct line_list *lines, const struct bench_doc *bench);
 /* One device's drivers side by side, and under them their failures and notes. */
 void present_bench_group(struct line_list *lines, struct bench_result_doc_list group);
-/* Nothing if every ICD was measured. */
+/* Lists the ICDs that could not be measured, if there are any. */
 void present_unmeasured(struct line_list *lines, const struct bench_doc *bench);

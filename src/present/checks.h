@@ -5,7 +5,7 @@
 #include "document/status.h"
 #include "present/lines.h"
 
-/* What one ICD did alone, and what all did together. */
+/* "passed on DEVICE (0.2 s)" or the failure: for one ICD alone, and for all ICDs together. */
 const char *result_text(const struct result_doc *result);
 const char *together_text(const struct together_doc *together);
 /* The tone that goes with an outcome, and with a finding's severity. */
@@ -25,10 +25,10 @@ enum tone verdict_tone(const struct program_doc *program);
 const char *command_about(const char *command, const struct program_doc *program);
 /* What the findings call the GPU at `address`. `listed` is its name from before any driver ran. */
 const char *gpu_name(const struct doctor_doc *diagnosis, const char *address, const char *listed);
-/* Its message and its remedy. */
+/* A finding's message and remedy. */
 void present_finding(struct line_list *lines, int indent, const struct finding_doc *finding,
                      bool with_evidence);
-/* Each under a heading of its severity and id. */
+/* Each finding under a heading of its severity and id. */
 void present_findings(struct line_list *lines, struct finding_doc_list findings, bool with_notes);
 /* `doctor --notes`: present_doctor with no note folded away. */
 void present_doctor_with_notes(struct line_list *lines, json_t *document);

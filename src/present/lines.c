@@ -83,7 +83,7 @@ static void lay_out_row(struct line_list *out, const struct line *row, const int
                 list_last(cells), width);
 }
 
-/* It would wrap into a thin strip, or has a path that fits only further left. */
+/* Whether a last cell at `column` would wrap into a thin strip, or has a path that fits only further left. */
 static bool is_cramped(const char *cell, int indent, int column, int width)
 {
     FOR_EACH (word, text_split(cell, " "))

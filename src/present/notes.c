@@ -2,13 +2,13 @@
 
 /* The notes that healthy machines have too. Any other qualifies the verdict, and is shown in full. */
 static const struct {
-    const char *id;
+    enum finding_id id;
     const char *one, *several; /* the second follows their number */
 } routine_notes[] = {
-    {"icd-not-registered", "1 unregistered driver", "unregistered drivers"},
-    {"empty-platform", "1 driver with no devices", "drivers with no devices"},
-    {"vendor-dir-mismatch", ".icd files that the loader does not read", NULL},
-    {"loader-dev-link-missing", "no libOpenCL.so", NULL},
+    {ICD_NOT_REGISTERED, "1 unregistered driver", "unregistered drivers"},
+    {EMPTY_PLATFORM, "1 driver with no devices", "drivers with no devices"},
+    {VENDOR_DIR_MISMATCH, ".icd files that the loader does not read", NULL},
+    {LOADER_DEV_LINK_MISSING, "no libOpenCL.so", NULL},
 };
 
 bool is_note(const struct finding_doc *finding)
@@ -20,7 +20,7 @@ bool is_note(const struct finding_doc *finding)
 static bool is_explained_without_notes(const struct doctor_doc *doctor)
 {
     FOR_EACH (finding, doctor->found->findings)
-        if (!is_note(finding) && !text_equal(finding->id, finding_id_word(TEST_FAILS)))
+        if (!is_note(finding) && finding_id_named(finding->id) != TEST_FAILS)
             return true;
     return doctor->test->passed;
 }
@@ -30,7 +30,7 @@ struct finding_doc_list notes_to_fold(const struct doctor_doc *doctor)
     struct finding_doc_list folded = {0};
     FOR_EACH (finding, LIST_IF(is_explained_without_notes(doctor), doctor->found->findings))
         FOR_EACH_ROW (row, routine_notes)
-            if (is_note(finding) && text_equal(finding->id, row->id))
+            if (is_note(finding) && finding_id_named(finding->id) == row->id)
                 list_add(&folded, finding);
     return folded;
 }
@@ -41,7 +41,7 @@ void present_folded_notes(struct line_list *lines, struct finding_doc_list notes
     FOR_EACH_ROW (row, routine_notes) {
         size_t count = 0;
         FOR_EACH (note, notes)
-            count += text_equal(note->id, row->id);
+            count += finding_id_named(note->id) == row->id;
         if (count)
             list_add_maybe(&topics,
                            count > 1 && row->several ? text_format("%zu %s", count, row->several) : row->one);

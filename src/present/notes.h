@@ -4,9 +4,9 @@
 #include "document/checks.h"
 #include "present/lines.h"
 
-/* Whether that is its severity. */
+/* Whether the finding's severity is `note`. */
 bool is_note(const struct finding_doc *finding);
-/* Those that have no bearing on the verdict. */
+/* The notes that have no bearing on the verdict. */
 struct finding_doc_list notes_to_fold(const struct doctor_doc *doctor);
 /* "Notes: 2 unregistered drivers, no libOpenCL.so. ..." Nothing if there are none. */
 void present_folded_notes(struct line_list *lines, struct finding_doc_list notes);

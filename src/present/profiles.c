@@ -4,6 +4,7 @@
 #include "present/present.h"
 #include "present/recommendation.h"
 #include "present/status.h"
+#include "profile/keys/keys.h"
 
 enum { PROFILES_IN_FULL = 3 };
 
@@ -42,45 +43,11 @@ static const char *evidence_text(const struct profile_doc *profile)
                        profile->inferred ? " (pieced together from several sources)" : "");
 }
 
-/* NULL for the stack's own row, where the stack is installed. */
-static const char *difference_text(const struct comparison_doc *row)
-{
-    static const struct {
-        const char *aspect, *words;
-    } aspects[] = {{"distro", "other distro"},
-                   {"kernel", "other kernel"},
-                   {"kernel driver", "other kernel driver"},
-                   {"parameters", "needs boot options"},
-                   {"requires", "needs Resizable BAR"},
-                   {"unless", "does not apply"},
-                   {"beside", "does not apply"}};
-    FOR_EACH_ROW (known, aspects)
-        if (text_equal(known->aspect, row->aspect))
-            return known->words;
-    return text_equal(row->machine, "not installed") ? row->machine : NULL;
-}
-
-static const char *first_difference(const struct match_doc *match)
-{
-    const struct comparison_doc *first = NULL;
-    FOR_EACH (row, match->comparison)
-        first = !first && row->differs ? row : first;
-    if (!first)
-        return "not for here";
-    if (assignment_get(match->variables, first->aspect))
-        return "needs a variable";
-    if (text_equal(first->aspect, "distro") && !text_contains(first->profile, ","))
-        return text_format("for %s", first->profile);
-    return text_or(difference_text(first), text_contains(list_first(match->needs), "is installed, but")
-                                               ? "not turned on"
-                                               : "other version");
-}
-
 const char *standing_text(const struct match_doc *match)
 {
     if (is_bad(match))
         return match->fits ? "KNOWN BAD" : "avoid";
-    return match->fits ? "fits" : first_difference(match);
+    return match->fits ? "fits" : text_or(match->first_difference, "not for here");
 }
 
 enum tone standing_tone(const struct match_doc *match)
@@ -100,11 +67,12 @@ void present_profiles(struct line_list *lines, json_t *document)
 void present_profile(struct line_list *lines, json_t *document)
 {
     const struct profile_in_full_doc *whole = profile_in_full_doc_read(document);
-    struct text_list told_with_evidence = TEXTS("shown", "inferred", "date");
     add_cells(lines, 0, TONE_PLAIN, TEXTS("id", whole->profile->id));
     FOR_EACH (entry, whole->entries) {
-        const char *value = text_equal(entry->key, "evidence") ? evidence_text(whole->profile) : entry->value;
-        if (!list_has_text(told_with_evidence, entry->key))
+        enum key key = key_named(entry->key);
+        const char *value = key == KEY_EVIDENCE ? evidence_text(whole->profile) : entry->value;
+        /* These three are told with the evidence. */
+        if (key != KEY_SHOWN && key != KEY_INFERRED && key != KEY_DATE)
             add_cells(lines, 0, TONE_PLAIN,
                       TEXTS(entry->key,
                             text_format("%s%s%s", value, *entry->condition ? " if " : "", entry->condition)));

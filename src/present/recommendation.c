@@ -73,7 +73,7 @@ static void add_reason(struct line_list *lines, const struct choice_doc *choice)
         add_line(lines, 2, choice->outcome == CHOICE_PASSED ? TONE_GOOD : TONE_NOTICE, "%s", choice->reason);
 }
 
-/* As one text. The versions are in the JSON. */
+/* The packages' names as one text, without their versions, which only the JSON has. */
 static struct text_list package_names(struct text_list packages)
 {
     struct text_list names = {0};

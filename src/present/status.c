@@ -102,7 +102,7 @@ void present_gpu(struct line_list *lines, int indent, const struct gpu_doc *gpu,
                  gpu->best_profile->fits ? "fits" : where_to_compare);
 }
 
-/* Those that the ICDs' own rows do not show. */
+/* Lists the holds on files that are not installed, which no ICD's row shows. */
 static void present_idle_holds(struct line_list *lines, const struct status_doc *status)
 {
     FOR_EACH (path, status->holds) {

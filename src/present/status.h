@@ -11,7 +11,7 @@ const char *system_text(const struct os_doc *os);
 /* "0000:03:00.0  Name [1002:67df], Family", with `gap` after the address. */
 const char *gpu_text(const char *address, const char *gap, const char *name, const char *pci_id,
                      const char *family);
-/* Its PCI id, or its name in the device tree. */
+/* The GPU's PCI id, or its name in the device tree. */
 const char *gpu_id_text(const struct gpu_doc *gpu);
 /* Where the file is, or that it is not found. */
 const char *firmware_text(const struct firmware_doc *file);
@@ -27,10 +27,10 @@ const char *loader_places_text(const struct loader_doc *loader);
 const char *layer_text(const struct layer_doc *layer);
 /* "NAME=value" */
 const char *variable_text(const struct variable_doc *variable);
-/* Where it is set. */
+/* "this shell" or "/etc/environment" */
 const char *variable_source_text(const struct variable_doc *variable);
 /* False for one of the system's own directories that does not exist. */
 bool is_worth_listing(const struct path_doc *path);
-/* Its name, driver, nodes, firmware and recommendation. The last argument says where more is to be found. */
+/* A GPU's name, driver, nodes, firmware and recommendation. `where_to_compare` says where to find more. */
 void present_gpu(struct line_list *lines, int indent, const struct gpu_doc *gpu,
                  const char *where_to_compare);

@@ -21,7 +21,7 @@ bool catalog_knows_variable(const struct catalog *catalog, const char *name);
 bool catalog_is_list_variable(const struct catalog *catalog, const char *name);
 /* The same, among the variables of one stack, which may be NULL. */
 bool stack_has_list_variable(const struct record *stack, const char *name);
-/* Those, and ld.so's own. */
+/* Whether a driver, the loader or ld.so reads the variable. */
 bool catalog_variable_matters(const struct catalog *catalog, const char *name);
 /* The text of the section [error ID] that `output` contains, or NULL. */
 const char *catalog_error_in(const struct catalog *catalog, const char *id, const char *output);

@@ -54,12 +54,13 @@ static bool host_has_variable(const struct match_host *host, const char *assignm
     return true;
 }
 
+/* `need` tells what differs, or is NULL; `brief` is the same in a word or two. */
 static void add_line(struct comparison *c, const char *aspect, const char *machine, const char *profile,
-                     const char *need)
+                     const char *need, const char *brief)
 {
-    struct match_line *line = NEW(struct match_line);
-    *line = (struct match_line){aspect, text_or(machine, "unknown"), profile, need};
-    list_add_maybe(&c->match->lines, line);
+    list_add(&c->match->lines, MAKE(match_line, aspect, text_or(machine, "unknown"), profile, need));
+    if (need && !c->match->needs.count)
+        c->match->first_difference = brief;
     list_add_maybe(&c->match->needs, need);
 }
 
@@ -109,7 +110,8 @@ static void compare_distro(struct comparison *c)
         if (fit != DISTRO_RELEASE_UNKNOWN)
             advise(&c->match->steps, ADVICE_PREPARE, text_format("Move to %s", names), NULL);
     }
-    add_line(c, "distro", ours, text_or(names, "any"), need);
+    add_line(c, "distro", ours, text_or(names, "any"), need,
+             wanted.count == 1 ? text_format("for %s", names) : "other distro");
 }
 
 static void compare_kernel(struct comparison *c)
@@ -124,7 +126,8 @@ static void compare_kernel(struct comparison *c)
                NULL);
     if (ranges && !c->host->kernel && !profile_is_good(c->profile))
         need = "the kernel version is unknown";
-    add_line(c, "kernel", c->host->kernel, needs_and_tested(c->profile, KEY_KERNEL, KEY_KERNEL_TESTED), need);
+    add_line(c, "kernel", c->host->kernel, needs_and_tested(c->profile, KEY_KERNEL, KEY_KERNEL_TESTED), need,
+             "other kernel");
 }
 
 static void compare_driver(struct comparison *c)
@@ -138,7 +141,7 @@ static void compare_driver(struct comparison *c)
     if (need && !record_values_if(&c->match->facts, c->profile, KEY_PARAMETER).count)
         advise(&c->match->steps, ADVICE_OTHER, text_format("Have the kernel driver %s take the GPU", names),
                NULL);
-    add_line(c, "kernel driver", c->host->imaginary ? NULL : bound, names, need);
+    add_line(c, "kernel driver", c->host->imaginary ? NULL : bound, names, need, "other kernel driver");
 }
 
 /* Returns why this distro's package will not do, or NULL. */
@@ -207,8 +210,11 @@ static void compare_stack(struct comparison *c)
     const char *ours = c->installed         ? text_or(c->installed->version, "installed")
                        : c->host->imaginary ? NULL
                                             : "not installed";
+    bool is_off = c->installed && !c->installed->enabled && profile_is_good(c->profile) &&
+                  !installed_version_need(c, "", record_get(c->profile, KEY_VERSION));
+    const char *brief = is_off ? "not turned on" : c->installed || !ours ? "other version" : ours;
     add_line(c, stack_name(c->match->stack), ours,
-             needs_and_tested(c->profile, KEY_VERSION, KEY_VERSION_TESTED), stack_need(c));
+             needs_and_tested(c->profile, KEY_VERSION, KEY_VERSION_TESTED), stack_need(c), brief);
 }
 
 static void compare_variables(struct comparison *c)
@@ -217,7 +223,7 @@ static void compare_variables(struct comparison *c)
         const char *name = text_before(assignment, "="), *value = assignment_get(c->host->variables, name);
         bool differs = !c->host->imaginary && !host_has_variable(c->host, assignment);
         add_line(c, name, c->host->imaginary ? NULL : text_or(value, "unset"), text_after(assignment, "="),
-                 differs ? text_format("variable unset: %s", assignment) : NULL);
+                 differs ? text_format("variable unset: %s", assignment) : NULL, "needs a variable");
     }
 }
 
@@ -240,7 +246,8 @@ static void compare_parameters(struct comparison *c)
                  text_join(wanted, " "),
                  missing.count && !c->host->imaginary
                      ? text_format("kernel parameters missing: %s", text_join(missing, " "))
-                     : NULL);
+                     : NULL,
+                 "needs boot options");
 }
 
 static void compare_requirements(struct comparison *c)
@@ -253,7 +260,7 @@ static void compare_requirements(struct comparison *c)
                  met == UNKNOWN ? "not checked"
                  : met == YES   ? "on"
                                 : "off",
-                 requirement, met == NO ? "Resizable BAR is off" : NULL);
+                 requirement, met == NO ? "Resizable BAR is off" : NULL, "needs Resizable BAR");
     }
 }
 
@@ -274,7 +281,7 @@ static void compare_escapes(struct comparison *c)
     FOR_EACH (way, record_values(c->profile, KEY_UNLESS)) {
         bool holds = escape_holds(c, way);
         add_line(c, "unless", holds ? "yes" : "no", way,
-                 holds ? text_format("it does not apply with %s", way) : NULL);
+                 holds ? text_format("it does not apply with %s", way) : NULL, "does not apply");
     }
 }
 
@@ -287,7 +294,8 @@ static void compare_neighbours(struct comparison *c)
             found = model->pci_id;
     if (wanted.count)
         add_line(c, "beside", c->host->imaginary ? NULL : text_or(found, "no such GPU"),
-                 text_join_some(wanted, 3), found ? NULL : "it applies only beside another GPU");
+                 text_join_some(wanted, 3), found ? NULL : "it applies only beside another GPU",
+                 "does not apply");
 }
 
 static void (*const comparisons[])(struct comparison *) = {

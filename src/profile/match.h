@@ -57,7 +57,8 @@ struct match {
     bool fits;
     bool may_fit; /* of a known-bad profile: it does if the stack's version, which is unknown, is in range */
     struct match_line_list lines;
-    struct text_list needs; /* text */
+    struct text_list needs;       /* what differs, as phrases */
+    const char *first_difference; /* the first of them in a word or two, for a table */
     struct advice_list steps;
     const char *note;
 };
@@ -67,7 +68,7 @@ LIST_TYPE(match_list, const struct match);
 bool profile_covers(const struct record *profile, const struct gpu_model *model);
 /* False for a known-bad profile. */
 bool profile_is_good(const struct record *profile);
-/* Whether it is maintained, by the profile's word or else the stack's. */
+/* The profile's `status`, or else its stack's. */
 enum upkeep profile_status(const struct record *profile, const struct record *stack);
 /* NULL if the stack is not installed. */
 const struct installed_stack *host_installed(const struct match_host *host, const struct record *stack);

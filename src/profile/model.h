@@ -3,7 +3,7 @@
 
 #include "profile/catalog.h"
 
-/* What the catalog knows of one. */
+/* What the catalog knows of one model of GPU. */
 struct gpu_model {
     const char *pci_id;                          /* "1002:67df", "cpu", or off the PCI bus the chip's id */
     const char *vendor_id;                       /* "1002" */
@@ -15,7 +15,7 @@ struct gpu_model {
 
 extern const struct gpu_model cpu_model;
 
-/* Its chip and family are NULL for an id that the catalog lacks. */
+/* The model with this PCI id. Its chip and family are NULL for an id that the catalog lacks. */
 struct gpu_model model_identify(const struct catalog *catalog, unsigned vendor, unsigned device);
 /* By its names in the device tree, the most exact first, else by its kernel driver. No chip means no GPU. */
 struct gpu_model model_identify_platform(const struct catalog *catalog, struct text_list compatible,

@@ -22,7 +22,7 @@ LIST_TYPE(profile_problem_list, const struct profile_problem);
 
 /* Fills `records`, or returns the first problem. */
 struct profile_problem *profile_parse(const struct profile_file *file, struct record_list *records);
-/* A new one in the current pool. */
+/* A new problem in the current pool. */
 struct profile_problem *profile_problem_new(const char *file, int line, const char *cause);
-/* Whether it may name a section, and so a file. */
+/* Whether `id` may name a section, and so a file. */
 bool profile_id_valid(const char *id);

@@ -9,13 +9,13 @@ const struct record *stack_identify(const struct catalog *catalog, const char *i
                                     const char *resolved);
 /* Whether `name` is its id or one of its aliases. */
 bool stack_is_called(const struct record *stack, const char *name);
-/* A CPU runtime or a simulator. */
+/* Whether the stack is a CPU runtime or a simulator. */
 bool stack_serves_no_gpu(const struct record *stack);
-/* Whether it is no longer developed. */
+/* Whether the stack is no longer developed. */
 bool stack_is_abandoned(const struct record *stack);
 /* The version that the real path of its library tells, or NULL. */
 const char *stack_version_in_path(const struct record *stack, const char *path);
-/* Whether it is made for GPUs of this model's vendor. */
+/* Whether the stack is made for GPUs of this model's vendor. */
 bool stack_covers_vendor(const struct record *stack, const struct gpu_model *model);
 /* An unbound GPU (NULL) rules nothing out. */
 bool stack_accepts_driver(const struct record *stack, const char *kernel_driver);
@@ -23,7 +23,7 @@ bool stack_accepts_driver(const struct record *stack, const char *kernel_driver)
 bool stack_reads_variable(const struct record *stack, const char *name);
 /* The value of the variable `name` that makes it list the device that `facts` are about, or NULL. */
 const char *stack_opt_in(const struct record *stack, const struct condition_facts *facts, const char *name);
-/* Its name for people. */
+/* The stack's name for people. */
 const char *stack_name(const struct record *stack);
 /* "ROCm 6.4.1", or the name alone if `version` is NULL. */
 const char *stack_name_at(const struct record *stack, const char *version);

@@ -11,7 +11,7 @@ const char *version_of_package(const char *text);
 int version_compare(const char *version, const char *bound);
 /* An unknown (NULL) version is in no range. */
 bool version_in(const char *version, const char *ranges);
-/* Whether it is older than all that the ranges allow. */
+/* Whether `version` is older than all that the ranges allow. */
 bool version_is_below(const char *version, const char *ranges);
 /* Whether the text is a list of ranges as docs/profiles.md describes them. */
 bool version_ranges_valid(const char *ranges);

@@ -31,7 +31,7 @@ struct error {
 PRINTF_LIKE(3) bool fail(struct error *error, enum error_kind kind, const char *format, ...);
 /* "cannot ACTION PATH: strerror(errno)" */
 bool fail_system(struct error *error, const char *action, const char *path);
-/* Its code in JSON. */
+/* The error's code in JSON. */
 const char *error_code(const struct error *error);
-/* Its exit status. */
+/* The exit status that goes with the error. */
 enum exit_status error_status(const struct error *error);

@@ -5,7 +5,7 @@
 
 /* For JSON: bytes that are not UTF-8 become \xNN. */
 const char *escape_invalid(const char *text);
-/* For a terminal: so do control characters, newlines and direction overrides. */
+/* For a terminal: control characters, newlines and direction overrides are escaped as well. */
 const char *escape_unprintable(const char *text);
 /* One word for a shell, quoted only where it needs to be. */
 const char *escape_shell(const char *word);

@@ -19,7 +19,7 @@ bool store_sync_parent(const char *path, struct error *error);
 const char *store_sibling(const char *path, const char *suffix);
 /* Removes what a store_replace that was cut short has left. */
 bool store_tidy(const char *path);
-/* Whether it is gone. */
+/* Removes the file, and tells whether it is gone. */
 bool store_discard(const char *path);
 
 /* A hard link to the file as it is, in a folder beside it that only its maker can open. With it, a rollback

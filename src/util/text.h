@@ -58,7 +58,7 @@ bool text_ends(const char *text, const char *suffix);
 bool text_matches_any(const char *text, struct text_list globs);
 /* Not empty, and only of `characters`. */
 bool text_made_of(const char *text, const char *characters);
-/* Whether it has a control character. */
+/* Whether the text has a control character. */
 bool text_has_control(const char *text);
 
 /* "NAME=value" lists, such as an environment. The last assignment to a name counts. */

@@ -68,9 +68,9 @@ struct file_state tree_stat(const struct tree *tree, const char *path);
 bool tree_exists(const struct tree *tree, const char *path);
 /* Whether a planned edit lies over it. */
 bool tree_is_edited(const struct tree *tree, const char *path);
-/* A link to nothing counts. */
+/* Whether anything is at the path. A link to nothing counts. */
 bool tree_has_entry(const struct tree *tree, const char *path);
-/* Whether it leads to a directory. */
+/* Whether the path leads to a directory. */
 bool tree_is_directory(const struct tree *tree, const char *path);
 /* A small file's trimmed text, or NULL. */
 const char *tree_text(const struct tree *tree, const char *path);

@@ -6,48 +6,43 @@
 #include "ui/compare/table.h"
 
 /* A report has what its devices can do, and a tree under --root has not even that. */
-bool can_compare(struct ui *ui, const struct row *row)
+bool can_compare(struct ui *ui)
 {
-    (void)row;
     return !ui->options->root && (ui_status(ui)->icds.count || ui_status(ui)->unregistered.count);
 }
 
-bool offers_compare(struct ui *ui, const struct row *row)
+bool offers_compare(struct ui *ui)
 {
-    return (ui->screen == SCREEN_OVERVIEW || ui->screen == SCREEN_ICDS) && can_compare(ui, row);
+    return (ui->screen == SCREEN_OVERVIEW || ui->screen == SCREEN_ICDS) && can_compare(ui);
 }
 
-bool is_measuring(struct ui *ui, const struct row *row)
+bool is_measuring(struct ui *ui)
 {
-    (void)row;
     return ui->page == PAGE_COMPARE && ui->bench.pid;
 }
 
-bool can_measure_again(struct ui *ui, const struct row *row)
+bool can_measure_again(struct ui *ui)
 {
-    (void)row;
     return ui->page == PAGE_COMPARE && !ui->bench.pid && !ui_is_read_only(ui);
 }
 
-void do_measure(struct ui *ui, const struct row *row)
+void do_measure(struct ui *ui)
 {
-    (void)row;
     ui_stop_probing(ui);
     ui->speeds_age = SPEEDS_FRESH;
     ui_open_page(ui, PAGE_COMPARE);
     worker_start(&ui->bench, (struct session){.options = *ui->options}, op_bench, (struct text_list){0});
 }
 
-void do_compare(struct ui *ui, const struct row *row)
+void do_compare(struct ui *ui)
 {
     ui_open_page(ui, PAGE_COMPARE);
-    if (can_measure_again(ui, row) && !ui_speeds(ui)->results.count)
-        do_measure(ui, row);
+    if (can_measure_again(ui) && !ui_speeds(ui)->results.count)
+        do_measure(ui);
 }
 
-void do_stop_measuring(struct ui *ui, const struct row *row)
+void do_stop_measuring(struct ui *ui)
 {
-    (void)row;
     worker_forget(&ui->bench);
     ui_open_page(ui, PAGE_NONE);
     ui_say(ui, "The measuring was cancelled.");
@@ -62,15 +57,13 @@ static struct text_list winners_to_use(struct ui *ui)
     return files;
 }
 
-bool can_use_winners(struct ui *ui, const struct row *row)
+bool can_use_winners(struct ui *ui)
 {
-    (void)row;
     return ui->page == PAGE_COMPARE && winners_to_use(ui).count;
 }
 
-void do_use_winners(struct ui *ui, const struct row *row)
+void do_use_winners(struct ui *ui)
 {
-    (void)row;
     change_begin(ui, op_use, "use", winners_to_use(ui));
 }
 

@@ -23,7 +23,7 @@ static bool lists_gpu(struct device_doc_list devices, const char *address)
     return DOC_FIND(devices, gpu, address) != NULL;
 }
 
-/* In the form of a benchmark's result. */
+/* A device from the test, in the form of a benchmark's result with no figures. */
 static struct bench_result_doc *unmeasured(struct ui *ui, const struct icd_doc *icd,
                                            const struct device_doc *device)
 {
@@ -88,7 +88,8 @@ static bool is_on(struct ui *ui, const struct bench_result_doc *driver)
     return icd && icd->enabled;
 }
 
-/* One that is on may still lack a path or a variable. The test is the later word on that. */
+/* An enabled driver may still lack a path or a variable. The test knows that better than the older benchmark.
+ */
 static bool serves_now(struct ui *ui, const struct bench_result_doc *driver)
 {
     const struct result_doc *tested = ui_result(ui, driver->icd);

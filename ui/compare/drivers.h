@@ -17,7 +17,8 @@ bool icd_belongs_to(struct ui *ui, const struct icd_doc *icd, const char *addres
 /* What a device of this ICD can do. Absent until the drivers have been asked, and for an ICD that is off. */
 const struct capabilities_doc *capabilities_of(const struct ui *ui, const char *file,
                                                const struct device_doc *device);
-/* GPUs first. */
+/* A contest for each device that has a driver, GPUs first. */
 struct contest_list contests(struct ui *ui);
-/* The ICD that `bench` has found the best for it, unless that has the device to itself by now. Else NULL. */
+/* The ICD to switch to for this device, or NULL if `bench` has found no winner or the winner is in use
+ * already. */
 const char *contest_switch(struct ui *ui, const struct contest *contest);

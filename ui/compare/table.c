@@ -95,7 +95,7 @@ static void add_cell(const struct table *table, struct strip *strip, struct entr
     strip_add(strip, GAP, TONE_PLAIN, "");
 }
 
-/* Nothing, if it is not known of any driver. */
+/* Adds a row of the table, unless no driver has a value for it. */
 static void add_entries(const struct table *table, const char *label, entry_of *entry)
 {
     bool is_known = false;
@@ -195,7 +195,7 @@ static void add_speeds(const struct table *table)
     }
 }
 
-/* They are the paragraphs that the command prints under its own table. */
+/* The notes are the paragraphs that `oclctl bench` prints under its own table. */
 void add_contest_notes(struct line_list *lines, const struct contest *contest)
 {
     struct line_list printed = {0};

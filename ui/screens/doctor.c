@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* As `fix` takes it. */
+/* "ID:SUBJECT", as `fix` takes it. */
 static const char *name_of(const struct finding_doc *finding)
 {
     return text_format("%s:%s", finding->id, finding->subject);

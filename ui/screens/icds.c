@@ -129,7 +129,7 @@ static void add_driver_row(struct row_list *rows, struct ui *ui, const struct dr
                                .tone = staged ? TONE_NOTICE : TONE_PLAIN});
 }
 
-/* Those in the usual places, and those that the doctor found elsewhere. */
+/* The unregistered drivers: those in the usual places, and those that the doctor found elsewhere. */
 static struct driver_doc_list found_drivers(struct ui *ui)
 {
     struct driver_doc_list drivers = list_copy(ui_status(ui)->unregistered);

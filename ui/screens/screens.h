@@ -31,7 +31,7 @@ const char *diagnosis_headline(struct ui *ui);
 enum tone diagnosis_tone(struct ui *ui);
 /* "yes: DEVICES" or "no: REASON" */
 const char *program_verdict_text(const struct program_doc *program);
-/* Their names, as `fix` takes them. */
+/* The names of the fixable findings of this severity, as `fix` takes them. */
 struct text_list fixable_findings(const struct ui *ui, enum severity severity);
 /* The fixable errors, or once there are none, the fixable warnings. */
 size_t fixable_problems(const struct ui *ui);

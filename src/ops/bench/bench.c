@@ -17,7 +17,8 @@ static struct text_list unregistered_stacks(const struct machine *machine)
     return stacks;
 }
 
-/* Those that are on come first, so that of two files for one library it is the other that is left out. */
+/* The ICDs to measure. Enabled ones come first, so that of two files for one library the disabled one is left
+ * out. */
 static struct icd_list choose(struct session *session, struct choice *choice, struct text_list names)
 {
     if (!choice_register(choice, session, names.count ? names : unregistered_stacks(choice->machine)))
@@ -30,7 +31,7 @@ static struct icd_list choose(struct session *session, struct choice *choice, st
     return ordered;
 }
 
-/* Asked once, beforehand: afterwards the load would be our own. */
+/* Each GPU's load is read before any driver runs: afterwards the load would be our own. */
 static struct prior_use_list prior_uses(const struct machine *machine)
 {
     struct prior_use_list uses = {0};

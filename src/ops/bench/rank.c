@@ -13,7 +13,7 @@ static bool is_clear_lead(double ratio, double spread_percent)
     return 100 * (ratio - 1) > fmax(LEAD_PERCENT_MIN, spread_percent);
 }
 
-/* Those that may be compared: they passed. */
+/* The results that passed, which are the only ones that may be compared. */
 static struct bench_result_doc_list finishers(struct bench_result_doc_list group)
 {
     struct bench_result_doc_list passed = {0};
@@ -73,7 +73,7 @@ static bool is_best_at(const struct measure *measure, const struct bench_result_
     return own > 0;
 }
 
-/* Speed is no help to a program that cannot run without them. */
+/* A note for a winner without doubles: speed is no help to a program that needs them. */
 static const char *lack_of_doubles(const struct bench_result_doc *result, struct bench_result_doc_list ranked)
 {
     FOR_EACH (rival, ranked)
@@ -82,7 +82,7 @@ static const char *lack_of_doubles(const struct bench_result_doc *result, struct
     return NULL;
 }
 
-/* `ranked` has the fastest first. Another program's load may have fallen on any one of them. */
+/* A copy of `result`, marked where it wins among `ranked` (fastest first). Nothing wins on a busy GPU. */
 static const struct bench_result_doc *with_marks(const struct bench_result_doc *result,
                                                  struct bench_result_doc_list ranked)
 {
@@ -99,7 +99,7 @@ static const struct bench_result_doc *with_marks(const struct bench_result_doc *
     return COPY(marked);
 }
 
-/* The fastest first, and those that failed last. */
+/* Orders one device's results: the fastest first, and the failed ones last. */
 static struct bench_result_doc_list rank_group(struct bench_result_doc_list group)
 {
     struct bench_result_doc_list ranked = finishers(group), marked = {0};
@@ -121,7 +121,7 @@ static bool was_crowded_out(struct bench_result_doc_list group)
     return false;
 }
 
-/* A sentence that lacks only the device's name. */
+/* The verdict on one device's results, as a sentence that lacks only the device's name at its end. */
 static const char *verdict_on(struct bench_result_doc_list group)
 {
     struct bench_result_doc_list ranked = finishers(group);

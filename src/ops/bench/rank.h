@@ -3,7 +3,7 @@
 
 #include "document/measures.h"
 
-/* What the results do not tell. */
+/* What the ranking must know besides the results. */
 struct bench_scope {
     bool has_all_drivers;
     bool has_failed;

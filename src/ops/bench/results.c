@@ -40,7 +40,7 @@ static const char *spread_note(const struct speed_doc *spread)
     return unsteady.count ? text_format("Its samples varied widely: %s.", text_join(unsteady, ", ")) : NULL;
 }
 
-/* NULL if every buffer had its usual size. */
+/* A note that the device had room only for smaller buffers, or NULL. */
 static const char *room_note(const struct device *device)
 {
     struct text_list names = {0};

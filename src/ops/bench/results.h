@@ -11,6 +11,6 @@ struct prior_use {
 };
 LIST_TYPE(prior_use_list, const struct prior_use);
 
-/* One for each device of each run: those of GPUs first, then those of other devices, then the CPU's. */
+/* A result for each device of each run: GPUs first, then other devices, then the CPU. */
 struct bench_result_doc_list bench_results(const struct catalog *catalog, struct bench_run_list runs,
                                            struct prior_use_list uses);

@@ -3,7 +3,7 @@
 
 #include "ops/session.h"
 
-/* What came of one ICD. */
+/* The benchmark of one ICD. */
 struct bench_run {
     const struct icd *icd;
     bool registered, enabled;

@@ -59,7 +59,7 @@ static bool take_icd(struct applying *applying, const char *file, const char *li
                             applying->error);
 }
 
-/* One whose library is there if there is one, and of those one that is on. */
+/* The stack's best ICD: one whose library exists, and among those an enabled one. */
 static const struct icd *best_icd_of(const struct machine *machine, const struct record *stack)
 {
     const struct icd *best = NULL;
@@ -85,7 +85,7 @@ static bool take_stacks_icd(struct applying *applying, const struct record *stac
                                                            : "is not installed");
 }
 
-/* A twin may have another release of the driver, in another place and under another file's name. */
+/* This machine may have another release of the profile's driver, in another place and under another name. */
 static bool take_other_release(struct applying *applying, const char *file, const char *library)
 {
     const struct machine *machine = applying->choice.machine;

@@ -79,7 +79,7 @@ static bool belongs_to_opencl(const struct machine *machine, const char *directo
     return holds_any(tree, directory, libraries);
 }
 
-/* A package puts such a directory on the path itself, on a twin too. */
+/* A distro's package puts its own directory on the library path, on another machine too. */
 static bool is_distros(const char *directory)
 {
     return text_matches_any(directory, TEXTS("/usr/lib*/*", "/lib*/*"));

@@ -67,8 +67,8 @@ static const struct match_doc *describe_match(const struct catalog *catalog, con
         list_add(&comparison, MAKE(comparison_doc, .aspect = line->aspect, .machine = line->machine,
                                    .profile = line->profile, .differs = line->need != NULL));
     return MAKE(match_doc, .profile = describe_profile(catalog, match->profile), .comparison = comparison,
-                .fits = match->fits, .needs = match->needs, .note = match->note,
-                .limits = record_values_if(&match->facts, match->profile, KEY_LIMIT),
+                .fits = match->fits, .needs = match->needs, .first_difference = match->first_difference,
+                .note = match->note, .limits = record_values_if(&match->facts, match->profile, KEY_LIMIT),
                 .variables = record_words_if(&match->facts, match->profile, KEY_VARIABLE),
                 .steps = advice_describe(match->steps));
 }

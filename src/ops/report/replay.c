@@ -33,7 +33,7 @@ static json_t *parse_file(const char *file, struct error *error)
                                : strerror(errno));
         return NULL;
     }
-    /* An editor on the way from a forum may have added one. */
+    /* An editor on the way from a forum may have added a byte order mark. */
     size_t mark = text_starts(data, TEXT_BOM) ? strlen(TEXT_BOM) : 0;
     json_t *report = json_loadb(data + mark, size - mark, 0, &flaw);
     if (!report && holds_a_report(data))

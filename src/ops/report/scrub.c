@@ -137,7 +137,8 @@ static void add_neighbours(struct scrubber *scrubber, const struct tree *tree)
             add_secret(scrubber, strlen(domain) > 1 ? domain : NULL, "HOST");
 }
 
-/* The last good state holds their ids and names, so the catalog must keep them while the report is made. */
+/* Private stacks are scrubbed from the finished report. The catalog must keep their names meanwhile, since
+ * the last good state refers to them. */
 static void add_private_stacks(struct scrubber *scrubber)
 {
     size_t number = 0;
@@ -149,7 +150,7 @@ static void add_private_stacks(struct scrubber *scrubber)
     }
 }
 
-/* The file, not getpwent: a directory service may list thousands, slowly. */
+/* Reads /etc/passwd and not getpwent: a directory service may list thousands of accounts, slowly. */
 static void add_names_of(struct scrubber *scrubber, const struct tree *tree)
 {
     add_host(scrubber, tree_text(tree, "/etc/hostname"));
@@ -213,7 +214,7 @@ static const char *without_shape(const char *text, const regex_t *shape, const c
     return pieces.count ? text_format("%s%s", text_join(pieces, ""), text) : text;
 }
 
-/* The document, and all that is in it. */
+/* The document, and every value in it at any depth. */
 static struct json_list values_in(json_t *document)
 {
     struct json_list values = LIST_OF(json_list, document);
@@ -284,7 +285,7 @@ static struct text_list versions_in(json_t *report)
     return versions;
 }
 
-/* Of GPUs, devices and packages, among others. */
+/* Every `name` and `platform` in the report: those of GPUs, devices and packages, among others. */
 static const char *names_in(json_t *report)
 {
     struct text_list names = {0};

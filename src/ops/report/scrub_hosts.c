@@ -117,7 +117,7 @@ static bool is_host(const struct word *word, const struct host_clues *clues)
            (has_domain(word) || has_port(word) || is_introduced_as_host(word) || is_unexplained(word, clues));
 }
 
-/* The linker also looks up and resolves. */
+/* A line with "symbol" is left out: ld.so also speaks of looking up and resolving. */
 static bool is_about_network(const char *line, const struct host_clues *clues)
 {
     FOR_EACH (word,
@@ -186,7 +186,7 @@ static bool is_address(const char *text)
     return strpbrk(text, DIGITS) && (is_ipv4(text) || inet_pton(AF_INET6, text, &parsed) == 1);
 }
 
-/* The longest that starts here and is no part of a longer word or number. A port may follow it. */
+/* The longest IP address that starts at `at` and is no part of a longer word or number, or NULL. */
 static const char *address_at(const char *at)
 {
     char *address = mem_copy(at, strnlen(at, INET6_ADDRSTRLEN));
