@@ -6,7 +6,7 @@
 #include "change/still_loaded.h"
 #include "change/summary.h"
 #include "change/transaction.h"
-#include "doctor/programs/losses.h"
+#include "doctor/programs/change_cost.h"
 #include "doctor/programs/programs.h"
 #include "machine/ldso/library.h"
 #include "plan/futility.h"

@@ -1,8 +1,8 @@
 #include "doctor/turn_off.h"
 
-#include "doctor/drivers.h"
 #include "doctor/experiment.h"
 #include "doctor/offer.h"
+#include "doctor/other_drivers.h"
 #include "profile/stack.h"
 #include "util/escape.h"
 #include "util/mem.h"

@@ -1,7 +1,7 @@
 /* The one place that decides whether `fix` may turn a driver off. docs/safety.md gives the rules. */
 #pragma once
 
-#include "doctor/circumstances.h"
+#include "doctor/outside_causes.h"
 
 /* Why a rule would turn an ICD off. */
 enum ground {

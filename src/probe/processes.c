@@ -2,7 +2,7 @@
 
 #include "probe/deadline.h"
 #include "probe/supervisor.h"
-#include "probe/transient.h"
+#include "probe/systemd_run.h"
 #include "util/mem.h"
 #include "util/process.h"
 

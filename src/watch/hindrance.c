@@ -1,6 +1,6 @@
 #include "watch/hindrance.h"
 
-#include "doctor/circumstances.h"
+#include "doctor/outside_causes.h"
 #include "profile/stack.h"
 
 static bool has_a_driver(const struct test *test, const struct gpu *gpu)

@@ -1,6 +1,6 @@
 #include "doctor/programs/judge.h"
 
-#include "doctor/programs/traced.h"
+#include "doctor/programs/command_trace.h"
 #include "doctor/programs/word_size.h"
 #include "machine/icds/search.h"
 #include "machine/ldso/binary.h"

@@ -1,6 +1,6 @@
 #include "doctor/programs/programs.h"
 
-#include "doctor/programs/causes.h"
+#include "doctor/programs/findings.h"
 #include "doctor/programs/verdict.h"
 #include "doctor/programs/word_size.h"
 #include "util/escape.h"

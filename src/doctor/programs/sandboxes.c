@@ -1,5 +1,5 @@
 /* What a Flatpak or a snap can load, told from files. The host's drivers say nothing about it. */
-#include "doctor/programs/causes.h"
+#include "doctor/programs/findings.h"
 
 #include "machine/gpus/modules.h"
 #include "profile/stack.h"

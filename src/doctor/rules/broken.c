@@ -1,4 +1,5 @@
 /* An enabled ICD fails by itself. */
+#include "doctor/bad_card.h"
 #include "doctor/driver_log.h"
 #include "doctor/firmware.h"
 #include "doctor/known_faults.h"
@@ -6,7 +7,6 @@
 #include "doctor/rules/rules.h"
 #include "doctor/runtimes.h"
 #include "doctor/turn_off.h"
-#include "doctor/twins.h"
 #include "machine/ldso/binary.h"
 #include "machine/ldso/library.h"
 #include "profile/stack.h"

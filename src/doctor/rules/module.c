@@ -1,5 +1,5 @@
 /* A stack's own kernel module is not built, is refused, or has not survived a suspend. */
-#include "doctor/circumstances.h"
+#include "doctor/outside_causes.h"
 #include "doctor/rules/rules.h"
 #include "doctor/runtimes.h"
 #include "machine/gpus/modules.h"

@@ -44,7 +44,7 @@ list_rule rule_known_bad_possible;
 /* opt_in.c: a better driver waits for its variable. */
 list_rule rule_unasked_drivers;
 
-/* found.c and unserved.c: a GPU or a machine that nothing serves. */
+/* driver_on_disk.c and unserved.c: a GPU or a machine that nothing serves. */
 gpu_rule rule_module_unfit, rule_gpu_repairable, rule_gpu_unserved;
 machine_rule rule_nothing_works, rule_untied_gpus, rule_search_cut_short;
 list_rule rule_spare_drivers;

@@ -1,6 +1,6 @@
 /* The caller's shell sees other devices than a fresh login does. */
-#include "doctor/drivers.h"
 #include "doctor/experiment.h"
+#include "doctor/other_drivers.h"
 #include "doctor/rules/rules.h"
 #include "machine/environment.h"
 #include "util/escape.h"

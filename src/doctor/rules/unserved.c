@@ -1,10 +1,10 @@
 /* Why no experiment could get a GPU served. These causes come from the data in profiles/. */
-#include "doctor/circumstances.h"
+#include "doctor/bad_card.h"
 #include "doctor/driver_log.h"
 #include "doctor/known_faults.h"
+#include "doctor/outside_causes.h"
 #include "doctor/rules/rules.h"
 #include "doctor/runtimes.h"
-#include "doctor/twins.h"
 #include "doctor/verdict.h"
 #include "profile/recommend/availability.h"
 #include "profile/recommend/supports.h"

@@ -1,7 +1,7 @@
 /* A buffer on the device whose every word follows from its place, so that any part of it can be checked. */
 #pragma once
 
-#include "probe/bench/rig.h"
+#include "probe/bench/harness.h"
 
 /* The order in which a work group reads its block. */
 enum reading {

@@ -2,7 +2,7 @@
  * Only the host's clock is used: the times that a driver reports of itself cannot be checked. */
 #pragma once
 
-#include "probe/bench/rig.h"
+#include "probe/bench/harness.h"
 
 /* One checked run. */
 struct sample {

@@ -1,4 +1,4 @@
-#include "doctor/drivers.h"
+#include "doctor/other_drivers.h"
 
 #include "machine/icds/unread.h"
 #include "machine/recommended.h"

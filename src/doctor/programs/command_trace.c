@@ -1,4 +1,4 @@
-#include "doctor/programs/traced.h"
+#include "doctor/programs/command_trace.h"
 
 #include "machine/icds/search.h"
 #include "machine/ldso/binary.h"

@@ -1,8 +1,8 @@
 /* The remedies for one program, each of which has passed as that program would run. */
-#include "doctor/programs/causes.h"
+#include "doctor/programs/findings.h"
 
-#include "doctor/drivers.h"
 #include "doctor/offer.h"
+#include "doctor/other_drivers.h"
 #include "machine/icds/search.h"
 #include "profile/stack.h"
 #include "util/escape.h"

@@ -1,4 +1,4 @@
-#include "doctor/twins.h"
+#include "doctor/bad_card.h"
 
 #include "util/escape.h"
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "doctor/observations.h"
-#include "doctor/programs/blame.h"
+#include "doctor/programs/cause_search.h"
 
-/* causes.c: what a judgement shows by itself. */
+/* findings.c: what a judgement shows by itself. */
 struct finding_list findings_of_switches(const struct judgement *judgement);
 struct finding *finding_of_device_choice(const struct judgement *judgement);
 /* For a command that ended badly. */
@@ -16,13 +16,13 @@ struct finding *finding_of_last_resort(const struct judgement *judgement);
 /* For a service that was not tested: what its files show. */
 struct finding_list findings_of_unit_files(const struct judgement *judgement);
 
-/* other_starts.c: warnings where the menu, or this running login, would give another verdict. */
+/* menu_and_login.c: warnings where the menu, or this running login, would give another verdict. */
 struct finding_list findings_of_other_starts(const struct judgement *judgement);
 
 /* The assignments, and names to unset, by which the menu's start differs from that in `found`. */
 struct text_list changes_in_menu(const struct machine *machine, const struct machine *found);
 
-/* cures.c: the remedies that experiments find. */
+/* remedies.c: the remedies that experiments find. */
 struct finding *finding_of_blame(const struct observations *seen, const struct judgement *judgement,
                                  const struct blame *blame);
 /* Offers the installed driver that suits the program, if there is one. */

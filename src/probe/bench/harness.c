@@ -1,4 +1,4 @@
-#include "probe/bench/rig.h"
+#include "probe/bench/harness.h"
 
 #include "util/process.h"
 

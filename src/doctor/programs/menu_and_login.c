@@ -1,6 +1,6 @@
 /* A verdict on a program holds for one set of variables. The desktop's menu has others than a shell, and a
  * running login lacks what /etc/environment has gained since. */
-#include "doctor/programs/causes.h"
+#include "doctor/programs/findings.h"
 #include "machine/environment.h"
 #include "machine/programs/desktop.h"
 #include "util/escape.h"

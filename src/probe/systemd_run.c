@@ -1,4 +1,4 @@
-#include "probe/transient.h"
+#include "probe/systemd_run.h"
 
 #include "machine/programs/launch.h"
 #include "probe/child.h"

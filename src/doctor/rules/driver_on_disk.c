@@ -1,6 +1,6 @@
 /* A driver that is already on disk could do the job. */
-#include "doctor/circumstances.h"
-#include "doctor/drivers.h"
+#include "doctor/other_drivers.h"
+#include "doctor/outside_causes.h"
 #include "doctor/rules/rules.h"
 #include "doctor/runtimes.h"
 #include "machine/icds/unread.h"

@@ -1,4 +1,4 @@
-#include "doctor/programs/blame.h"
+#include "doctor/programs/cause_search.h"
 
 #include "doctor/experiment.h"
 

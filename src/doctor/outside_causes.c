@@ -1,4 +1,4 @@
-#include "doctor/circumstances.h"
+#include "doctor/outside_causes.h"
 
 #include "doctor/experiment.h"
 #include "machine/gpus/usage.h"

@@ -1,4 +1,4 @@
-#include "doctor/programs/causes.h"
+#include "doctor/programs/findings.h"
 
 #include "util/escape.h"
 

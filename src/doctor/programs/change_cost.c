@@ -1,4 +1,4 @@
-#include "doctor/programs/losses.h"
+#include "doctor/programs/change_cost.h"
 
 #include "doctor/programs/programs.h"
 #include "doctor/programs/verdict.h"
