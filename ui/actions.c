@@ -139,7 +139,7 @@ bool needs_setup(struct ui *ui)
     FOR_EACH (gpu, ui_status(ui)->gpus)
         has_gpu |= gpu->wants_opencl;
     FOR_EACH (device, test->together->result->devices)
-        if (device->state->outcome == OUTCOME_PASSED && (!has_gpu || !text_equal(device->facts->type, "cpu")))
+        if (device->state->outcome == OUTCOME_PASSED && (!has_gpu || device->facts->type != DEVICE_CPU))
             return false;
     return !test->absent && can_set_up(ui);
 }

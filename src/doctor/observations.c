@@ -2,6 +2,7 @@
 
 #include "doctor/firmware.h"
 #include "profile/recommend/availability.h"
+#include "profile/requirement.h"
 #include "profile/stack.h"
 #include "util/mem.h"
 
@@ -84,14 +85,19 @@ bool icd_is_explained(const struct observations *seen, const struct icd *icd)
     return false;
 }
 
+bool lacks_resizable_bar(const struct condition_facts *facts, const struct icd *icd, const struct gpu *gpu)
+{
+    return gpu->resizable_bar == NO && list_has_text(record_values_if(facts, icd->stack, KEY_REQUIRES),
+                                                     requirement_word(REQUIRES_RESIZABLE_BAR));
+}
+
 bool icd_is_ruled_out(const struct observations *seen, const struct icd *icd, const struct gpu *gpu)
 {
     struct condition_facts facts =
         machine_facts(seen->machine, gpu, installed_version(seen->machine, icd->stack, icd->real));
     return !stack_accepts_driver(icd->stack, gpu->driver) ||
            stack_version_problem(seen->machine->catalog, &facts, icd->stack) ||
-           (gpu->resizable_bar == NO &&
-            list_has_text(record_values_if(&facts, icd->stack, KEY_REQUIRES), "resizable-bar"));
+           lacks_resizable_bar(&facts, icd, gpu);
 }
 
 struct icd_list icds_for_gpu(const struct observations *seen, const struct gpu *gpu)

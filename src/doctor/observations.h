@@ -35,6 +35,8 @@ bool icd_is_explained(const struct observations *seen, const struct icd *icd);
 /* Whether its stack's data say that it cannot serve the GPU: not in this version, or not as the GPU is set
  * up. */
 bool icd_is_ruled_out(const struct observations *seen, const struct icd *icd, const struct gpu *gpu);
+/* Whether the ICD's stack needs Resizable BAR for this GPU, which has it turned off. */
+bool lacks_resizable_bar(const struct condition_facts *facts, const struct icd *icd, const struct gpu *gpu);
 /* The enabled ICDs that are made for it. */
 struct icd_list icds_for_gpu(const struct observations *seen, const struct gpu *gpu);
 

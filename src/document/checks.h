@@ -16,6 +16,7 @@ static inline bool outcome_lists_devices(enum outcome outcome)
 /* How far a test got: its `step`. */
 WORD_ENUM(stage, STAGES, STAGE_NONE, STAGE_LOAD, STAGE_PLATFORM, STAGE_DEVICES, STAGE_CONTEXT, STAGE_QUEUE,
           STAGE_BUILD, STAGE_RUN, STAGE_VERIFY, STAGE_EXIT);
+WORD_ENUM(device_type, DEVICE_TYPES, DEVICE_CPU, DEVICE_GPU, DEVICE_OTHER);
 WORD_ENUM(program_verdict, PROGRAM_VERDICTS, VERDICT_UNTESTED, VERDICT_YES, VERDICT_NO);
 WORD_ENUM(gpu_state, GPU_STATES, STATE_PASSED, STATE_FAILED, STATE_BUSY, STATE_VANISHED, STATE_ASLEEP,
           STATE_NOT_EXPECTED);
@@ -54,7 +55,7 @@ DOCUMENT(outcome_doc, "outcome", OUTCOME_FIELDS);
 
 /* What a device says of itself. */
 #define DEVICE_FACTS_FIELDS(F) \
-    F(TEXT, name) F(TEXT, platform) F(TEXT, type) F(TEXT, version) F(TEXT, driver_version) \
+    F(TEXT, name) F(TEXT, platform) F(WORD(device_type), type) F(TEXT, version) F(TEXT, driver_version) \
     F(NUMBER, memory, .help = "bytes") \
     F(TEXT, library)
 DOCUMENT(device_facts_doc, "device facts", DEVICE_FACTS_FIELDS);

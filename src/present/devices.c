@@ -24,9 +24,9 @@ static void add_facts(struct line_list *lines, const struct listing_doc *device)
 {
     const struct capabilities_doc *can = device->can;
     add_fact(lines, "Type",
-             text_format("%s%s%s, from %s%s%s", device->facts->type, *device->gpu ? " at " : "", device->gpu,
-                         can->vendor, can->available ? "" : ", not available",
-                         can->compiler ? "" : ", with no compiler"));
+             text_format("%s%s%s, from %s%s%s", device_type_word(device->facts->type),
+                         *device->gpu ? " at " : "", device->gpu, can->vendor,
+                         can->available ? "" : ", not available", can->compiler ? "" : ", with no compiler"));
     add_fact(lines, "Driver",
              text_format("%s, version %s", text_or(device->icd, device->facts->library),
                          device->facts->driver_version));

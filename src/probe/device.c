@@ -102,9 +102,9 @@ const struct device_report_doc *device_describe(const struct listed_device *devi
     struct device_facts_doc facts = {
         .name = device_text(device, CL_DEVICE_NAME, NAME_SIZE),
         .platform = platform_name(device->cl, device->platform),
-        .type = type & CL_DEVICE_TYPE_CPU   ? "cpu"
-                : type & CL_DEVICE_TYPE_GPU ? "gpu"
-                                            : "other",
+        .type = type & CL_DEVICE_TYPE_CPU   ? DEVICE_CPU
+                : type & CL_DEVICE_TYPE_GPU ? DEVICE_GPU
+                                            : DEVICE_OTHER,
         .version = device_text(device, CL_DEVICE_VERSION, NAME_SIZE),
         .driver_version = device_text(device, CL_DRIVER_VERSION, NAME_SIZE),
         .memory = DEVICE_NUMBER(device, cl_ulong, CL_DEVICE_GLOBAL_MEM_SIZE),

@@ -184,7 +184,7 @@ static const struct gpu *platform_gpu_of(const struct device *device, struct gpu
 
 bool device_is_cpu(const struct device *device)
 {
-    return text_equal(device->report->facts->type, "cpu");
+    return device->report->facts->type == DEVICE_CPU;
 }
 
 void result_tie_devices(struct probe_result *result, struct gpu_list gpus, const struct catalog *catalog)
@@ -280,7 +280,7 @@ bool device_may_be(const struct device *device, const struct gpu *gpu)
     if (device->gpu)
         return device->gpu == gpu;
     bool same_vendor = text_equal(text_format("%04llx", device->report->vendor_id), gpu->model.vendor_id);
-    return text_equal(device->report->facts->type, "gpu") &&
+    return device->report->facts->type == DEVICE_GPU &&
            ((same_vendor && !*device->report->address) || model_has_device_name(&gpu->model, device->name));
 }
 

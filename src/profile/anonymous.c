@@ -3,6 +3,7 @@
 #include "profile/keys/keys.h"
 #include "profile/load.h"
 #include "profile/privacy.h"
+#include "profile/requirement.h"
 #include "profile/version.h"
 #include "util/files.h"
 #include "util/mem.h"
@@ -17,7 +18,7 @@ static const char *anonymous_value(const struct record_entry *entry)
     if (entry->key == KEY_KERNEL_TESTED || entry->key == KEY_VERSION_TESTED)
         return text_or(version_prefix(entry->value), HIDDEN_VALUE);
     /* The one requirement that is checked against the machine. */
-    bool is_checked = text_equal(text_lower(entry->value), "resizable-bar");
+    bool is_checked = requirement_in(entry->value) == REQUIRES_RESIZABLE_BAR;
     return (entry->rule->flags & RULE_PRIVATE) && !is_checked ? HIDDEN_VALUE : entry->value;
 }
 

@@ -1,6 +1,7 @@
 #include "profile/match.h"
 
 #include "profile/recommend/availability.h"
+#include "profile/requirement.h"
 #include "profile/stack.h"
 #include "profile/version.h"
 #include "util/escape.h"
@@ -253,9 +254,9 @@ static void compare_parameters(struct comparison *c)
 static void compare_requirements(struct comparison *c)
 {
     FOR_EACH (requirement, record_values_if(&c->match->facts, c->profile, KEY_REQUIRES)) {
-        enum tristate met = strcasecmp(requirement, "resizable-bar") == 0 ? c->gpu->resizable_bar : UNKNOWN;
-        if (met != YES)
-            advise_requirement(&c->match->steps, requirement);
+        enum tristate met =
+            requirement_in(requirement) == REQUIRES_RESIZABLE_BAR ? c->gpu->resizable_bar : UNKNOWN;
+        advise_requirements(&c->match->steps, TEXTS(requirement), met == YES);
         add_line(c, "requires",
                  met == UNKNOWN ? "not checked"
                  : met == YES   ? "on"
@@ -266,7 +267,7 @@ static void compare_requirements(struct comparison *c)
 
 static bool escape_holds(const struct comparison *c, const char *way)
 {
-    if (strcasecmp(way, "resizable-bar") == 0)
+    if (requirement_in(way) == REQUIRES_RESIZABLE_BAR)
         return c->gpu->resizable_bar != NO;
     if (strcasecmp(way, "registered") == 0)
         return c->installed && c->installed->registered;

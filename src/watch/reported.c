@@ -72,10 +72,10 @@ static void add_devices(struct state_doc *state, const struct catalog *catalog,
         const struct icd_doc *icd = icd_of(report, device);
         const char *library = device->facts->library;
         if (device->state->outcome == OUTCOME_PASSED)
-            list_add(&state->devices,
-                     MAKE(good_device_doc, .name = device->facts->name, .type = device->facts->type,
-                          .driver = icd ? driver_of(icd) : library_driver(catalog, library),
-                          .icd = icd ? icd->file : NULL, .gpu = device->gpu));
+            list_add(&state->devices, MAKE(good_device_doc, .name = device->facts->name,
+                                           .type = device_type_word(device->facts->type),
+                                           .driver = icd ? driver_of(icd) : library_driver(catalog, library),
+                                           .icd = icd ? icd->file : NULL, .gpu = device->gpu));
     }
 }
 

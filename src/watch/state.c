@@ -74,7 +74,7 @@ static void add_device(struct state_doc *state, const struct test *test, const s
     bool was_lent = gpu && machine->view.group_count != view->group_count &&
                     view_blocked_nodes(view, &machine->tree, gpu).count;
     struct good_device_doc good = {.name = device->name,
-                                   .type = device->report->facts->type,
+                                   .type = device_type_word(device->report->facts->type),
                                    .driver = driver,
                                    .icd = icd ? icd->file : NULL,
                                    .gpu = gpu ? gpu->address : NULL,

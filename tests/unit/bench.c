@@ -9,7 +9,7 @@ static struct bench_result_doc *measured(const char *icd, bool enabled, double f
 {
     return MAKE(
         bench_result_doc, .icd = icd, .enabled = enabled, .gpu = "0000:03:00.0", .group = "the Radeon",
-        .facts = MAKE(device_facts_doc, .type = "gpu"),
+        .facts = MAKE(device_facts_doc, .type = DEVICE_GPU),
         .speed = MAKE(speed_doc, .fp32_gflops = floats, .bandwidth_gbps = memory, .launch_us = 1e5 / floats),
         .spread_percent =
             MAKE(speed_doc, .fp32_gflops = spread, .bandwidth_gbps = spread, .launch_us = spread));
@@ -112,7 +112,7 @@ TEST(gpus_share_a_verdict_and_the_cpu_stays_out_of_it)
                             *cpu = measured("pocl.icd", false, 1, 1, 1);
     second->group = "another";
     cpu->group = "the CPU";
-    cpu->facts = MAKE(device_facts_doc, .type = "cpu");
+    cpu->facts = MAKE(device_facts_doc, .type = DEVICE_CPU);
     struct bench_doc bench = RANKED(measured("a.icd", true, 1, 1, 1), second, cpu);
     assert_string_equal(bench.summary, "Only a.icd was measured on the Radeon, another.");
     assert_joined(bench.use, "");

@@ -131,7 +131,7 @@ static inline void play(struct probe_result *result, const struct script *script
         return;
     struct device_facts_doc facts = {.name = text_format("device of %s", script->file),
                                      .platform = script->file,
-                                     .type = script->gpu ? "gpu" : "cpu",
+                                     .type = script->gpu ? DEVICE_GPU : DEVICE_CPU,
                                      .library = script->library};
     send_message(result, (struct message_doc){.probe = MESSAGE_DEVICE,
                                               .device = MAKE(device_report_doc, .facts = &facts,

@@ -32,7 +32,7 @@ static struct bench_result_doc *unmeasured(struct ui *ui, const struct icd_doc *
     result->facts = device->facts;
     result->state = device->state;
     result->gpu = device->gpu;
-    result->group = *device->gpu || text_equal(device->facts->type, "cpu") ? "" : device->facts->name;
+    result->group = *device->gpu || device->facts->type == DEVICE_CPU ? "" : device->facts->name;
     result->capabilities = capabilities_of(ui, icd->file, device);
     return result;
 }
@@ -61,7 +61,7 @@ static struct contest *contest_for(struct contest_list *all, const struct bench_
         if (text_equal(contest->gpu, result->gpu) &&
             (!contest->group || text_equal(contest->group, result->group)))
             return contest;
-    const char *title = text_equal(result->facts->type, "cpu") ? "CPU" : result->group;
+    const char *title = result->facts->type == DEVICE_CPU ? "CPU" : result->group;
     list_add(all, MAKE(contest, title, .gpu = result->gpu));
     return list_last(*all);
 }

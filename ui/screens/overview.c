@@ -41,7 +41,7 @@ static void add_gpu(struct row_list *rows, struct ui *ui, const struct gpu_doc *
 
 static bool is_for_cpu(struct ui *ui, const struct icd_doc *icd)
 {
-    return icd->cpu || DOC_FIND(ui_result(ui, icd->file)->devices, facts->type, "cpu");
+    return icd->cpu || DOC_FIND_WORD(ui_result(ui, icd->file)->devices, facts->type, DEVICE_CPU);
 }
 
 static void add_group(struct row_list *rows, struct ui *ui, const char *heading, struct icd_doc_list icds)

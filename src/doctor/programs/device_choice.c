@@ -60,7 +60,7 @@ static struct device *opencv_takes(const struct offer *offer, struct text_list f
     FOR_EACH (type, text_split(text_lower(text_or(field(fields, 1), usual_types)), "|")) {
         FOR_EACH (device, offer->result->devices) {
             const struct device_facts_doc *facts = device->report->facts;
-            if ((text_equal(type, "all") || text_ends(type, facts->type)) &&
+            if ((text_equal(type, "all") || text_ends(type, device_type_word(facts->type))) &&
                 (!*platform || text_equal(facts->platform, whole)) &&
                 (index >= 0 ? index-- == 0 : text_contains(facts->name, name)))
                 return device;
@@ -75,8 +75,8 @@ static const struct device_choice *like_opencv(const struct offer *offer)
     struct text_list fields = fields_of(text_or(value, ":GPU:"));
     bool is_off = text_equal(value, "disabled") || fields.count > 3;
     const struct device_facts_doc *wanted = offer->wanted->report->facts;
-    const char *better = text_format("%s:%s:%s", text_before(wanted->platform, ":"), wanted->type,
-                                     text_before(wanted->name, ":"));
+    const char *better = text_format("%s:%s:%s", text_before(wanted->platform, ":"),
+                                     device_type_word(wanted->type), text_before(wanted->name, ":"));
     return MAKE(device_choice, LIST_OF(device_list, is_off ? NULL : opencv_takes(offer, fields)),
                 value ? text_format("OPENCV_OPENCL_DEVICE is %s", value)
                       : "it looks only for the first GPU while OPENCV_OPENCL_DEVICE is unset",
@@ -142,7 +142,7 @@ static bool meets_ffmpeg_filters(const struct device *device, const char *option
         const char *key, *value;
     } properties[] = {{"platform_name", facts->platform}, {"platform_vendor", can->platform_vendor},
                       {"device_name", facts->name},       {"device_vendor", can->vendor},
-                      {"device_version", facts->version}, {"device_type", facts->type}};
+                      {"device_version", facts->version}, {"device_type", device_type_word(facts->type)}};
     FOR_EACH_ROW (property, properties) {
         const char *part = assignment_get(text_split(text_after(option, ","), ","), property->key);
         if (part && !text_contains(property->value, part))

@@ -181,7 +181,7 @@ struct finding *rule_wsl(const struct observations *seen)
     if (!seen->machine->os.wsl)
         return NULL;
     FOR_EACH (device, seen->working)
-        if (text_equal(device->report->facts->type, "gpu"))
+        if (device->report->facts->type == DEVICE_GPU)
             return NULL;
     struct finding *finding =
         finding_new(WSL_NO_NATIVE_RUNTIME, seen->working.count ? SEVERITY_WARNING : SEVERITY_ERROR, "WSL",

@@ -8,6 +8,7 @@
 #include "doctor/verdict.h"
 #include "profile/recommend/availability.h"
 #include "profile/recommend/supports.h"
+#include "profile/requirement.h"
 #include "profile/stack.h"
 #include "profile/version.h"
 #include "util/escape.h"
@@ -63,14 +64,13 @@ static struct finding *wrong_driver(const struct pairing *pair)
 
 static struct finding *small_bar(const struct pairing *pair)
 {
-    if (pair->gpu->resizable_bar != NO ||
-        !list_has_text(record_values_if(&pair->facts, pair->icd->stack, KEY_REQUIRES), "resizable-bar"))
+    if (!lacks_resizable_bar(&pair->facts, pair->icd, pair->gpu))
         return NULL;
     struct finding *finding =
         finding_for_gpu(pair->seen, PCIE_FEATURE_MISSING, pair->gpu,
                         "needs Resizable BAR to work with %s, but that is turned off.", pair->runtime);
     finding_add_evidence(finding, "None of its memory windows is larger than 256 MiB");
-    advise_requirement(&finding->advice, "resizable-bar");
+    advise_requirements(&finding->advice, TEXTS(requirement_word(REQUIRES_RESIZABLE_BAR)), false);
     return finding;
 }
 
@@ -146,9 +146,8 @@ static struct finding *unknown_cause(const struct pairing *pair)
     if (finding->remedy || blame_unlisted_card(result_alone(pair->seen, pair->icd), pair->gpu, finding))
         return finding;
     FOR_EACH (support, supports_for(pair->seen->machine->catalog, &pair->gpu->model, pair->icd->stack))
-        FOR_EACH (requirement, record_values(support, KEY_REQUIRES))
-            if (!text_equal(requirement, "resizable-bar") || pair->gpu->resizable_bar != YES)
-                advise_requirement(&finding->advice, requirement);
+        advise_requirements(&finding->advice, record_values(support, KEY_REQUIRES),
+                            pair->gpu->resizable_bar == YES);
     return with_other_runtime(pair, finding);
 }
 

@@ -218,7 +218,7 @@ static struct text_list groups_in_question(struct bench_result_doc_list results,
 {
     struct text_list gpus = {0};
     FOR_EACH (result, results)
-        list_add_new_text(&gpus, text_equal(result->facts->type, "cpu") ? NULL : result->group);
+        list_add_new_text(&gpus, result->facts->type == DEVICE_CPU ? NULL : result->group);
     return gpus.count || scope.unlisted_gpus.count ? gpus : bench_groups(results);
 }
 

@@ -36,8 +36,7 @@ static struct sample sample_memory(struct rig *rig, void *state, size_t amount)
  * Other CPUs differ in how many runs they fetch ahead in, so a CPU's figure is that of its best order. */
 struct rate time_memory(struct rig *rig)
 {
-    enum reading tried =
-        text_equal(rig->device->report->facts->type, "cpu") ? READINGS : READ_SIDE_BY_SIDE + 1;
+    enum reading tried = rig->device->report->facts->type == DEVICE_CPU ? READINGS : READ_SIDE_BY_SIDE + 1;
     struct pattern pattern = pattern_new(rig, buffer_bytes(rig));
     struct rate best = {0};
     for (pattern.reading = READ_SIDE_BY_SIDE; pattern.reading < tried; pattern.reading++) {

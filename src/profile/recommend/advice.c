@@ -1,5 +1,6 @@
 #include "profile/recommend/advice.h"
 
+#include "profile/requirement.h"
 #include "profile/version.h"
 #include "util/escape.h"
 #include "util/mem.h"
@@ -78,19 +79,17 @@ void advise_parameters(struct advice_list *advice, const struct distro *distro, 
     advise(advice, ADVICE_REBOOT, "Reboot", "sudo reboot");
 }
 
-void advise_requirement(struct advice_list *advice, const char *requirement)
+void advise_requirements(struct advice_list *advice, struct text_list values, bool has_resizable_bar)
 {
-    static const struct {
-        const char *word, *text;
-    } known[] = {
-        {"resizable-bar", "Turn on Resizable BAR and Above 4G Decoding in the firmware settings"},
-        {"pcie-atomics", "Check that the CPU and the slot support PCIe atomics"},
+    static const char *const ways[REQUIREMENTS + 1] = {
+        [REQUIRES_RESIZABLE_BAR] = "Turn on Resizable BAR and Above 4G Decoding in the firmware settings",
+        [REQUIRES_PCIE_ATOMICS] = "Check that the CPU and the slot support PCIe atomics",
     };
-    const char *text = text_format("Check that this holds: %s", requirement);
-    FOR_EACH_ROW (row, known)
-        if (strcasecmp(row->word, requirement) == 0)
-            text = row->text;
-    advise(advice, ADVICE_OTHER, text, NULL);
+    FOR_EACH (value, values)
+        if (requirement_in(value) != REQUIRES_RESIZABLE_BAR || !has_resizable_bar)
+            advise(advice, ADVICE_OTHER,
+                   text_or(ways[requirement_in(value)], text_format("Check that this holds: %s", value)),
+                   NULL);
 }
 
 void advise_group(struct advice_list *advice, const char *user, struct text_list groups)

@@ -38,8 +38,8 @@ void advise_profiles_stack(struct advice_list *advice, const struct distro *dist
                            const struct record *profile, struct availability availability);
 /* Adds the way to put these on the kernel command line of this distro. */
 void advise_parameters(struct advice_list *advice, const struct distro *distro, struct text_list parameters);
-/* Adds the way to meet a profile's `requires` value. */
-void advise_requirement(struct advice_list *advice, const char *requirement);
+/* Adds the way to meet each `requires` value, except for Resizable BAR where that is known to be on. */
+void advise_requirements(struct advice_list *advice, struct text_list values, bool has_resizable_bar);
 /* Adds the way to put the user in these groups. */
 void advise_group(struct advice_list *advice, const char *user, struct text_list groups);
 /* In order, and without repeats. */

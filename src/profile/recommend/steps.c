@@ -92,9 +92,7 @@ struct advice_list recommendation_steps(const struct recommend_query *query,
         advise(&steps, ADVICE_PREPARE, record_get(support, KEY_STEP), NULL);
         advise(&steps, ADVICE_REBOOT, "Reboot", "sudo reboot");
     }
-    FOR_EACH (requirement, record_values(support, KEY_REQUIRES))
-        if (!text_equal(requirement, "resizable-bar") || query->gpu->resizable_bar != YES)
-            advise_requirement(&steps, requirement);
+    advise_requirements(&steps, record_values(support, KEY_REQUIRES), query->gpu->resizable_bar == YES);
     return steps;
 }
 
