@@ -301,6 +301,14 @@ TEST(a_program_gets_the_loader_that_one_of_its_libraries_links)
                         library_real(machine, in_folder("@/r/libOpenCL.so.1")));
 }
 
+TEST(a_loader_that_the_program_opens_beats_one_that_a_system_library_links)
+{
+    const char *top = FILES("top needs=a", "l/a needs=libOpenCL.so.1", "l/libOpenCL.so.1", "r/chosen");
+    const struct machine *machine = new_machine("@/l");
+    assert_string_equal(linkage_read(machine, top, TEXTS(in_folder("@/r/chosen"))).loader,
+                        library_real(machine, in_folder("@/r/chosen")));
+}
+
 TEST(an_executable_has_its_origin_where_its_link_leads_and_a_library_has_not)
 {
     const char *top = FILES("r/top needs=a runpath=$ORIGIN", "r/a needs=b");
@@ -311,7 +319,7 @@ TEST(an_executable_has_its_origin_where_its_link_leads_and_a_library_has_not)
 
 int main(void)
 {
-    enum { OTHERS = 7 };
+    enum { OTHERS = 8 };
     struct CMUnitTest tests[OTHERS + COUNT_OF(rules)] = {
         cmocka_unit_test(the_real_ld_so_follows_every_rule),
         cmocka_unit_test(the_cache_comes_after_a_runpath),
@@ -319,6 +327,7 @@ int main(void)
         cmocka_unit_test(a_32_bit_program_takes_only_32_bit_libraries),
         cmocka_unit_test(what_dlopen_loads_inherits_the_programs_rpath_and_not_the_callers),
         cmocka_unit_test(a_program_gets_the_loader_that_one_of_its_libraries_links),
+        cmocka_unit_test(a_loader_that_the_program_opens_beats_one_that_a_system_library_links),
         cmocka_unit_test(an_executable_has_its_origin_where_its_link_leads_and_a_library_has_not),
     };
     FOR_EACH_ROW (rule, rules)

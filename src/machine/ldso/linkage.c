@@ -31,15 +31,18 @@ static const struct library_move *move_to(const struct machine *machine, const c
                : MAKE(library_move, name, systems, tidied(machine, path));
 }
 
+/* A system library may link the system's loader for its own use, while the program opens another one. */
 static const struct object *load_loader(struct process_image *image, struct text_list opened)
 {
-    const struct object *loader = NULL;
+    const struct object *program = list_first(image->objects), *linked = NULL, *loader = NULL;
     FOR_EACH (object, image->objects)
-        if (is_loader_name(object->name))
-            return object;
+        linked = linked || !is_loader_name(object->name) ? linked : object;
+    if (linked && (linked == program || list_has_text(program->binary->needed, linked->name) ||
+                   move_to(image->machine, linked->name, linked->path)))
+        return linked;
     FOR_EACH (name, opened)
-        loader = loader ? loader : process_image_open(image, list_first(image->objects), name);
-    return loader;
+        loader = loader ? loader : process_image_open(image, program, name);
+    return loader ? loader : linked;
 }
 
 /* The libraries that drivers get through an RPATH of the program's, and would not get in the probe. */

@@ -72,13 +72,14 @@ const char *object_find(const struct machine *machine, const struct object *call
     return NULL;
 }
 
-static void add_object(struct process_image *image, const char *name, const char *path,
-                       struct text_list inherited)
+static const struct object *add_object(struct process_image *image, const char *name, const char *path,
+                                       struct text_list inherited)
 {
     const struct binary *binary = library_binary(image->machine, path, false);
-    const char *origin = path_parent(path);
+    const char *origin = path ? path_parent(path) : NULL;
     struct object object = {name,
                             path,
+                            binary,
                             directories_in(binary->runpath ? NULL : binary->rpath, ":", origin),
                             directories_in(binary->runpath, ":", origin),
                             binary->runpath != NULL,
@@ -86,20 +87,19 @@ static void add_object(struct process_image *image, const char *name, const char
     FOR_EACH (directory, inherited)
         list_add_new_text(&object.rpath, directory);
     list_add(&image->objects, COPY(object));
-    list_add(&image->names, name);
-    list_add_if(&image->names, binary->soname && !text_equal(binary->soname, name), binary->soname);
+    return list_last(image->objects);
 }
 
-static void load(struct process_image *image, const struct object *caller, const char *name,
-                 struct text_list inherited)
+static const struct object *load(struct process_image *image, const struct object *caller, const char *name,
+                                 struct text_list inherited)
 {
-    if (list_has_text(image->names, name))
-        return;
+    FOR_EACH (loaded, image->objects)
+        if (text_equal(loaded->name, name) || text_equal(loaded->binary->soname, name))
+            return loaded;
     const char *path = object_find(image->machine, caller, name);
-    if (path)
-        add_object(image, name, path, inherited);
-    else
+    if (!path)
         list_add_new_text(&image->missing, name);
+    return path ? add_object(image, name, path, inherited) : NULL;
 }
 
 /* Breadth first: an object gets all that it needs before any of those libraries gets what it needs. */
@@ -107,7 +107,7 @@ static void load_dependencies(struct process_image *image, size_t first)
 {
     for (size_t i = first; i < image->objects.count && i < OBJECTS_MAX; i++) {
         const struct object *object = image->objects.items[i];
-        FOR_EACH (name, library_binary(image->machine, object->path, false)->needed)
+        FOR_EACH (name, object->binary->needed)
             load(image, object, name, object->rpath);
     }
 }
@@ -115,8 +115,6 @@ static void load_dependencies(struct process_image *image, size_t first)
 struct process_image process_image_of(const struct machine *machine, const char *path)
 {
     struct process_image image = {.machine = machine};
-    if (!path)
-        return (struct process_image){machine, .objects = LIST_OF(object_list, NEW(struct object))};
     add_object(&image, path, path, (struct text_list){0});
     load_dependencies(&image, 0);
     return image;
@@ -127,7 +125,7 @@ const struct object *process_image_open(struct process_image *image, const struc
                                         const char *name)
 {
     size_t first = image->objects.count;
-    load(image, caller, name, list_first(image->objects)->rpath);
+    const struct object *opened = load(image, caller, name, list_first(image->objects)->rpath);
     load_dependencies(image, first);
-    return image->objects.items[first];
+    return opened;
 }

@@ -9,7 +9,8 @@
 /* A program or a library in a process. Zeroed, it is a program of this machine's word size with no run path.
  */
 struct object {
-    const char *name, *path;  /* what was asked for, and the file that was found */
+    const char *name, *path; /* what was asked for, and the file that was found */
+    const struct binary *binary;
     struct text_list rpath;   /* its own DT_RPATH, then those of the objects that it was loaded for */
     struct text_list runpath; /* its own DT_RUNPATH */
     bool has_runpath;         /* then `rpath` only serves the libraries that it loads */
@@ -21,7 +22,6 @@ LIST_TYPE(object_list, const struct object);
 struct process_image {
     const struct machine *machine;
     struct object_list objects; /* in the order of loading */
-    struct text_list names;     /* their names and sonames, for which ld.so searches no more */
     struct text_list missing;   /* the names that an object needs and does not find */
 };
 
@@ -37,6 +37,6 @@ const char *object_find(const struct machine *machine, const struct object *call
 /* The process that starts with the file at `path`, or with NULL an empty one. Its first object is that file.
  */
 struct process_image process_image_of(const struct machine *machine, const char *path);
-/* Does what dlopen(name) does when `caller` calls it. NULL if that brings no new object. */
+/* Does what dlopen(name) does when `caller` calls it. NULL if the name is not found. */
 const struct object *process_image_open(struct process_image *image, const struct object *caller,
                                         const char *name);
