@@ -9,6 +9,7 @@
 #include "doctor/programs/change_cost.h"
 #include "doctor/programs/programs.h"
 #include "machine/ldso/library.h"
+#include "machine/read.h"
 #include "plan/futility.h"
 #include "plan/objections.h"
 #include "util/mem.h"

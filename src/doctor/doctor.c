@@ -2,6 +2,7 @@
 
 #include "doctor/rules/rules.h"
 #include "machine/environment.h"
+#include "machine/read.h"
 #include "util/files.h"
 #include "util/mem.h"
 

@@ -1,5 +1,6 @@
 #include "doctor/offer.h"
 
+#include "machine/read.h"
 #include "plan/objections.h"
 
 static const char *objection_to(const struct observations *seen, const struct plan *plan, bool rehearses)

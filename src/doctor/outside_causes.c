@@ -3,6 +3,7 @@
 #include "doctor/experiment.h"
 #include "machine/gpus/usage.h"
 #include "machine/limits.h"
+#include "machine/read.h"
 #include "util/escape.h"
 #include "util/files.h"
 

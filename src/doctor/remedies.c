@@ -3,6 +3,7 @@
 #include "doctor/default_list.h"
 #include "machine/installed.h"
 #include "machine/ldso/library.h"
+#include "machine/read.h"
 #include "profile/stack.h"
 #include "profile/validate.h"
 #include "util/files.h"

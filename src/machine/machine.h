@@ -1,9 +1,10 @@
-/* What is there. Reading a machine loads no driver and wakes no GPU. */
+/* What files tell about a system. machine/read.h fills it in. */
 #pragma once
 
 #include "machine/gpus/gpu.h"
 #include "machine/icds/icd.h"
 #include "machine/icds/loader.h"
+#include "machine/icds/vendors.h"
 #include "machine/ldso/ldcache.h"
 #include "machine/ldso/ldconf.h"
 #include "machine/os.h"
@@ -66,23 +67,8 @@ struct machine {
 
 LIST_TYPE(machine_list, const struct machine);
 
-/* `root` is NULL for the running system. NULL after an error. */
-struct machine *machine_read(const struct catalog *catalog, const char *root, const struct view *view,
-                             struct text_list shell, struct error *error);
-/* The same, without the GPUs, whose names take most of the time. */
-struct machine *machine_read_software(const struct catalog *catalog, const char *root,
-                                      const struct view *view, struct text_list shell, struct error *error);
-/* Fails if it has more ICDs, directories or variables than oclctl handles. `verb` is "holds" or "would hold".
- */
-bool machine_within_limits(const struct machine *machine, const char *verb, struct error *error);
-/* After a change. It keeps the same struct gpu objects, by whose identity devices are compared. */
-struct machine *machine_reread(const struct machine *machine);
-/* Reads again all that depends on `tree`, `cache` and `shell`, in a copy whose owner has changed them. */
-void machine_refresh(struct machine *machine);
 /* A shallow copy, to be changed and then refreshed. */
 struct machine *machine_copy(const struct machine *machine);
-/* A copy in which the caller's shell has these variables. A bare name unsets one. */
-struct machine *machine_with_shell(const struct machine *machine, struct text_list shell);
 /* A copy as another user sees it. */
 struct machine *machine_with_view(const struct machine *machine, struct view view);
 /* With the groups of the GPUs' nodes lent to its user, as far as that is in the caller's power. */

@@ -1,6 +1,6 @@
 #include "machine/userprofiles.h"
 
-#include "machine/trust.h"
+#include "machine/trust_path.h"
 #include "profile/load.h"
 #include "util/files.h"
 #include "util/mem.h"

@@ -1,7 +1,7 @@
 #include "machine/view.h"
 
 #include "machine/limits.h"
-#include "machine/trust.h"
+#include "machine/trust_path.h"
 #include "util/files.h"
 #include "util/mem.h"
 #include "util/process.h"

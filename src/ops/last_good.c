@@ -1,6 +1,7 @@
 #include "ops/last_good.h"
 
 #include "change/journal.h"
+#include "machine/read.h"
 #include "watch/remember.h"
 
 const struct machine *last_good_without_shell(const struct machine *machine)

@@ -2,6 +2,7 @@
 
 #include "machine/environment.h"
 #include "machine/installed.h"
+#include "machine/read.h"
 #include "profile/load.h"
 #include "util/escape.h"
 #include "util/files.h"

@@ -77,8 +77,9 @@ static const struct loader_doc *describe_loader(const struct machine *machine)
     struct text_list unread = {0};
     FOR_EACH (file, unread_files(machine))
         list_add_maybe(&unread, file->path);
-    return MAKE(loader_doc, .path = loader->path, .kind = loader_kind_name(loader),
-                .vendors = loader->vendors, .directories = loader->directories, .unread = unread);
+    return MAKE(loader_doc, .path = loader->path,
+                .kind = loader->path ? loader_kind_word(loader->kind) : NULL, .vendors = loader->vendors,
+                .directories = loader->directories, .unread = unread);
 }
 
 static const struct paths_doc *describe_paths(const struct machine *machine)

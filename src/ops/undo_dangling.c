@@ -4,6 +4,7 @@
 #include "machine/ldso/builtin.h"
 #include "machine/packages/conffile.h"
 #include "machine/packages/package_database.h"
+#include "machine/read.h"
 #include "ops/setup/packages.h"
 #include "plan/step_hold.h"
 #include "plan/step_kinds.h"

@@ -13,8 +13,7 @@ static bool freshens_cache(const struct step *step, const struct machine *predic
     FOR_EACH (move, predicted->moved_libraries)
         if (list_has_text(TEXTS(path_parent(text_or(move->to, "")), path_parent(text_or(move->from, ""))),
                           step->subject) ||
-            text_equal(tree_resolve(&predicted->tree, path_parent(text_or(move->to, "/"))),
-                       tree_resolve(&predicted->tree, step->subject)))
+            tree_same(&predicted->tree, path_parent(text_or(move->to, "/")), step->subject))
             return true;
     return false;
 }

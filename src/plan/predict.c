@@ -1,6 +1,7 @@
 #include "plan/predict.h"
 
 #include "machine/ldso/library.h"
+#include "machine/read.h"
 #include "plan/effect.h"
 #include "profile/stack.h"
 #include "util/files.h"
@@ -131,8 +132,7 @@ struct library_move_list prediction_takeovers(const struct machine *predicted, s
     FOR_EACH (move, predicted->moved_libraries)
         FOR_EACH (step, steps)
             if (step->kind == STEP_PATH_ADD && move->from && move->to &&
-                text_equal(tree_resolve(&predicted->tree, path_parent(move->to)),
-                           tree_resolve(&predicted->tree, step->subject)))
+                tree_same(&predicted->tree, path_parent(move->to), step->subject))
                 list_add(&takeovers, move);
     return takeovers;
 }

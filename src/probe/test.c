@@ -1,6 +1,8 @@
 #include "probe/test.h"
 
 #include "machine/icds/layer.h"
+#include "machine/icds/read.h"
+#include "machine/icds/unread.h"
 #include "machine/ldso/library.h"
 #include "machine/programs/service.h"
 #include "machine/trust.h"

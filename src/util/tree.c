@@ -78,6 +78,11 @@ const char *tree_resolve_parent(const struct tree *tree, const char *path)
     return parent ? path_join(parent, path_name(path)) : NULL;
 }
 
+bool tree_same(const struct tree *tree, const char *path, const char *other)
+{
+    return text_equal(path, other) || text_equal(tree_resolve(tree, path), tree_resolve(tree, other));
+}
+
 const char *tree_host(const struct tree *tree, const char *path)
 {
     return tree->root ? under_root(tree, tree_resolve(tree, path)) : path;

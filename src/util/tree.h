@@ -53,6 +53,8 @@ const char *tree_walk(const struct tree *tree, const char *path, struct text_lis
 const char *tree_resolve(const struct tree *tree, const char *path);
 /* The same, but the last part is not followed. */
 const char *tree_resolve_parent(const struct tree *tree, const char *path);
+/* Whether two paths lead to the same place. */
+bool tree_same(const struct tree *tree, const char *path, const char *other);
 /* The path to give to the kernel to open `path`, or to act on the entry itself. "" for a loop. */
 const char *tree_host(const struct tree *tree, const char *path);
 /* The same, without following a link in the last part. */

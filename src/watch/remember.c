@@ -1,6 +1,7 @@
 #include "watch/remember.h"
 
 #include "change/journal.h"
+#include "machine/read.h"
 #include "watch/excuses.h"
 #include "watch/hindrance.h"
 #include "watch/software.h"

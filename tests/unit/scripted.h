@@ -4,6 +4,7 @@
 #include "unit.h"
 
 #include "doctor/doctor.h"
+#include "machine/read.h"
 #include "profile/load.h"
 #include "util/files.h"
 #include "util/store.h"

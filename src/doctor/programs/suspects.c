@@ -1,5 +1,7 @@
 #include "doctor/programs/suspects.h"
 
+#include "machine/icds/unread.h"
+
 static const char *name_of(const struct judgement *judgement)
 {
     return judgement->question.program->name;

@@ -1,5 +1,6 @@
 #include "doctor/programs/word_size.h"
 
+#include "machine/icds/unread.h"
 #include "machine/ldso/library.h"
 #include "machine/ldso/library_file.h"
 

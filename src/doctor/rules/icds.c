@@ -107,7 +107,7 @@ static struct finding *report_directory_read_twice(const struct observations *se
     const struct machine *machine = seen->machine;
     const char *first = machine->loader.vendors;
     FOR_EACH (other, LIST_IF(icds_enabled(machine->icds).count, list_tail(machine->loader.directories, 1))) {
-        if (!text_equal(tree_resolve(&machine->tree, first), tree_resolve(&machine->tree, other)))
+        if (!tree_same(&machine->tree, first, other))
             continue;
         struct finding *finding = finding_new(
             ICD_DUPLICATE, SEVERITY_ERROR, first,

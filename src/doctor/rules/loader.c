@@ -2,6 +2,7 @@
 #include "doctor/experiment.h"
 #include "doctor/rules/rules.h"
 #include "machine/environment.h"
+#include "machine/icds/read.h"
 #include "machine/icds/unread.h"
 #include "machine/ldso/library.h"
 #include "profile/recommend/steps.h"

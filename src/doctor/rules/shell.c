@@ -3,6 +3,7 @@
 #include "doctor/other_drivers.h"
 #include "doctor/rules/rules.h"
 #include "machine/environment.h"
+#include "machine/read.h"
 #include "util/escape.h"
 
 static struct device_list working_with(const struct observations *seen, const struct machine *machine)

@@ -1,6 +1,6 @@
 #include "machine/gpus/usage.h"
 
-#include "machine/trust.h"
+#include "machine/trust_path.h"
 #include "util/files.h"
 #include "util/mem.h"
 #include "util/process.h"

@@ -1,14 +1,11 @@
 #include "machine/icds/icd.h"
 
-#include "machine/ldso/library.h"
-#include "machine/ldso/library_file.h"
 #include "profile/stack.h"
 #include "util/escape.h"
 #include "util/files.h"
 #include "util/mem.h"
 #include "util/suggest.h"
 
-#include <errno.h>
 #include <string.h>
 #include <strings.h>
 
@@ -49,39 +46,6 @@ struct icd_content icd_parse(const char *data, size_t size)
     return content;
 }
 
-static const char *file_flaw(const struct file_state *state)
-{
-    if (state->kind == FILE_ABSENT)
-        return state->error == ELOOP ? "is a loop of links" : "is a link to nothing";
-    if (S_ISREG(state->mode))
-        return state->error == EFBIG ? "is not a line of text (it is huge)"
-                                     : text_format("cannot be read: %s", strerror(state->error));
-    return S_ISDIR(state->mode)    ? "is a directory"
-           : S_ISFIFO(state->mode) ? "is a FIFO"
-                                   : "is a device or a socket";
-}
-
-static void read_content(const struct machine *machine, struct icd *icd)
-{
-    icd->state = tree_stat(&machine->tree, icd->path);
-    struct icd_content content = {0};
-    if (icd->state.kind == FILE_REGULAR && icd->state.size > ICD_SIZE_MAX)
-        icd->state = (struct file_state){.kind = FILE_OPAQUE, .mode = icd->state.mode, .error = EFBIG};
-    else
-        icd->state = tree_file(&machine->tree, icd->path);
-    if (icd->state.kind == FILE_REGULAR)
-        content = icd_parse(icd->state.data, icd->state.size);
-    else
-        content.flaw = file_flaw(&icd->state);
-    bool ocl_icd = machine->loader.kind == LOADER_OCL_ICD;
-    icd->library = content.library;
-    icd->flaw = content.flaw;
-    icd->rejected = content.flaw && !(content.only_khronos_minds && ocl_icd);
-    icd->stalls = ocl_icd ? S_ISFIFO(icd->state.mode)
-                          : machine->loader.kind == LOADER_KHRONOS && icd->state.kind == FILE_REGULAR &&
-                                (!*text_before(icd->state.data, "\n") && icd->state.size <= 1);
-}
-
 const char *icd_off_path(const char *on_path)
 {
     return text_format("%s%s", on_path, ICD_OFF_SUFFIX);
@@ -113,36 +77,6 @@ const char *icd_on_path(const struct vendors *vendors, const struct tree *tree, 
     return path_join(VENDORS_DIRECTORY, file);
 }
 
-/* A bare name may lead to a library of each word size, and then the one that oclctl can test counts. */
-static void find_library(const struct machine *machine, struct icd *icd)
-{
-    const char *found = library_find(machine, icd->library);
-    if (!found || library_binary(machine, found, false)->foreign)
-        icd->only_32_bit = library_find_32_bit(machine, icd->library);
-    icd->resolved = icd->only_32_bit ? NULL : found;
-    icd->real = library_real(machine, icd->resolved);
-}
-
-static struct icd *read_icd(const struct machine *machine, const char *directory, const char *name)
-{
-    struct icd *icd = NEW(struct icd);
-    icd->on_path = path_join(directory, name);
-    icd->packaged = !text_equal(directory, VENDORS_DIRECTORY);
-    bool name_is_taken =
-        icd->packaged && !text_equal(icd_on_path(&machine->vendors, &machine->tree, name), icd->on_path);
-    icd->file = name_is_taken ? icd->on_path : name;
-    FOR_EACH (place, icd_off_places(icd->on_path))
-        if (tree_has_entry(&machine->tree, place))
-            list_add(&icd->off_paths, place);
-    icd->enabled = !icd->off_paths.count || tree_has_entry(&machine->tree, icd->on_path);
-    icd->path = icd->enabled ? icd->on_path : list_first(icd->off_paths);
-    read_content(machine, icd);
-    find_library(machine, icd);
-    icd->stack =
-        stack_identify(machine->catalog, name, icd->resolved ? icd->resolved : icd->library, icd->real);
-    return icd;
-}
-
 struct text_list icd_names_in(const struct tree *tree, const char *directory)
 {
     static const char *const suffixes[] = {"", ICD_OFF_SUFFIX, ".off"};
@@ -158,23 +92,6 @@ struct text_list icd_names_in(const struct tree *tree, const char *directory)
     FOR_EACH (name, names)
         list_add_if(&distinct, !text_equal(name, name_at[1]), name);
     return distinct;
-}
-
-static int compare_names(const struct icd *a, const struct icd *b)
-{
-    int by_name = strcmp(path_name(a->on_path), path_name(b->on_path));
-    return by_name ? by_name : strcmp(a->on_path, b->on_path);
-}
-
-struct icd_list icds_read(const struct machine *machine)
-{
-    struct icd_list icds = {0};
-    FOR_EACH (directory, vendors_directories(&machine->vendors, &machine->tree))
-        FOR_EACH (name, icd_names_in(&machine->tree, directory))
-            if (icds.count <= ICDS_MAX)
-                list_add_maybe(&icds, read_icd(machine, directory, name));
-    icd_list_sort(icds, compare_names);
-    return icds;
 }
 
 struct icd_list icds_enabled(struct icd_list icds)

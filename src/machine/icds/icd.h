@@ -9,8 +9,6 @@
 #define ICD_OFF_SUFFIX ".disabled"
 enum { ICDS_MAX = 1000, ICD_SIZE_MAX = 65536 };
 
-struct machine;
-
 #define ICD_FLAW_RELATIVE "names a relative path, which depends on each program's directory"
 
 /* What a loader makes of the text of an .icd file. */
@@ -39,8 +37,6 @@ struct icd {
 };
 LIST_TYPE(icd_list, const struct icd);
 
-/* Every ICD, by file name. */
-struct icd_list icds_read(const struct machine *machine);
 /* Reads the bytes of an .icd file as loaders do. */
 struct icd_content icd_parse(const char *data, size_t size);
 /* Where the ICD called `file` is when it is on. A new one belongs in VENDORS_DIRECTORY. */

@@ -1,9 +1,8 @@
 #include "machine/icds/loader.h"
 
-#include "machine/ldso/library.h"
-#include "machine/ldso/library_file.h"
 #include "util/files.h"
 #include "util/mem.h"
+#include "util/text.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -62,33 +61,11 @@ static void read_built_in(struct loader *loader, const char *image, size_t size)
     loader->falls_back = loader->further.count && find_text(image, size, "Cannot stat '%s'. Trying /");
 }
 
-/* What a variable puts in place of all the built-in directories, or NULL. */
-static const char *steered_to(const struct machine *machine, const struct loader *loader)
-{
-    const char *vendors = loader->steerable ? assignment_get(machine->variables, "OCL_ICD_VENDORS") : NULL;
-    if (loader->kind != LOADER_OCL_ICD)
-        return vendors;
-    return text_or(vendors, text_or(assignment_get(machine->variables, "OPENCL_VENDOR_PATH"), NULL));
-}
-
-static struct text_list chosen_directories(const struct machine *machine, const struct loader *loader)
-{
-    struct text_list directories = TEXTS(steered_to(machine, loader));
-    if (directories.count)
-        return directories;
-    if (loader->falls_back)
-        return tree_exists(&machine->tree, loader->built_in) ? TEXTS(loader->built_in) : loader->further;
-    list_add_maybe(&directories, loader->built_in);
-    list_extend(&directories, loader->further);
-    return directories;
-}
-
-/* All that no variable has a say in. */
-static const struct loader *read_file(const struct machine *machine, const char *path)
+const struct loader *loader_read(const struct tree *tree, const char *path)
 {
     struct loader loader = {.path = path, .built_in = VENDORS_DIRECTORY};
     size_t size;
-    const char *image = path ? file_map(tree_host(&machine->tree, path), &size) : NULL;
+    const char *image = path ? file_map(tree_host(tree, path), &size) : NULL;
     if (image) {
         loader.kind = find_text(image, size, "OCL_ICD_PLATFORM_SORT") ? LOADER_OCL_ICD
                       : find_text(image, size, "OCL_ICD_FILENAMES")   ? LOADER_KHRONOS
@@ -103,33 +80,32 @@ static const struct loader *read_file(const struct machine *machine, const char 
     return COPY(loader);
 }
 
-struct loader loader_inspect(const struct machine *machine, const char *path)
+/* What a variable puts in place of all the built-in directories, or NULL. */
+static const char *steered_to(const struct loader *loader, struct text_list variables)
 {
-    struct library_file *file = library_file(machine, path);
-    file->loader = file->loader ? file->loader : read_file(machine, path);
-    struct loader loader = *file->loader;
-    if (loader.layers)
-        loader.layers = text_or(assignment_get(machine->variables, "OPENCL_LAYER_PATH"), loader.layers);
-    loader.directories = chosen_directories(machine, &loader);
-    loader.vendors = list_first(loader.directories);
-    return loader;
+    const char *vendors = loader->steerable ? assignment_get(variables, "OCL_ICD_VENDORS") : NULL;
+    if (loader->kind != LOADER_OCL_ICD)
+        return vendors;
+    return text_or(vendors, text_or(assignment_get(variables, "OPENCL_VENDOR_PATH"), NULL));
 }
 
-struct loader loader_read(const struct machine *machine)
+struct loader loader_with_variables(struct loader loader, const struct tree *tree, struct text_list variables)
 {
-    return loader_inspect(machine, library_find(machine, LOADER_NAME));
+    const char *steered = steered_to(&loader, variables);
+    loader.directories = TEXTS(steered ? steered : loader.built_in);
+    if (!steered && !loader.falls_back)
+        list_extend(&loader.directories, loader.further);
+    else if (!steered && !tree_exists(tree, loader.built_in))
+        loader.directories = loader.further;
+    loader.vendors = list_first(loader.directories);
+    if (loader.layers)
+        loader.layers = text_or(assignment_get(variables, "OPENCL_LAYER_PATH"), loader.layers);
+    return loader;
 }
 
 bool is_loader_name(const char *path)
 {
     return path && text_starts(path_name(path), LOADER_STEM);
-}
-
-const char *loader_kind_name(const struct loader *loader)
-{
-    static const char *const names[] = {
-        [LOADER_OTHER] = "other", [LOADER_OCL_ICD] = "ocl-icd", [LOADER_KHRONOS] = "khronos"};
-    return loader->path ? names[loader->kind] : NULL;
 }
 
 /* CUDA's loader (13.0, 13.2) appends each file's name with no slash between. */

@@ -1,16 +1,16 @@
 /* The libOpenCL.so.1 that programs get, told from its strings without running it. */
 #pragma once
 
-#include "util/list.h"
+#include "util/tree.h"
+#include "util/words.h"
 
+#define VENDORS_DIRECTORY "/etc/OpenCL/vendors"
 #define LOADER_STEM "libOpenCL"
 #define LOADER_LINK LOADER_STEM ".so"
 #define LOADER_NAME LOADER_LINK ".1"
 
-struct machine;
-
 /* Loaders differ in the variables and the .icd files that they accept. */
-enum loader_kind { LOADER_OTHER, LOADER_OCL_ICD, LOADER_KHRONOS };
+WORD_ENUM(loader_kind, LOADER_KINDS, LOADER_OTHER, LOADER_OCL_ICD, LOADER_KHRONOS);
 
 /* A libOpenCL.so.1, and where it looks for ICDs. */
 struct loader {
@@ -25,13 +25,12 @@ struct loader {
     bool steerable;               /* OCL_ICD_VENDORS can give it another directory */
 };
 
-/* The one that programs get. Its path is NULL if there is none. */
-struct loader loader_read(const struct machine *machine);
-/* The one at `path`, judged by its file and the machine's variables. */
-struct loader loader_inspect(const struct machine *machine, const char *path);
+/* What the file at `path`, which may be NULL, tells by itself: all but `directories` and `vendors`. */
+const struct loader *loader_read(const struct tree *tree, const char *path);
+/* The loader with the directories that it reads when a program has these variables. */
+struct loader loader_with_variables(struct loader loader, const struct tree *tree,
+                                    struct text_list variables);
 /* Whether a file is named like a loader. A Python wheel's own is called libOpenCL-HASH.so. NULL is not. */
 bool is_loader_name(const char *path);
-/* Its kind, as `status` shows it. */
-const char *loader_kind_name(const struct loader *loader);
 /* The OCL_ICD_VENDORS that leads every steerable loader to `directory`. */
 const char *loader_vendors_value(const char *directory);

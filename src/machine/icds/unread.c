@@ -1,12 +1,29 @@
 #include "machine/icds/unread.h"
 
 #include "machine/ldso/library.h"
+#include "util/files.h"
 #include "util/mem.h"
+
+/* The .icd files in packages' usual directories that are neither registered nor read by the loader. */
+static struct text_list stray_files(const struct machine *machine)
+{
+    const struct tree *tree = &machine->tree;
+    struct text_list files = {0}, passed = vendors_directories(&machine->vendors, tree),
+                     candidates = record_items(catalog_system(machine->catalog), KEY_STRAY_VENDORS);
+    list_extend(&candidates, machine->vendors.packaged);
+    list_extend(&passed, machine->loader.directories);
+    FOR_EACH (directory, candidates) {
+        if (!directory_is_among(tree, directory, passed))
+            list_extend(&files, tree_glob(tree, path_join(directory, "*.icd")));
+        list_add(&passed, directory);
+    }
+    return files;
+}
 
 struct unread_file_list unread_files(const struct machine *machine)
 {
     struct unread_file_list files = {0};
-    FOR_EACH (path, vendors_unread_files(machine)) {
+    FOR_EACH (path, stray_files(machine)) {
         struct file_state file = tree_file(&machine->tree, path);
         const char *library =
             file.data ? library_find(machine, icd_parse(file.data, file.size).library) : NULL;
@@ -15,4 +32,27 @@ struct unread_file_list unread_files(const struct machine *machine)
             list_add(&files, MAKE(unread_file, path, driver));
     }
     return files;
+}
+
+struct text_list vendors_in_use(const struct machine *machine)
+{
+    struct text_list directories = {0};
+    FOR_EACH (icd, icds_enabled(machine->icds))
+        list_add_new_text(&directories, path_parent(icd->on_path));
+    return directories.count ? directories
+                             : TEXTS(machine->vendors.are_fallback
+                                         ? list_last(vendors_directories(&machine->vendors, &machine->tree))
+                                         : VENDORS_DIRECTORY);
+}
+
+bool loader_reads_system_vendors(const struct machine *machine)
+{
+    const struct tree *tree = &machine->tree;
+    FOR_EACH (directory, machine->loader.directories)
+        if (!directory_is_among(tree, directory, vendors_directories(&machine->vendors, tree)))
+            return false;
+    FOR_EACH (directory, vendors_in_use(machine))
+        if (!directory_is_among(tree, directory, machine->loader.directories))
+            return false;
+    return true;
 }

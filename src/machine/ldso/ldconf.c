@@ -119,10 +119,7 @@ struct library_path_list ldconf_listings(const struct tree *tree, struct library
                                          const char *directory)
 {
     struct library_path_list listings = {0};
-    const char *resolved = tree_resolve(tree, directory);
     FOR_EACH (path, paths)
-        if (text_equal(path->directory, directory) ||
-            text_equal(tree_resolve(tree, path->directory), resolved))
-            list_add(&listings, path);
+        list_add_if(&listings, tree_same(tree, path->directory, directory), path);
     return listings;
 }

@@ -1,5 +1,6 @@
 #include "machine/programs/launch.h"
 
+#include "machine/icds/read.h"
 #include "machine/ldso/binary.h"
 #include "machine/ldso/linkage.h"
 #include "machine/programs/files.h"

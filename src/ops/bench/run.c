@@ -1,5 +1,7 @@
 #include "ops/bench/run.h"
 
+#include "machine/read.h"
+
 /* With an empty home, no build is served from a kernel cache, and none is left in the user's. */
 static const struct machine *with_private_cache(const struct machine *machine, const struct icd *icd)
 {

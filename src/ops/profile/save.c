@@ -1,6 +1,7 @@
 /* `profile save`. */
 #include "machine/installed.h"
 #include "machine/ldso/library.h"
+#include "machine/read.h"
 #include "machine/userprofiles.h"
 #include "ops/ops.h"
 #include "profile/load.h"
