@@ -1,10 +1,13 @@
 #include "machine/read.h"
 
 #include "machine/environment.h"
+#include "machine/gpus/buses.h"
 #include "machine/icds/read.h"
 #include "machine/ldso/library.h"
 #include "machine/ldso/library_file.h"
 #include "util/mem.h"
+
+#include <string.h>
 
 bool machine_within_limits(const struct machine *machine, const char *verb, struct error *error)
 {
@@ -55,12 +58,25 @@ struct machine *machine_read_software(const struct catalog *catalog, const char 
     return machine_within_limits(machine, "holds", error) ? machine : NULL;
 }
 
+static int compare_addresses(const struct gpu *a, const struct gpu *b)
+{
+    return a->model.on_platform != b->model.on_platform ? a->model.on_platform - b->model.on_platform
+                                                        : strcmp(a->address, b->address);
+}
+
+void machine_read_gpus(struct machine *machine)
+{
+    machine->gpus = gpus_on_pci(&machine->tree, machine->catalog);
+    list_extend(&machine->gpus, gpus_on_platform(&machine->tree, machine->catalog));
+    gpu_list_sort(machine->gpus, compare_addresses);
+}
+
 struct machine *machine_read(const struct catalog *catalog, const char *root, const struct view *view,
                              struct text_list shell, struct error *error)
 {
     struct machine *machine = machine_read_software(catalog, root, view, shell, error);
     if (machine)
-        machine->gpus = gpus_read(&machine->tree, catalog);
+        machine_read_gpus(machine);
     return machine;
 }
 

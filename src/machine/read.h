@@ -9,6 +9,8 @@ struct machine *machine_read(const struct catalog *catalog, const char *root, co
 /* The same, without the GPUs, whose names take most of the time. */
 struct machine *machine_read_software(const struct catalog *catalog, const char *root,
                                       const struct view *view, struct text_list shell, struct error *error);
+/* Adds the GPUs to such a machine, by address, with those on the PCI bus first. */
+void machine_read_gpus(struct machine *machine);
 /* The real machine after a change. It keeps the struct gpu objects, because GPUs are compared by pointer. */
 struct machine *machine_reread(const struct machine *machine);
 /* Reads again all that depends on `tree`, `cache` and `shell`, in a copy whose owner has changed them. */

@@ -20,7 +20,7 @@ static const struct machine *read_machine(struct session *session, bool wants_ve
         return NULL;
     if (wants_versions)
         installed_ask_ahead(machine);
-    machine->gpus = gpus_read(&machine->tree, session->catalog);
+    machine_read_gpus(machine);
     struct text_list flaws = environment_flaws(&machine->tree, session->catalog);
     list_extend(&flaws, machine->ldconf.flaws);
     FOR_EACH (flaw, flaws)

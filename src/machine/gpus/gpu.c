@@ -1,8 +1,6 @@
-#include "machine/gpus/buses.h"
+#include "machine/gpus/gpu.h"
 
 #include "util/files.h"
-
-#include <string.h>
 
 const char *device_driver(const struct tree *tree, const char *folder)
 {
@@ -42,20 +40,6 @@ void gpu_read_driver(struct gpu *gpu, const struct tree *tree, const struct cata
         list_add_if(&gpu->nodes, tree_exists(tree, node), node);
     FOR_EACH (pattern, record_items(driver, KEY_NODES))
         list_extend(&gpu->nodes, tree_glob(tree, pattern));
-}
-
-static int compare_addresses(const struct gpu *a, const struct gpu *b)
-{
-    return a->model.on_platform != b->model.on_platform ? a->model.on_platform - b->model.on_platform
-                                                        : strcmp(a->address, b->address);
-}
-
-struct gpu_list gpus_read(const struct tree *tree, const struct catalog *catalog)
-{
-    struct gpu_list gpus = gpus_on_pci(tree, catalog);
-    list_extend(&gpus, gpus_on_platform(tree, catalog));
-    gpu_list_sort(gpus, compare_addresses);
-    return gpus;
 }
 
 bool gpu_wants_opencl(const struct gpu *gpu)

@@ -4,13 +4,14 @@
 #include "profile/match.h"
 #include "util/tree.h"
 
-/* One of them. */
+/* A pattern for the folders of all devices that have a render node. */
+#define RENDER_DEVICES "/sys/class/drm/renderD*/device"
+
 struct gpu {
-    const char
-        *address;       /* "0000:03:00.0"; off the PCI bus the kernel's name for it, such as "fb000000.gpu" */
-    const char *name;   /* see gpus/name.h */
-    const char *driver; /* NULL when none is bound */
-    const char *power;  /* the kernel's word for it, or NULL */
+    const char *address; /* "0000:03:00.0", or off the PCI bus the kernel's name, such as "fb000000.gpu" */
+    const char *name;    /* see gpus/name.h */
+    const char *driver;  /* NULL when none is bound */
+    const char *power;   /* the kernel's word for it, or NULL */
     struct gpu_model model;
     bool asleep, powered_off, passed_through;
     enum tristate resizable_bar;
@@ -21,7 +22,9 @@ struct gpu {
 };
 LIST_TYPE(gpu_list, const struct gpu);
 
-/* From /sys, by address, those on the PCI bus first. */
-struct gpu_list gpus_read(const struct tree *tree, const struct catalog *catalog);
+/* The kernel driver that is bound to the device with this folder in /sys, or NULL. */
+const char *device_driver(const struct tree *tree, const char *folder);
+/* Fills in the GPU's kernel driver and its nodes. A GPU with no folder keeps the driver that it has. */
+void gpu_read_driver(struct gpu *gpu, const struct tree *tree, const struct catalog *catalog);
 /* Whether its owner would expect OpenCL from it: not a server's console chip, nor a card kept for a guest. */
 bool gpu_wants_opencl(const struct gpu *gpu);
