@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *environment_unquote(const char *value)
+/* pam_env takes off a first quote even if no quote closes it. */
+static const char *unquoted(const char *value)
 {
     size_t length = strlen(value);
     if (*value != '"' && *value != '\'')
@@ -27,7 +28,7 @@ static const char *environment_parse_line(const char *line)
     const char *name = text_before(line, "="), *value = text_after(line, "=");
     if (!text_made_of(name, TEXT_NAME_CHARACTERS))
         return NULL;
-    return value ? text_format("%s=%s", name, environment_unquote(value)) : name;
+    return value ? text_format("%s=%s", name, unquoted(value)) : name;
 }
 
 /* The next line as pam_env puts it together: a final backslash continues it, past blank lines and comments.
@@ -95,13 +96,13 @@ struct text_list environment_read(const struct tree *tree)
     return assignments;
 }
 
-struct text_list environment_file_read(const struct tree *tree, const char *path)
+struct text_list environment_file_parse(const char *text)
 {
     struct text_list variables = {0};
-    FOR_EACH (line, text_split(tree_file(tree, path).data, "\n")) {
+    FOR_EACH (line, text_split(text, "\n")) {
         const char *name = text_trim(text_before(line, "=")), *value = text_after(line, "=");
         if (value && text_made_of(name, TEXT_NAME_CHARACTERS))
-            list_add(&variables, text_format("%s=%s", name, environment_unquote(text_trim(value))));
+            list_add(&variables, text_format("%s=%s", name, unquoted(text_trim(value))));
     }
     return variables;
 }
@@ -122,7 +123,7 @@ static const char *flaw_of(const char *line, const char *assignment)
 
 static const char *flaw_in(const char *line, const struct catalog *catalog)
 {
-    const char *meant = environment_parse_line(text_starts(line, TEXT_BOM) ? line + strlen(TEXT_BOM) : line);
+    const char *meant = environment_parse_line(text_without_bom(line));
     const char *flaw = meant ? flaw_of(line, meant) : NULL;
     return flaw && catalog_knows_variable(catalog, text_before(meant, "="))
                ? text_format("%s in %s %s.", text_before(meant, "="), ENVIRONMENT_FILE, flaw)
@@ -143,7 +144,7 @@ static const char *shell_setting(const char *line, const char *name)
     bool unsets = false;
     FOR_EACH (word, text_split(text_before(line, "#"), TEXT_BLANKS ";")) {
         if (text_starts(word, text_format("%s=", name)))
-            return text_format("%s=%s", name, environment_unquote(text_after(word, "=")));
+            return text_format("%s=%s", name, unquoted(text_after(word, "=")));
         if (unsets && text_equal(word, name))
             return name;
         unsets |= text_equal(word, "unset");

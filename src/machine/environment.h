@@ -9,10 +9,8 @@ enum { VARIABLES_MAX = 1000 };
 
 /* The assignments that pam_env takes from /etc/environment, as "NAME=value". */
 struct text_list environment_read(const struct tree *tree);
-/* A value without the quotes that pam_env takes off. */
-const char *environment_unquote(const char *value);
-/* The assignments in a file of variables as systemd reads one. */
-struct text_list environment_file_read(const struct tree *tree, const char *path);
+/* The assignments in the text of os-release, or of a file of variables for systemd. NULL has none. */
+struct text_list environment_file_parse(const char *text);
 /* A sentence for each driver or loader variable that pam_env does not read as its writer meant. */
 struct text_list environment_flaws(const struct tree *tree, const struct catalog *catalog);
 /* A line of /etc/profile or /etc/profile.d, which login shells read after /etc/environment. */

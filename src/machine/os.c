@@ -7,20 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct text_list os_release_parse(const char *text)
-{
-    struct text_list assignments = {0};
-    FOR_EACH (line, text_split(text_starts(text, TEXT_BOM) ? text + strlen(TEXT_BOM) : text, "\n"))
-        if (*line != '#' && strchr(line, '='))
-            list_add(&assignments, text_format("%s=%s", text_trim(text_before(line, "=")),
-                                               environment_unquote(text_trim(text_after(line, "=")))));
-    return assignments;
-}
-
 struct os os_read(const struct tree *tree, const struct catalog *catalog)
 {
     const char *text = tree_text(tree, "/etc/os-release");
-    struct text_list release = os_release_parse(text ? text : tree_text(tree, "/usr/lib/os-release"));
+    struct text_list release =
+        environment_file_parse(text_without_bom(text ? text : tree_text(tree, "/usr/lib/os-release")));
     struct os os = {.distro = distro_identify(catalog, release)};
     os.name =
         text_or(assignment_get(release, "PRETTY_NAME"), text_or(assignment_get(release, "NAME"), "Linux"));

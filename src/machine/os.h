@@ -1,10 +1,9 @@
-/* The distro and the kernel. */
+/* The distro and the running kernel. */
 #pragma once
 
 #include "profile/distro.h"
 #include "util/tree.h"
 
-/* The distro and the running kernel. */
 struct os {
     const char *name;
     struct distro distro;
@@ -16,7 +15,5 @@ struct os {
 
 /* From os-release and /proc. */
 struct os os_read(const struct tree *tree, const struct catalog *catalog);
-/* The assignments in the text of an os-release file. */
-struct text_list os_release_parse(const char *text);
 /* How often the machine has been suspended since it started. 0 also where the kernel does not tell. */
 long os_suspend_count(const struct tree *tree);

@@ -33,7 +33,7 @@ const char *trust_directory_problem(const struct tree *tree, const char *directo
 {
     struct text_list paths = TEXTS(directory);
     FOR_EACH (name, tree_names(tree, directory))
-        if (strstr(name, ".so"))
+        if (is_library_name(name))
             list_add(&paths, path_join(directory, name));
     const char *variants = path_join(directory, HWCAPS_DIRECTORY);
     list_add(&paths, variants);

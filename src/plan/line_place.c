@@ -17,7 +17,7 @@ typedef const char *line_identity(const char *line);
 
 const char *line_key(const char *line)
 {
-    line = text_trim(text_before(text_starts(line, TEXT_BOM) ? line + strlen(TEXT_BOM) : line, "="));
+    line = text_trim(text_before(text_without_bom(line), "="));
     return text_starts(line, "export ") ? text_trim(line + strlen("export ")) : line;
 }
 

@@ -21,6 +21,14 @@ void *list_append(void *items, size_t *count, size_t *room, const void *added, s
     return items;
 }
 
+struct text_list list_from_bytes(const char *data, size_t size)
+{
+    struct text_list strings = {0};
+    for (size_t at = 0; data && at < size; at += strlen(data + at) + 1)
+        list_add(&strings, data + at);
+    return strings;
+}
+
 struct text_list list_from_vector(char *const *vector)
 {
     struct text_list list = {0};

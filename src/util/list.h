@@ -115,6 +115,8 @@ LIST_TYPE(text_list, const char);
  * larger copy. */
 void *list_append(void *items, size_t *count, size_t *room, const void *added, size_t number);
 
+/* The strings in `size` bytes, each of which ends in a NUL, as in /proc/PID/environ. NULL has none. */
+struct text_list list_from_bytes(const char *data, size_t size);
 /* The strings of an argv or an environment. */
 struct text_list list_from_vector(char *const *vector);
 /* The other way round, for exec. The strings are not to be written to. */

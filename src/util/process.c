@@ -182,12 +182,9 @@ static const char *process_fact(pid_t pid, const char *file, size_t *size)
 
 struct text_list process_strings(pid_t pid, const char *file)
 {
-    struct text_list strings = {0};
     size_t size;
     const char *data = process_fact(pid, file, &size);
-    for (const char *string = data; string < data + size; string += strlen(string) + 1)
-        list_add_maybe(&strings, string);
-    return strings;
+    return list_from_bytes(data, size);
 }
 
 const char *process_status(pid_t pid, const char *field)

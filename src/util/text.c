@@ -49,6 +49,11 @@ char *text_trim(const char *text)
     return trimmed(text, text + strlen(text));
 }
 
+const char *text_without_bom(const char *text)
+{
+    return text_starts(text, TEXT_BOM) ? text + strlen(TEXT_BOM) : text;
+}
+
 char *text_lower(const char *text)
 {
     char *lower = text_copy(text);

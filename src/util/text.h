@@ -18,6 +18,8 @@ __attribute__((format(printf, 1, 0), returns_nonnull)) char *text_vformat(const 
 char *text_copy(const char *text);
 /* Without blanks at either end. */
 char *text_trim(const char *text);
+/* Without a byte order mark at its start. NULL stays NULL. */
+const char *text_without_bom(const char *text);
 /* In lower case. */
 char *text_lower(const char *text);
 /* What precedes the first of `separators`, or all of it. */

@@ -1,6 +1,7 @@
 /* os-release: any text names some distro, and CRLF or a BOM makes no difference. */
 #include "fuzz.h"
 
+#include "machine/environment.h"
 #include "profile/version.h"
 
 static const char *as_from_windows(const char *text)
@@ -11,7 +12,7 @@ static const char *as_from_windows(const char *text)
 void fuzz_one(const char *data, size_t size)
 {
     (void)size;
-    struct text_list release = os_release_parse(data);
+    struct text_list release = environment_file_parse(text_without_bom(data));
     struct distro distro = distro_identify(fuzz_catalog(), release);
     HOLDS(*distro.id && *distro.base_id);
     HOLDS(!distro.version || text_equal(version_prefix(distro.version), distro.version));
@@ -19,5 +20,6 @@ void fuzz_one(const char *data, size_t size)
     if (profile_id_valid(distro.id))
         HOLDS(distro_fit(&distro, TEXTS(distro_text(distro.id, distro.version))) == DISTRO_SAME);
     if (!text_starts(data, TEXT_BOM))
-        HOLDS(text_equal(text_join(os_release_parse(as_from_windows(data)), "\n"), text_join(release, "\n")));
+        HOLDS(text_equal(text_join(environment_file_parse(text_without_bom(as_from_windows(data))), "\n"),
+                         text_join(release, "\n")));
 }

@@ -21,7 +21,7 @@ static bool is_driver(const struct machine *machine, const char *path)
 {
     static const char vendors[] = "OpenCL/vendors";
     struct binary binary = binary_read(&machine->tree, path, true);
-    return binary.is_driver && !binary.is_loader && !text_starts(path_name(path), "libOpenCL") &&
+    return binary.is_driver && !binary.is_loader && !is_loader_name(path) &&
            !file_holds(tree_host(&machine->tree, path), vendors, strlen(vendors));
 }
 
@@ -50,7 +50,7 @@ const char *trace_lack(const struct machine *machine, const struct trace *trace)
     if (linkage_seen(machine, trace->mapped).loader || trace_own_drivers(machine, trace).count)
         return NULL;
     FOR_EACH (name, trace->sought)
-        if (text_starts(name, "libOpenCL"))
+        if (is_loader_name(name))
             return text_format("it looked for %s, and loaded no OpenCL loader", name);
     return "it was not seen to load OpenCL";
 }

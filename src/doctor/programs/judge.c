@@ -234,7 +234,7 @@ static struct judgement past_refused_devices(struct judgement judgement, const s
 
 static const char *why_it_would_not_start(const struct machine *machine, const struct program *program)
 {
-    const char *file = text_or(program->interpreted_by, program->path),
+    const char *file = program_binary(program),
                *missing = file && !program->trace ? linkage_missing(machine, file) : NULL;
     return missing ? text_format("it needs %s, which is not found. If a launcher starts it, run 'oclctl "
                                  "doctor -- LAUNCHER'",

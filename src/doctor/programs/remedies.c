@@ -4,6 +4,7 @@
 #include "doctor/offer.h"
 #include "doctor/other_drivers.h"
 #include "machine/icds/search.h"
+#include "machine/ldso/binary.h"
 #include "profile/stack.h"
 #include "util/escape.h"
 #include "util/files.h"
@@ -13,7 +14,7 @@
 /* None for a library. */
 static struct text_list command_of(const struct program *program)
 {
-    bool is_executable = program->path && !strstr(path_name(program->path), ".so");
+    bool is_executable = program->path && !is_library_name(program->path);
     return program->command.count ? program->command : TEXTS(is_executable ? program->path : NULL);
 }
 

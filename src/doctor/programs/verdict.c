@@ -30,7 +30,7 @@ static const char *usable_text(const struct judgement *judgement)
 static bool is_opaque_script(const struct judgement *judgement)
 {
     const struct program *program = judgement->question.program;
-    return program->path && !program->trace && !text_contains(program->interpreted_by, ".so") &&
+    return program->path && !program->trace && !program->module &&
            !binary_read(&judgement->machine->tree, program->path, false).is_elf;
 }
 
@@ -91,7 +91,7 @@ const char *program_headline(const struct judgement *judgement, struct finding_l
                            wanted);
     if (is_opaque_script(judgement) && !program->service)
         name = text_format("%s is a script. With the loader and libraries of %s, it", name,
-                           text_or(program->interpreted_by, "the system"));
+                           text_or(program->interpreter, "the system"));
     bool is_cpu = device_is_cpu(list_first(judgement->usable));
     return text_format("%s %s %s: %s%s.", name,
                        program->trace ? "loaded a driver that passes the test on" : "would get",
@@ -164,17 +164,16 @@ static struct text_list notes_on(const struct judgement *judgement, struct findi
     const struct program *program = judgement->question.program;
     struct text_list notes = TEXTS(blind_spot(judgement));
     /* A machine may have several copies of a library or a Python package. */
-    if (program->known && !program->is_named_by_path && !program->trace &&
-        text_contains(program->path, ".so"))
+    if (program->known && !program->is_named_by_path && !program->trace && is_library_name(program->path))
         list_add(&notes, text_format("The copy that was judged is %s.", program->path));
     FOR_EACH (device, judgement->left_out)
         list_add_new_text(
             &notes, text_format("It does not accept %s, so that device was left out: the test %s on it.",
                                 device_label(device),
                                 device->state.outcome == OUTCOME_CRASHED ? "crashes" : "hangs"));
-    if (text_contains(program->interpreted_by, ".so"))
+    if (program->module)
         list_add(&notes, text_format("It imports %s, from %s.", record_get(program->known, KEY_NAME),
-                                     program->interpreted_by));
+                                     program->module));
     if (program->trace && !program->trace->environment.count && judgement->usable.count)
         list_add(&notes,
                  "It ended too soon for its variables to be read, so it was judged with this shell's.");
@@ -210,7 +209,7 @@ const struct program_doc *program_describe(const struct judgement *judgement, st
         .name = program->name,
         .installed = program->path || program->service || program->command.count,
         .path = program->path,
-        .sandbox = sandbox_name(program->sandbox),
+        .sandbox = program->sandbox ? sandbox_word(program->sandbox) : NULL,
         .service = program->service,
         .verdict = is_yes                                                             ? VERDICT_YES
                    : (cause || !judgement->untested) && !may_use_other_api(judgement) ? VERDICT_NO

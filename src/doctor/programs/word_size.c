@@ -11,8 +11,7 @@ bool program_is_32_bit(const struct machine *machine, const struct program *prog
     if (trace && !mapped && text_matches_any(trace->last_tried, TEXTS("*/i386-*", "*/lib32/*")))
         return true; /* ld.so found not even the first of its libraries */
     return !program->sandbox &&
-           binary_is_32_bit(library_binary(
-               machine, text_or(mapped, text_or(program->interpreted_by, program->path)), false));
+           binary_is_32_bit(library_binary(machine, text_or(mapped, program_binary(program)), false));
 }
 
 static const char *loader_of(const struct machine *machine, const struct program *program)

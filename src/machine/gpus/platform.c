@@ -5,15 +5,11 @@
 #include "util/files.h"
 #include "util/mem.h"
 
-#include <string.h>
-
 /* The device tree's names for a device, from the most exact to the most general. */
 static struct text_list compatible_names(const struct tree *tree, const char *folder)
 {
-    struct text_list names = {0};
     struct file_state file = tree_file(tree, path_join(folder, "of_node/compatible"));
-    for (size_t at = 0; file.data && at < file.size; at += strlen(file.data + at) + 1)
-        list_add_maybe(&names, file.data + at);
+    struct text_list names = list_from_bytes(file.data, file.size);
     /* A container may have /sys/firmware, where of_node leads, masked. */
     FOR_EACH (line, LIST_IF(!names.count, text_split(tree_text(tree, path_join(folder, "uevent")), "\n")))
         if (text_matches_any(line, TEXTS("OF_COMPATIBLE_[0-9]*=*")))

@@ -1,5 +1,6 @@
 #include "machine/icds/icd.h"
 
+#include "document/schema.h"
 #include "profile/stack.h"
 #include "util/escape.h"
 #include "util/files.h"
@@ -11,7 +12,7 @@
 
 static const char *meant_library(const char *data)
 {
-    FOR_EACH (line, text_split(text_starts(data, TEXT_BOM) ? data + strlen(TEXT_BOM) : data, "\r\n"))
+    FOR_EACH (line, text_split(text_without_bom(data), "\r\n"))
         if (*line != '#')
             return text_has_control(line) || strstr(line, TEXT_BOM) ? NULL : line;
     return NULL;
@@ -105,10 +106,7 @@ struct icd_list icds_enabled(struct icd_list icds)
 
 const struct icd *icd_by_file(struct icd_list icds, const char *file)
 {
-    FOR_EACH (icd, icds)
-        if (text_equal(icd->file, file))
-            return icd;
-    return NULL;
+    return DOC_FIND(icds, file, file);
 }
 
 struct text_list icd_files(struct icd_list icds)

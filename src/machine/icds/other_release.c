@@ -1,5 +1,6 @@
 #include "machine/icds/other_release.h"
 
+#include "machine/ldso/binary.h"
 #include "profile/version.h"
 #include "util/files.h"
 #include "util/mem.h"
@@ -40,7 +41,7 @@ static bool is_in_use(const struct machine *machine, const char *path)
 bool path_is_leftover(const struct tree *tree, const char *path)
 {
     FOR_EACH (name, tree_names(tree, path))
-        if (text_contains(name, ".so") && tree_exists(tree, path_join(path, name)))
+        if (is_library_name(name) && tree_exists(tree, path_join(path, name)))
             return false;
     return tree_is_directory(tree, path);
 }

@@ -1,9 +1,10 @@
 #include "machine/icds/search.h"
 
+#include "document/schema.h"
+#include "machine/icds/disk_walk.h"
 #include "machine/ldso/builtin.h"
 #include "machine/ldso/library.h"
 #include "machine/ldso/library_file.h"
-#include "machine/walk.h"
 #include "profile/stack.h"
 #include "profile/validate.h"
 #include "util/files.h"
@@ -17,46 +18,34 @@
 static const char *const driver_hints[] = {"cl", "icd", "gpu", "compute", "driver"};
 enum { CANDIDATES_MAX = 1000 };
 
-static const char *lasting_name(const struct machine *machine, const char *path, const char *real,
-                                const char *soname)
+/* The soname if a login's ld.so finds the driver by it, else the soname's link beside it, else its path. */
+static const char *lasting_name(const struct machine *machine, const char *path, const char *soname)
 {
     if (!soname || strchr(soname, '/'))
         return path;
-    const struct machine *login = machine;
-    struct machine without_shell = *machine;
-    if (machine->shell.count) {
-        without_shell.variables = machine->login;
-        login = &without_shell;
-    }
-    const char *by_name = library_find(login, soname), *beside = path_join(path_parent(path), soname);
-    if (by_name && text_equal(library_real(machine, by_name), real))
+    struct machine at_login = *machine;
+    at_login.variables = machine->shell.count ? machine->login : machine->variables;
+    const char *beside = path_join(path_parent(path), soname);
+    if (library_is_same(machine, library_find(&at_login, soname), path))
         return soname;
-    return text_equal(library_real(machine, beside), real) ? beside : path;
-}
-
-static struct found_driver *driver_of(const struct machine *machine, const char *path, const char *real)
-{
-    const struct binary *binary = library_binary(machine, path, true);
-    if (!binary->is_driver || text_has_control(path))
-        return NULL;
-    struct found_driver *driver = NEW(struct found_driver);
-    *driver = (struct found_driver){path, real, lasting_name(machine, path, real, binary->soname),
-                                    stack_identify(machine->catalog, NULL, path, real)};
-    return driver;
+    return library_is_same(machine, beside, path) ? beside : path;
 }
 
 struct found_driver *driver_at(const struct machine *machine, const char *path)
 {
-    return driver_of(machine, path, library_real(machine, path));
+    const struct binary *binary = library_binary(machine, path, true);
+    if (!binary->is_driver || text_has_control(path))
+        return NULL;
+    const char *real = library_real(machine, path);
+    return MAKE(found_driver, path, real, lasting_name(machine, path, binary->soname),
+                stack_identify(machine->catalog, NULL, path, real));
 }
 
 static void add_driver(struct found_driver_list *drivers, const struct machine *machine, const char *path)
 {
     const char *real = library_real(machine, path);
-    FOR_EACH (known, *drivers)
-        if (text_equal(known->real, real))
-            return;
-    list_add_maybe(drivers, driver_of(machine, path, real));
+    if (!DOC_FIND(*drivers, real, real))
+        list_add_maybe(drivers, driver_at(machine, path));
 }
 
 static int newest_first(const char *a, const char *b)
@@ -195,7 +184,8 @@ const char *driver_icd_name(const struct machine *machine, const struct found_dr
     return name;
 }
 
-/* An ICD whose own library is not found may still be about this one. */
+/* An ICD whose library is not found counts if it names this driver's file: that ICD needs mending, not a
+ * twin. */
 bool driver_is_registered(const struct machine *machine, const struct found_driver *driver)
 {
     FOR_EACH (icd, machine->icds)

@@ -82,7 +82,6 @@ struct cached_library_list ldcache_read(const struct tree *tree)
 
 struct cached_library_list ldcache_lookup(struct cached_library_list cache, const char *name)
 {
-
     size_t low = 0;
     for (size_t high = cache.count; low < high;) {
         size_t middle = (low + high) / 2;
@@ -131,7 +130,7 @@ static void add_links(struct cached_library_list *cache, const struct tree *tree
     cached_library_list_sort(listed, compare_libraries);
     FOR_EACH (name, tree_names(tree, directory)) {
         const char *path = path_join(directory, name);
-        if (text_starts(name, "lib") && strstr(name, ".so") && !ldcache_lookup(listed, name).count &&
+        if (text_starts(name, "lib") && is_library_name(name) && !ldcache_lookup(listed, name).count &&
             is_cached_link(tree, path))
             add_library(cache, name, path, path);
     }

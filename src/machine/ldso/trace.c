@@ -76,12 +76,9 @@ static int interest_of(const char *log, struct text_list drivers)
 
 static struct text_list strings_of(const char *directory, const char *file, const char *process)
 {
-    struct text_list strings = {0};
     size_t size = 0;
     const char *data = read_own_file(trace_copy_path(directory, file, process), &size, &(struct timespec){0});
-    for (const char *string = data; data && string < data + size; string += strlen(string) + 1)
-        list_add_maybe(&strings, string);
-    return strings;
+    return list_from_bytes(data, size);
 }
 
 const struct trace *trace_read(const char *directory, struct text_list drivers)

@@ -1,9 +1,9 @@
 #include "machine/programs/launch.h"
 
 #include "machine/icds/read.h"
-#include "machine/ldso/binary.h"
+#include "machine/ldso/library_file.h"
 #include "machine/ldso/linkage.h"
-#include "machine/programs/files.h"
+#include "machine/programs/lookup.h"
 #include "machine/programs/switches.h"
 #include "util/files.h"
 #include "util/mem.h"
@@ -80,8 +80,8 @@ static struct linkage linkage_in_trace(const struct machine *machine, const stru
 
 static struct linkage linkage_in_files(const struct machine *machine, const struct program *program)
 {
-    struct linkage linkage = linkage_read(machine, text_or(program->interpreted_by, program->path),
-                                          switches_loader_names(machine, program));
+    struct linkage linkage =
+        linkage_read(machine, program_binary(program), switches_loader_names(machine, program));
     struct text_list own = {0};
     FOR_EACH (pattern, record_items(program->path ? program->known : NULL, KEY_OWN_LIBRARIES))
         list_extend(&own, program_glob(machine, pattern, NULL));
@@ -97,7 +97,7 @@ static void leave_out(struct linkage *linkage, const struct machine *machine,
     FOR_EACH (adjustment, adjustments)
         list_add_maybe(&unwanted, adjustment->without);
     FOR_EACH (path, text_split(assignment_get(machine->variables, "LD_PRELOAD"), ": "))
-        list_add_maybe(&preloaded, binary_read(&machine->tree, path, false).soname);
+        list_add_maybe(&preloaded, library_binary(machine, path, false)->soname);
     FOR_EACH (move, linkage->bundled)
         if (list_has_text(unwanted, move->to))
             linkage->bundled = list_without(linkage->bundled, move);

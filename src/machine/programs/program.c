@@ -1,7 +1,7 @@
 #include "machine/programs/program.h"
 
-#include "machine/ldso/binary.h"
-#include "machine/programs/files.h"
+#include "machine/ldso/library_file.h"
+#include "machine/programs/lookup.h"
 #include "machine/programs/script.h"
 #include "util/files.h"
 #include "util/mem.h"
@@ -23,7 +23,7 @@ static const char *find_installed(const struct machine *machine, const struct re
     struct text_list libraries = record_items(known, KEY_LIBRARIES);
     FOR_EACH (cached, LIST_IF(libraries.count, machine->cache))
         if (text_matches_any(cached->name, libraries) &&
-            !binary_read(&machine->tree, cached->file, false).foreign)
+            !library_binary(machine, cached->file, false)->foreign)
             return cached->file;
     return NULL;
 }
@@ -69,15 +69,15 @@ static void follow_script(struct program *program, const struct machine *machine
     struct script script = script_read(machine, program->path);
     const struct record *imported = NULL;
     program->obstacle = script.problem;
-    program->interpreted_by = script.interpreter;
+    program->interpreter = script.interpreter;
     assignment_merge(&program->variables, script.variables);
     FOR_EACH (module, LIST_IF(!program->known, script.imports))
         imported = surer_of(imported, known_with(machine->catalog, KEY_PYTHON_MODULE, module));
     if (!imported)
         return;
     program->known = imported;
-    program->interpreted_by = find_installed(machine, imported, script.interpreter);
-    if (!program->interpreted_by)
+    program->module = find_installed(machine, imported, script.interpreter);
+    if (!program->module)
         program->obstacle = text_format("it imports %s, which was not found for %s",
                                         record_get(imported, KEY_PYTHON_MODULE), script.interpreter);
 }
@@ -100,7 +100,8 @@ static struct program *in_sandbox(const struct machine *machine, enum sandbox sa
     const char *folder = package ? sandbox_folder(machine, sandbox, package) : NULL;
     if (!folder)
         return NULL;
-    const struct record *known = known_with(machine->catalog, key_named(sandbox_name(sandbox)), package);
+    const struct record *known =
+        known_with(machine->catalog, sandbox == SANDBOX_FLATPAK ? KEY_FLATPAK : KEY_SNAP, package);
     known = known ? known : catalog_find(machine->catalog, RECORD_PROGRAM, package);
     return MAKE(program,
                 text_format("%s (%s)", text_or(record_get(known, KEY_NAME), package),
@@ -135,12 +136,12 @@ static struct program *program_at(const struct machine *machine, const char *pat
     struct program *sandboxed = sandbox_is_launcher(path) ? in_any_sandbox(machine, path_name(path)) : NULL;
     if (sandboxed)
         return sandboxed;
-    struct binary binary = binary_read(&machine->tree, path, false);
+    const struct binary *binary = library_binary(machine, path, false);
     if (!tree_exists(&machine->tree, path))
         fail(error, ERROR_USAGE, "%s does not exist", path);
-    else if (binary.foreign && !binary_is_32_bit(&binary))
+    else if (binary->foreign && !binary_is_32_bit(binary))
         fail(error, ERROR_USAGE, "%s is built for another CPU, which oclctl cannot test", path);
-    else if (!binary.is_elf && !is_executable(&machine->tree, path) &&
+    else if (!binary->is_elf && !is_executable(&machine->tree, path) &&
              !script_read(machine, path).interpreter)
         fail(error, ERROR_USAGE, "%s is neither an executable nor a library", path);
     if (error->kind)
@@ -220,6 +221,11 @@ void program_take_trace(struct program *program, const struct machine *machine, 
     FOR_EACH (argument, program_arguments(program))
         if (text_ends(argument, ".py"))
             assignment_merge(&program->variables, script_read(machine, path_absolute(argument)).variables);
+}
+
+const char *program_binary(const struct program *program)
+{
+    return text_or(program->module, text_or(program->interpreter, program->path));
 }
 
 struct text_list program_arguments(const struct program *program)

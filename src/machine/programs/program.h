@@ -9,10 +9,10 @@
 struct program {
     const char *name;           /* for sentences */
     const struct record *known; /* its [program] section, or NULL */
-    const char *path; /* its executable or library, or its sandbox's folder; NULL if not installed */
-    /* For a script: its interpreter, or the library of the known module that it imports. */
-    const char *interpreted_by;
-    const char *obstacle; /* why a script cannot be followed, or NULL */
+    const char *path;        /* its executable or library, or its sandbox's folder; NULL if not installed */
+    const char *interpreter; /* of a script, or NULL */
+    const char *module;      /* the library of the known Python module that a script imports, or NULL */
+    const char *obstacle;    /* why a script cannot be followed, or NULL */
     enum sandbox sandbox;
     bool is_named_by_path;
     bool is_only_listed;        /* not installed, and not asked about: the test kernel alone is run for it */
@@ -29,6 +29,8 @@ struct program {
 };
 LIST_TYPE(program_list, const struct program);
 
+/* The ELF file through which it reaches OpenCL: a script's module or interpreter, else `path`. */
+const char *program_binary(const struct program *program);
 /* What --for means: a known program, a Flatpak's id, or an executable. NULL after an error. */
 struct program *program_named(const struct machine *machine, const char *name, struct error *error);
 /* What `command` starts, as far as its words tell. */

@@ -10,12 +10,6 @@ static struct text_list flatpak_installations(const struct machine *machine)
     return TEXTS("/var/lib/flatpak", path_join(machine->view.home, ".local/share/flatpak"));
 }
 
-const char *sandbox_name(enum sandbox sandbox)
-{
-    static const char *const names[] = {[SANDBOX_FLATPAK] = "flatpak", [SANDBOX_SNAP] = "snap"};
-    return names[sandbox];
-}
-
 const char *sandbox_folder(const struct machine *machine, enum sandbox sandbox, const char *package)
 {
     if (!text_made_of(package, TEXT_NAME_CHARACTERS ".-") || strchr(".-", *package))

@@ -3,10 +3,8 @@
 
 #include "machine/machine.h"
 
-enum sandbox { SANDBOX_NONE, SANDBOX_FLATPAK, SANDBOX_SNAP };
+WORD_ENUM(sandbox, SANDBOXES, SANDBOX_NONE, SANDBOX_FLATPAK, SANDBOX_SNAP);
 
-/* "flatpak", "snap", or NULL. */
-const char *sandbox_name(enum sandbox sandbox);
 /* Where the package is installed, for this user or for all, or NULL. */
 const char *sandbox_folder(const struct machine *machine, enum sandbox sandbox, const char *package);
 /* Whether the path is one of the commands that start such a package. */

@@ -1,7 +1,7 @@
 #include "machine/programs/script.h"
 
-#include "machine/ldso/binary.h"
-#include "machine/programs/files.h"
+#include "machine/ldso/library_file.h"
+#include "machine/programs/lookup.h"
 #include "util/files.h"
 
 #include <stdio.h>
@@ -65,7 +65,7 @@ static struct text_list python_variables(const char *text, struct text_list inhe
 struct script script_read(const struct machine *machine, const char *path)
 {
     const char *text =
-        path && !binary_read(&machine->tree, path, false).is_elf ? tree_text(&machine->tree, path) : NULL;
+        path && !library_binary(machine, path, false)->is_elf ? tree_text(&machine->tree, path) : NULL;
     if (text_starts(text, TEXT_BOM "#!"))
         return (struct script){.problem = "it starts with a byte order mark (BOM), which hides its #! line"};
     const char *line = text_starts(text, "#!") ? text_before(text + 2, "\n") : NULL;

@@ -77,21 +77,14 @@ static const char *find_fragment(const struct tree *tree, const char *name)
 
 static struct text_list find_drop_ins(const struct tree *tree, const char *name)
 {
-    struct text_list owners = file_names_of(name), paths = {0}, names = {0};
+    struct text_list owners = file_names_of(name), folders = {0};
     for (const char *dash = name; (dash = strchr(dash, '-')); dash++)
         list_add(&owners, text_format("%.*s-" UNIT_SUFFIX, (int)(dash - name), name));
     list_add(&owners, "service");
-    FOR_EACH (directory, unit_directories()) {
-        FOR_EACH (owner, owners) {
-            const char *folder = text_format("%s/%s.d", directory, owner);
-            FOR_EACH (file, tree_names(tree, folder)) {
-                if (text_ends(file, ".conf") && *file != '.' && !list_has_text(names, file))
-                    list_add(&paths, path_join(folder, file));
-                list_add(&names, file);
-            }
-        }
-    }
-    return paths;
+    FOR_EACH (directory, unit_directories())
+        FOR_EACH (owner, owners)
+            list_add(&folders, text_format("%s/%s.d", directory, owner));
+    return drop_ins_in(tree, folders);
 }
 
 /* What `systemctl show` would say of the unit's files. */
@@ -106,18 +99,13 @@ static struct text_list properties_from_files(const struct tree *tree, const cha
                  text_format("DropInPaths=%s", text_join(find_drop_ins(tree, name), " ")));
 }
 
-static int by_file_name(const char *a, const char *b)
-{
-    return strcmp(path_name(a), path_name(b));
-}
-
 static struct text_list files_of(const struct tree *tree, const char *name, struct text_list properties)
 {
     struct text_list files = TEXTS(text_or(assignment_get(properties, "FragmentPath"), NULL)),
                      drop_ins = text_split(assignment_get(properties, "DropInPaths"), " ");
     if (tree_is_edited(tree, service_drop_in(name)))
         list_add_new_text(&drop_ins, service_drop_in(name));
-    text_list_sort(drop_ins, by_file_name);
+    drop_ins_sort(drop_ins);
     list_extend(&files, drop_ins);
     return files;
 }
@@ -216,7 +204,7 @@ struct text_list service_variables(const struct tree *tree, struct setting_list 
     assignment_merge(&variables, settings_words(settings, "Environment"));
     FOR_EACH (file, settings_for(settings, "EnvironmentFile"))
         FOR_EACH (path, tree_glob(tree, file->value + (*file->value == '-')))
-            assignment_merge(&variables, environment_file_read(tree, path));
+            assignment_merge(&variables, environment_file_parse(tree_file(tree, path).data));
     FOR_EACH (assignment, list_copy(variables))
         if (list_has_text(unset, assignment) || list_has_text(unset, text_before(assignment, "=")))
             assignment_set(&variables, text_before(assignment, "="), NULL);

@@ -1,6 +1,6 @@
 #include "machine/programs/switches.h"
 
-#include "machine/programs/files.h"
+#include "machine/programs/lookup.h"
 #include "machine/programs/version.h"
 #include "profile/needs.h"
 #include "util/files.h"

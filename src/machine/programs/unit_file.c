@@ -1,11 +1,36 @@
 #include "machine/programs/unit_file.h"
 
+#include "util/files.h"
 #include "util/mem.h"
 #include "util/text.h"
 
 #include <string.h>
 
-/* Those of the system's manager, from systemd.unit(5). NULL for one that is left as it is. */
+static int by_file_name(const char *a, const char *b)
+{
+    return strcmp(path_name(a), path_name(b));
+}
+
+void drop_ins_sort(struct text_list paths)
+{
+    text_list_sort(paths, by_file_name);
+}
+
+struct text_list drop_ins_in(const struct tree *tree, struct text_list folders)
+{
+    struct text_list paths = {0}, names = {0};
+    FOR_EACH (folder, folders) {
+        FOR_EACH (name, tree_names(tree, folder)) {
+            if (text_ends(name, ".conf") && *name != '.' && !list_has_text(names, name))
+                list_add(&paths, path_join(folder, name));
+            list_add(&names, name);
+        }
+    }
+    drop_ins_sort(paths);
+    return paths;
+}
+
+/* The values of the system's manager, from systemd.unit(5). NULL for a specifier that is left as it is. */
 static const char *specifier_value(char letter, const char *unit)
 {
     const char *stem = mem_copy(unit, (size_t)(text_or(strrchr(unit, '.'), unit) - unit));
@@ -40,7 +65,7 @@ static const char *with_specifiers(const char *value, const char *unit)
 static struct text_list joined_lines(const char *text)
 {
     struct text_list lines = {0}, begun = {0};
-    FOR_EACH (raw, text_lines(text_starts(text, TEXT_BOM) ? text + strlen(TEXT_BOM) : text)) {
+    FOR_EACH (raw, text_lines(text_without_bom(text))) {
         const char *line = text_trim(raw);
         if (*line == '#' || *line == ';')
             continue;

@@ -1,4 +1,4 @@
-/* A bounded walk of the disk. */
+/* Lists the libraries under some directories, within bounds of depth, number and time. */
 #pragma once
 
 #include "util/tree.h"
@@ -12,6 +12,6 @@ struct walk_result {
 };
 
 /* Walks the directories under `roots`. Those whose name matches one of the globs `likely` come first, and
- * huge ones last, so that a bound costs the places where a driver is least likely. */
+ * huge ones last, so that a walk which is cut short has missed only the least likely places. */
 struct walk_result walk_for_libraries(const struct tree *tree, struct text_list roots,
                                       struct text_list likely);

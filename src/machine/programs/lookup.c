@@ -1,4 +1,4 @@
-#include "machine/programs/files.h"
+#include "machine/programs/lookup.h"
 
 #include "machine/programs/sandbox.h"
 #include "util/files.h"

@@ -1,4 +1,4 @@
-#include "machine/walk.h"
+#include "machine/icds/disk_walk.h"
 
 #include "util/files.h"
 #include "util/mem.h"
@@ -7,11 +7,6 @@
 
 #include <dirent.h>
 #include <string.h>
-
-/* Large, and never a driver's home. */
-static const char *const skipped[] = {"include",      "share",         "src",           "doc",
-                                      "node_modules", "site-packages", "modules",       "firmware",
-                                      "locale",       "__pycache__",   "dist-packages", "debug"};
 
 enum likelihood { LIKELY, ORDINARY, HUGE, LIKELIHOODS };
 enum { HUGE_ENTRIES = 10000 };
@@ -33,12 +28,13 @@ struct walk {
     struct walk_result result;
 };
 
+/* Directories of these names are large, and never hold a driver. */
 static bool is_skipped(const char *name)
 {
-    for (size_t i = 0; i < sizeof(skipped) / sizeof(*skipped); i++)
-        if (text_equal(skipped[i], name))
-            return true;
-    return *name == '.' || text_starts(name, "python") || text_starts(name, "perl");
+    return *name == '.' || text_starts(name, "python") || text_starts(name, "perl") ||
+           list_has_text(TEXTS("include", "share", "src", "doc", "node_modules", "site-packages", "modules",
+                               "firmware", "locale", "__pycache__", "dist-packages", "debug"),
+                         name);
 }
 
 static void enqueue(struct walk *walk, struct place place)
