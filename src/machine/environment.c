@@ -31,7 +31,7 @@ static const char *environment_parse_line(const char *line)
     return value ? text_format("%s=%s", name, unquoted(value)) : name;
 }
 
-/* The next line as pam_env puts it together: a final backslash continues it, past blank lines and comments.
+/* The next line as pam_env joins it: a final backslash continues it, past blank lines and comments.
  */
 static const char *take_joined_line(const char **rest)
 {
@@ -55,7 +55,8 @@ static const char *take_joined_line(const char **rest)
     return line;
 }
 
-/* What `derive` makes of each line, where that is not NULL. The lines themselves take up no memory. */
+/* What `derive` makes of each line, where that is not NULL. Each line is freed at once, since the file may be
+ * huge. */
 static struct text_list derive_from_lines(const struct tree *tree, const struct catalog *catalog,
                                           const char *(*derive)(const char *line,
                                                                 const struct catalog *catalog))
@@ -135,7 +136,7 @@ struct text_list environment_flaws(const struct tree *tree, const struct catalog
     return derive_from_lines(tree, catalog, flaw_in);
 }
 
-/* "NAME=value", "NAME" for an unset, or NULL. A value that builds on the old one overrides nothing. */
+/* "NAME=value", "NAME" for an unset, or NULL. A value that has $NAME in it overrides nothing. */
 static const char *shell_setting(const char *line, const char *name)
 {
     if (!strstr(line, name) || strstr(line, text_format("$%s", name)) ||

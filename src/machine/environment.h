@@ -21,5 +21,5 @@ struct override {
 
 /* The last such line that gives `name` anything but `value` (NULL: unset). The scripts are read, not run. */
 struct override environment_override(const struct tree *tree, const char *name, const char *value);
-/* What it does, as a sentence. */
+/* What the line does, as a sentence. */
 const char *override_text(struct override override);

@@ -5,7 +5,7 @@
 
 #include <sys/resource.h>
 
-/* A driver compiles kernels, starts threads and reserves much address space. `enough` errs on the high side.
+/* `enough` is generous, because a driver compiles kernels, starts threads and reserves address space.
  */
 static const struct limit {
     int resource;

@@ -3,9 +3,9 @@
 
 #include "util/list.h"
 
-/* Those that are low enough to break a driver, each as "file size (ulimit -f 100)". */
+/* The limits that are low enough to break a driver, each as "file size (ulimit -f 100)". */
 struct text_list limits_too_low(void);
-/* Raises them for this process. False if one stays low. */
+/* Raises those limits for this process. False if one of them stays low. */
 bool limits_lift(void);
 /* Whether limits_lift would succeed. */
 bool limits_can_be_lifted(void);

@@ -14,7 +14,7 @@
 
 #include <time.h>
 
-/* A name that would lead somewhere else: a new one has no `from`, a lost one no `to`. */
+/* A library name that leads to another file than before. A new name has no `from`, a lost one no `to`. */
 struct library_move {
     const char *name, *from, *to;
 };
@@ -26,7 +26,7 @@ struct package_versions {
     struct process query;      /* while its answer is awaited */
     struct text_list versions; /* "NAME=VERSION" */
     bool asked_for_offers;
-    struct text_list offers; /* the same, of what the repositories have */
+    struct text_list offers; /* "NAME=VERSION" of what the repositories have */
 };
 
 struct program;
@@ -46,7 +46,7 @@ struct machine {
     struct vendors vendors;
     struct text_list login;     /* the assignments in /etc/environment */
     struct text_list shell;     /* the caller's environment; empty in the view of a fresh login */
-    struct text_list variables; /* both together */
+    struct text_list variables; /* `login` with `shell` on top */
     struct timespec read_at;    /* by the real-time clock */
     struct package_versions *packages;
     struct library_files *library_files; /* see machine/ldso/library_file.h */
@@ -71,11 +71,11 @@ LIST_TYPE(machine_list, const struct machine);
 struct machine *machine_copy(const struct machine *machine);
 /* A copy as another user sees it. */
 struct machine *machine_with_view(const struct machine *machine, struct view view);
-/* With the groups of the GPUs' nodes lent to its user, as far as that is in the caller's power. */
+/* A copy whose user is also in the groups of the GPUs' nodes. Only root can lend those groups. */
 struct machine *machine_with_node_groups(const struct machine *machine);
-/* What a program of its user starts with. */
+/* The environment that a program of the machine's user starts with. */
 struct text_list machine_environment(const struct machine *machine);
-/* The machine that a prediction started from. A real one gives itself. */
+/* The machine that a prediction started from. A real machine gives itself. */
 const struct machine *machine_real(const struct machine *machine);
 /* What a profile's conditions may ask about. `gpu` and the stack's `version` may be NULL. */
 struct condition_facts machine_facts(const struct machine *machine, const struct gpu *gpu,

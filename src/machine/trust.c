@@ -45,7 +45,7 @@ const char *trust_directory_problem(const struct tree *tree, const char *directo
     return first_problem(tree, paths);
 }
 
-/* Drivers run in "/", so that is where a relative path starts. */
+/* A probe runs in "/", so that is where a library's relative path starts. */
 static const char *name_problem(const struct machine *machine, const char *name)
 {
     if (!name || !strchr(name, '/'))

@@ -1,4 +1,4 @@
-/* Profile files on disk. */
+/* Loads the profiles that the system's administrator and the caller have put on disk. */
 #pragma once
 
 #include "profile/catalog.h"
@@ -7,7 +7,7 @@
 
 #define SYSTEM_PROFILES "/etc/oclctl/profiles"
 
-/* Where the caller's own profiles live. Root's is never taken from a variable that sudo may have let through.
+/* The caller's own profiles. Root never takes a user's folder from a variable that sudo let through.
  */
 const char *user_profile_directory(void);
 /* The built-in data, then SYSTEM_PROFILES, then the caller's, then `extra_file` if it is not NULL. */

@@ -86,7 +86,8 @@ struct text_list view_running_login(const struct view *view)
     return is_theirs ? process_strings(sudo, "environ") : (struct text_list){0};
 }
 
-/* `su` can leave these as the user's. Drivers would write root's files there, and load compiled kernels. */
+/* After `su`, these variables can still name a user's folders. A driver that runs as root would write root's
+ * files there, and would load the compiled kernels that the user left. */
 static struct text_list without_foreign_homes(const struct tree *tree, struct text_list variables)
 {
     static const char *const homes[] = {"HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"};
@@ -159,7 +160,7 @@ bool view_may(const struct view *view, const struct tree *tree, const char *path
     return resolved && has_access(view, tree, resolved, wanted);
 }
 
-/* A container's device rules show in no mode, so where it can, it asks the kernel. */
+/* A container's device rules do not show in a node's mode, so the kernel is asked where that is possible. */
 static bool opens_node(const struct view *view, const struct tree *tree, const char *node)
 {
     if (!tree->root && geteuid() == view->uid)

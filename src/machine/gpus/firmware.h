@@ -3,7 +3,7 @@
 
 #include "machine/machine.h"
 
-/* One file that it may ask for. */
+/* One file that the kernel may ask for. */
 struct firmware {
     const char *name;  /* as the kernel asks for it; may be a pattern */
     const char *path;  /* where it would find it, or NULL */
@@ -12,5 +12,5 @@ struct firmware {
 };
 LIST_TYPE(firmware_list, const struct firmware);
 
-/* Those that the catalog and the board's device tree name. */
+/* The files that the catalog and the board's device tree name. */
 struct firmware_list firmware_of(const struct machine *machine, const struct gpu *gpu);

@@ -31,7 +31,8 @@ static bool is_file_of(const char *path, const char *module)
     return true;
 }
 
-/* modprobe knows just what modules.dep lists. Without one, as in an image, the usual depths are searched. */
+/* modprobe knows just what modules.dep lists. Without that file, as in an image, the usual depths are
+ * searched. */
 static struct text_list module_files(const struct tree *tree, const char *folder, const char *module)
 {
     struct text_list files = {0};
@@ -81,7 +82,7 @@ bool secure_boot_checks_modules(const struct tree *tree)
 
 const char *module_signing_certificate(const struct tree *tree)
 {
-    /* Those of Ubuntu's DKMS, of DKMS elsewhere, and of akmods. */
+    /* The certificates of Ubuntu's DKMS, of DKMS elsewhere, and of akmods. */
     FOR_EACH (path, TEXTS("/var/lib/shim-signed/mok/MOK.der", "/var/lib/dkms/mok.pub",
                           "/etc/pki/akmods/certs/public_key.der"))
         if (tree_exists(tree, path))

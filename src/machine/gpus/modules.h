@@ -15,5 +15,5 @@ bool module_is_blacklisted(const struct os *os, const char *module);
 bool secure_boot_checks_modules(const struct tree *tree);
 /* The certificate with which this machine signs the modules that it builds, or NULL. */
 const char *module_signing_certificate(const struct tree *tree);
-/* That of the loaded module of this [driver], which may be NULL. NULL if it tells none. */
+/* The version of the loaded module of this [driver], which may be NULL. NULL if the module tells none. */
 const char *module_version(const struct tree *tree, const struct record *driver);

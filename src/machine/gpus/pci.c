@@ -55,7 +55,7 @@ static void look_up_name(struct scan *scan)
     scan->name = scan->name ? text_copy(scan->name) : NULL;
 }
 
-/* pci.ids says "Ellesmere [Radeon RX 580]". People know the second. */
+/* pci.ids says "Ellesmere [Radeon RX 580]". People know the name in brackets. */
 static const char *market_name(const char *name)
 {
     return text_after(name, "[") && text_ends(name, "]") ? text_before(text_after(name, "["), "]") : name;
@@ -100,7 +100,7 @@ static enum tristate read_resizable_bar(const struct tree *tree, const char *fol
     return !largest ? UNKNOWN : largest >= FIXED_BAR_SIZE ? YES : NO;
 }
 
-/* libpci opens these itself, and would follow a link out of a --root tree. */
+/* libpci opens these attributes itself, and would follow a link out of a --root tree. */
 static bool stays_in_tree(const struct tree *tree, const char *folder)
 {
     static const char *const attributes[] = {"vendor", "device", "class"};

@@ -14,7 +14,7 @@
 enum { FULL_PERCENT = 80, DEDICATED_MIB_LEAST = 1024 };
 enum { HOLDERS_SHOWN = 6 };
 
-/* By the links' text: a stat would follow them, and hang on a file whose server is gone. */
+/* Compares the text of the links in /proc/PID/fd. A stat would hang on a file whose server is gone. */
 static bool holds_any(const char *descriptors, struct text_list nodes)
 {
     struct pool *scratch = pool_new(), *outer = pool_use(scratch);

@@ -7,7 +7,7 @@
 struct gpu_usage {
     /* the processes that have its nodes open: "trainer (process 123)". Only root sees all. */
     struct text_list holders;
-    bool held_for_work; /* one of them is not the display's */
+    bool held_for_work; /* a holder is not a display server */
     bool reported;      /* the kernel driver tells the rest */
     long long used_mib, total_mib;
     int load_percent;

@@ -117,7 +117,7 @@ struct text_list icd_files(struct icd_list icds)
     return files;
 }
 
-/* A name is also known as it is shown, since that is all that a user can copy. */
+/* A name with odd bytes also matches in its escaped form, since that is all that a user can copy. */
 static bool has_file(const struct icd *icd, const char *name)
 {
     return list_has_text(TEXTS(icd->on_path, path_name(icd->on_path), path_name(icd->path),
@@ -141,8 +141,8 @@ static bool has_name_in_any_case(const struct icd *icd, const char *name)
     return strcasecmp(own, name) == 0 || strcasecmp(own, text_format("%s.icd", name)) == 0;
 }
 
-/* A copy that is off, of a file in another directory that is on or is the package's. To turn on both would
- * list each device twice. */
+/* Whether the ICD is off, and is a copy of a file in another directory that is on or is the package's.
+ * Turning on both files would list each device twice. */
 static bool is_spare_copy(const struct icd *icd, struct icd_list others)
 {
     FOR_EACH (other, LIST_IF(!icd->enabled, others))

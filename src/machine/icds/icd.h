@@ -13,7 +13,7 @@ enum { ICDS_MAX = 1000, ICD_SIZE_MAX = 65536 };
 
 /* What a loader makes of the text of an .icd file. */
 struct icd_content {
-    const char *library; /* the one that its author meant, or NULL */
+    const char *library; /* the library that the file's author meant, or NULL */
     const char *flaw;    /* "has a Windows line end (CRLF)", or NULL */
     bool only_khronos_minds;
 };
@@ -41,25 +41,25 @@ LIST_TYPE(icd_list, const struct icd);
 struct icd_content icd_parse(const char *data, size_t size);
 /* Where the ICD called `file` is when it is on. A new one belongs in VENDORS_DIRECTORY. */
 const char *icd_on_path(const struct vendors *vendors, const struct tree *tree, const char *file);
-/* Where oclctl puts it to turn it off. */
+/* Where oclctl puts an ICD to turn it off. */
 const char *icd_off_path(const char *on_path);
-/* Where it may be when it is off, our own way first. */
+/* Where an ICD may be when it is off, with oclctl's own place first. */
 struct text_list icd_off_places(const char *on_path);
-/* Where it is now, on or off, or NULL. */
+/* Where an ICD is now, on or off, or NULL. */
 const char *icd_present_path(const struct tree *tree, const char *on_path);
 /* The names of the ICDs in one directory, on or off, sorted. */
 struct text_list icd_names_in(const struct tree *tree, const char *directory);
-/* Those that are on, without the 32-bit ones: oclctl neither tests those nor switches them unasked. */
+/* The ICDs that are on, without the 32-bit ones, which oclctl neither tests nor switches unasked. */
 struct icd_list icds_enabled(struct icd_list icds);
-/* The one called "x.icd", or NULL. */
+/* The ICD whose `file` is this, or NULL. */
 const struct icd *icd_by_file(struct icd_list icds, const char *file);
-/* What a name means: a file, else a stack or an alias, else a stem. Fails with the known names. */
+/* The ICDs that a user's word names: by file, else by stack or alias, else by stem. None is an error. */
 struct icd_list icds_named(struct icd_list icds, const char *name, struct error *error);
-/* Their file names. */
+/* The `file` of each ICD. */
 struct text_list icd_files(struct icd_list icds);
 /* Whether the ICD's stack is made for this GPU's vendor. */
 bool icd_is_meant_for(const struct icd *icd, const struct gpu *gpu);
-/* Whether it also works with the kernel driver that the GPU is bound to, if any. */
+/* Whether the stack also works with the kernel driver that the GPU is bound to, if any. */
 bool icd_suits(const struct icd *icd, const struct gpu *gpu);
-/* The enabled ones that do. */
+/* The enabled ICDs that suit the GPU. */
 struct icd_list icds_suiting(struct icd_list icds, const struct gpu *gpu);

@@ -3,7 +3,6 @@
 
 #include "machine/machine.h"
 
-/* A library that the loader puts between programs and drivers. */
 struct layer {
     const char *file;     /* the path of its .lay file; NULL for one that OPENCL_LAYERS names */
     const char *library;  /* as written */
@@ -11,7 +10,7 @@ struct layer {
 };
 LIST_TYPE(layer_list, const struct layer);
 
-/* Those that `loader` loads, in its order. */
+/* The layers that `loader` loads, in its order. */
 struct layer_list layers_read(const struct machine *machine, const struct loader *loader);
 /* The variables that make a loader take just these layers, as assignment_merge takes them. */
 struct text_list layers_variables(struct layer_list layers);

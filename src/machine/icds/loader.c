@@ -15,7 +15,7 @@ static const char *find_text(const char *image, size_t size, const char *text)
     return memmem(image, size, text, strlen(text));
 }
 
-/* The absolute paths among its strings that have this ending, each once. */
+/* The absolute paths among the file's strings that have this ending, each once. */
 static struct text_list paths_ending(const char *image, size_t size, const char *ending)
 {
     struct text_list paths = {0};
@@ -31,7 +31,7 @@ static struct text_list paths_ending(const char *image, size_t size, const char 
     return paths;
 }
 
-/* A loader that was built for a folder of any other name keeps that path among its variables' names. */
+/* If a loader's directory does not end in OpenCL/vendors, it is a path near its variables' names. */
 static const char *directory_near(const char *image, size_t size, const char *variable)
 {
     const char *at = variable - image > STRINGS_NEAR ? variable - STRINGS_NEAR : image;

@@ -17,11 +17,11 @@ struct loader {
     const char *path; /* NULL when there is none */
     enum loader_kind kind;
     const char *built_in;         /* the vendors directory that it was built with */
-    struct text_list further;     /* those that it was built to read after that one */
+    struct text_list further;     /* the directories that it was built to read after `built_in` */
     bool falls_back;              /* it reads `further` only in place of a `built_in` that does not exist */
     struct text_list directories; /* where it looks, given the variables, in its order */
-    const char *vendors;          /* the first of them */
-    const char *layers;           /* where it looks for .lay files; NULL if it is too old to */
+    const char *vendors;          /* the first of `directories` */
+    const char *layers;           /* where it looks for .lay files; NULL if it is too old for layers */
     bool steerable;               /* OCL_ICD_VENDORS can give it another directory */
 };
 

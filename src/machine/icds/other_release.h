@@ -4,8 +4,8 @@
 
 #include "machine/machine.h"
 
-/* One that exists and differs only in such numbers: of the release that an ICD uses, else of the newest. NULL
- * if there is none. */
+/* A path that exists and differs only in such numbers: of the release that an ICD uses, else of the newest.
+ * NULL if there is none. */
 const char *path_in_other_release(const struct machine *machine, const char *path);
-/* Whether it is a directory with no library in it, as a removed release leaves behind. */
+/* Whether the path is a directory with no library in it, as a removed release leaves behind. */
 bool path_is_leftover(const struct tree *tree, const char *path);

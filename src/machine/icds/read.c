@@ -49,7 +49,7 @@ static void read_content(const struct machine *machine, struct icd *icd)
                                 (!*text_before(icd->state.data, "\n") && icd->state.size <= 1);
 }
 
-/* A bare name may lead to a library of each word size, and then the one that oclctl can test counts. */
+/* A soname may lead to a library of each word size. Then the library that oclctl can test counts. */
 static void find_library(const struct machine *machine, struct icd *icd)
 {
     const char *found = library_find(machine, icd->library);

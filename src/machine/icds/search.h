@@ -21,16 +21,16 @@ struct search {
 
 /* The known stacks' libraries in their usual places. Fast enough for `status`. */
 struct found_driver_list search_usual_drivers(const struct machine *machine);
-/* Those, then any library on the walk that exports a driver's entry point. */
+/* The usual drivers, then any library on the walk that exports a driver's entry point. */
 struct found_driver_list search_all_drivers(struct search *search, const struct machine *machine);
 /* Loadable files with this name or soname: nearest to `near` first, then the newest. */
 struct text_list search_library(struct search *search, const struct machine *machine, const char *name,
                                 const char *near);
 /* NULL when `path` is no driver. */
 struct found_driver *driver_at(const struct machine *machine, const char *path);
-/* An enabled ICD that leads to `real` if there is one, else one that is off. */
+/* The ICD whose library is the file `real`, or NULL. An ICD that is on beats one that is off. */
 const struct icd *icd_leading_to(const struct machine *machine, const char *real);
-/* A name for its .icd file that is not taken. */
+/* A name for the driver's .icd file that is not taken. */
 const char *driver_icd_name(const struct machine *machine, const struct found_driver *driver);
-/* Whether an .icd file leads to it. */
+/* Whether an .icd file, on or off, leads to the driver. */
 bool driver_is_registered(const struct machine *machine, const struct found_driver *driver);

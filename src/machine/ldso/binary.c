@@ -9,7 +9,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-/* The linker's name for this program's own header: a library must be of the same kind. */
+/* The linker's name for oclctl's own ELF header. A library must have the same word size and CPU. */
 extern const ElfW(Ehdr) __ehdr_start; // NOLINT(bugprone-reserved-identifier)
 
 static void read_dynamic(Elf *elf, Elf_Data *data, size_t strings, struct binary *binary)

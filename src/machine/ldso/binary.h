@@ -3,7 +3,6 @@
 
 #include "util/tree.h"
 
-/* What an ELF file says of itself. */
 struct binary {
     const char *problem; /* why this machine could not load it as a library, or NULL */
     bool foreign;        /* for another CPU or word size: ld.so passes over it */
@@ -14,7 +13,7 @@ struct binary {
     bool is_elf, is_driver, is_loader;
 };
 
-/* Whether it is a 32-bit file on a 64-bit system. Programs of its own size use it, and oclctl cannot. */
+/* Whether it is a 32-bit file on a 64-bit system. 32-bit programs can load it, and oclctl cannot. */
 bool binary_is_32_bit(const struct binary *binary);
 /* Whether the last part of `path` has the ".so" of a library's name. NULL has not. */
 bool is_library_name(const char *path);

@@ -122,7 +122,7 @@ static bool is_cached_link(const struct tree *tree, const char *path)
            (text_equal(soname, name) || (text_ends(name, ".so") && text_starts(soname, name)));
 }
 
-/* Its listing leaves such links out, unless a file beside them has that soname. */
+/* ldconfig's listing leaves out the links that it would cache, unless a file beside them has that soname. */
 static void add_links(struct cached_library_list *cache, const struct tree *tree, const char *directory,
                       size_t first_listed)
 {

@@ -15,7 +15,7 @@ struct cached_library {
 };
 LIST_TYPE(cached_library_list, const struct cached_library);
 
-/* Both are sorted by name, and then in the order that ld.so tries them. */
+/* The cache on disk. Every cache is sorted by name, and then in the order that ld.so tries the entries. */
 struct cached_library_list ldcache_read(const struct tree *tree);
 /* What ldconfig would put in the cache for these directories. It writes nothing. */
 bool ldcache_predict(const struct tree *tree, struct library_path_list paths,

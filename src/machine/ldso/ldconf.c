@@ -7,20 +7,20 @@
 #include <errno.h>
 #include <string.h>
 
-struct reader {
+struct conf_reader {
     const struct tree *tree;
     struct text_list begun, finished; /* files */
     struct ldconf found;
 };
 
-/* The directory on one line, on or off. NULL for any other line. */
+/* The directory that a line lists, on or off. NULL for any other line. */
 static const char *ldconf_parse_line(const char *line, bool *enabled)
 {
     line += strspn(line, TEXT_BLANKS);
     *enabled = *line != '#';
     bool marked = text_starts(line, LDCONF_OFF);
     const char *text = text_trim(text_before(line + (marked ? strlen(LDCONF_OFF) : strspn(line, "#")), "#="));
-    /* A path that a person commented out counts as off, and a sentence that starts with one does not. */
+    /* A path that a person commented out counts as off. A comment with more words after the path is prose. */
     if (*text != '/' || (!*enabled && !marked && strpbrk(text, TEXT_BLANKS)))
         return NULL;
     return path_tidy(text);
@@ -37,7 +37,7 @@ static struct text_list included_files(const struct tree *tree, const char *file
 }
 
 /* A link to /dev/null is a common way to mask a file. */
-static const char *content_of(struct reader *reader, const char *file)
+static const char *content_of(struct conf_reader *reader, const char *file)
 {
     struct file_state state = tree_file(reader->tree, file);
     if (state.kind == FILE_OPAQUE && state.error != EACCES && !text_equal(file, "/dev/null"))
@@ -46,7 +46,7 @@ static const char *content_of(struct reader *reader, const char *file)
     return text_or(state.data, "");
 }
 
-static bool may_begin(struct reader *reader, const char *file)
+static bool may_begin(struct conf_reader *reader, const char *file)
 {
     bool begun = list_has_text(reader->begun, file), too_many = reader->begun.count >= LDCONF_FILES_MAX;
     if (begun && !list_has_text(reader->finished, file))
@@ -64,20 +64,21 @@ static const char *flaw_of(const char *line)
                                          : NULL;
 }
 
-static bool matters(const char *line, const char *unused)
+static bool is_worth_keeping(const char *line, const char *unused)
 {
     bool enabled;
     (void)unused;
     return ldconf_parse_line(line, &enabled) || flaw_of(line) || text_starts(text_trim(line), "include");
 }
 
-static void read_file(struct reader *reader, const char *file)
+static void read_file(struct conf_reader *reader, const char *file)
 {
     const char *resolved = tree_resolve(reader->tree, file);
     if (!resolved || !may_begin(reader, resolved))
         return;
     list_add_maybe(&reader->begun, resolved);
-    struct text_list lines = text_lines_where(content_of(reader, resolved), matters, NULL, LIBRARY_PATHS_MAX);
+    struct text_list lines =
+        text_lines_where(content_of(reader, resolved), is_worth_keeping, NULL, LIBRARY_PATHS_MAX);
     if (lines.count > LIBRARY_PATHS_MAX)
         reader->found.problem = text_format("%s has more than %d entries", file, LIBRARY_PATHS_MAX);
     FOR_EACH (line, lines) {
@@ -96,7 +97,7 @@ static void read_file(struct reader *reader, const char *file)
 
 struct ldconf ldconf_read(const struct tree *tree)
 {
-    struct reader reader = {.tree = tree};
+    struct conf_reader reader = {.tree = tree};
     read_file(&reader, LDCONF_FILE);
     return reader.found;
 }

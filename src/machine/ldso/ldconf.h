@@ -4,7 +4,7 @@
 #include "util/tree.h"
 
 #define LDCONF_FILE "/etc/ld.so.conf"
-/* It sorts last, so that a directory of ours never takes over a library that the system has. */
+/* This file's name sorts last, so that a directory of ours never hides a library of the system's. */
 #define LDCONF_OURS "/etc/ld.so.conf.d/zz-oclctl.conf"
 /* Marks the lines that oclctl has turned off. */
 #define LDCONF_OFF "#oclctl-off# "
@@ -27,7 +27,7 @@ struct ldconf {
 
 /* Follows the includes as ldconfig does. */
 struct ldconf ldconf_read(const struct tree *tree);
-/* One that the distro itself depends on. */
+/* Whether it is one of the library directories that the distro itself depends on. */
 bool ldconf_is_system(const struct tree *tree, const char *directory);
 /* Every listing of `directory`, under any name that leads to it. */
 struct library_path_list ldconf_listings(const struct tree *tree, struct library_path_list paths,

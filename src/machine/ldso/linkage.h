@@ -6,15 +6,15 @@
 /* Where a program differs from one that has only the system's libraries. */
 struct linkage {
     const char *loader; /* NULL if it finds none */
-    /* From the system's library, or NULL, to the program's. None unless one could matter to a driver. */
+    /* Each leads from the system's library, or NULL, to the program's. Empty if none could reach a driver. */
     struct library_move_list bundled;
 };
 
-/* For an executable or a library, which may be NULL or a script. `opened` are the names that it gives to
- * dlopen, in order, unless it links the loader. A library's RPATH stands in for that of the unknown program
- * which opens it: in a conda environment the two are the same. */
+/* The linkage of the executable or library at `path`, which may be NULL. `opened` are the names that it gives
+ * to dlopen, in order, unless it links the loader. A library's RPATH stands in for that of the unknown
+ * program which opens it: in a conda environment the two are the same. */
 struct linkage linkage_read(const struct machine *machine, const char *path, struct text_list opened);
-/* For a process that was seen to map these files. */
+/* The linkage of a process that was seen to map these files. */
 struct linkage linkage_seen(const struct machine *machine, struct text_list mapped);
 /* For an executable: the first library other than the loader that it needs and would not find, or NULL. */
 const char *linkage_missing(const struct machine *machine, const char *path);

@@ -108,7 +108,7 @@ const struct trace *trace_read(const char *directory, struct text_list drivers)
     struct trace trace = trace_parse(text_or(read_own_file(path_join(directory, best), &size, &written), ""));
     trace.concerns_opencl = best_interest > 0;
     trace.arguments = strings_of(directory, "cmdline", text_after(best, "."));
-    /* A copy from before the last exec is the launcher's. */
+    /* Arguments and variables that were copied before the last exec are the launcher's, not the program's. */
     if (!text_equal(text_trim(text_or(list_first(trace.arguments), "")), trace.last_program)) {
         trace.arguments = (struct text_list){0};
         return COPY(trace);

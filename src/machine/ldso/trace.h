@@ -22,6 +22,6 @@ struct text_list trace_variables(const char *directory);
 const char *trace_copy_path(const char *directory, const char *file, const char *process);
 /* Reads the text of one log. */
 struct trace trace_parse(const char *log);
-/* Of the processes that loaded a loader or some of `drivers`, the last that got the fewest. Else one that
- * looked for a loader, else any. NULL if ld.so logged nothing. */
+/* The process to judge: of those that loaded a loader or some of `drivers`, the last that got the fewest
+ * drivers. Else a process that looked for a loader, else any process. NULL if ld.so logged nothing. */
 const struct trace *trace_read(const char *directory, struct text_list drivers);

@@ -3,5 +3,5 @@
 
 #include "machine/machine.h"
 
-/* Those of /etc/environment, and on top those of the system's and the user's environment.d. */
+/* The variables of /etc/environment, and on top those of the system's and the user's environment.d. */
 struct text_list desktop_variables(const struct machine *machine);

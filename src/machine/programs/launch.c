@@ -58,7 +58,7 @@ struct text_list launch_inherited(const struct machine *machine, const struct pr
     return program->command.count ? program->environment : machine->variables;
 }
 
-/* A launcher's library path is left out: it shows in the libraries that were seen. */
+/* A launcher's LD_LIBRARY_PATH is left out, because the traced libraries already show its effect. */
 static void become_users_program(struct machine *machine, const struct program *program)
 {
     machine->variables = launch_inherited(machine, program);
@@ -101,7 +101,7 @@ static void leave_out(struct linkage *linkage, const struct machine *machine,
     FOR_EACH (move, linkage->bundled)
         if (list_has_text(unwanted, move->to))
             linkage->bundled = list_without(linkage->bundled, move);
-    /* The probe opens its loader by path, which a preloaded one would not replace. */
+    /* The probe opens its loader by path, so a preloaded loader has to be put in its place here. */
     if (linkage->loader &&
         (list_has_text(unwanted, linkage->loader) || list_has_text(preloaded, path_name(linkage->loader))))
         linkage->loader = machine->loader.path;
@@ -116,7 +116,8 @@ const struct machine *launch_machine(const struct machine *machine, const struct
         become_service(found, service, adjustments);
     else
         become_users_program(found, program);
-    /* What the caller's library path brought into the trace is not the program's own, and goes with it. */
+    /* A trace is read before the adjustments apply. Otherwise an adjustment that unsets LD_LIBRARY_PATH would
+     * make the libraries from that path seem to be the program's own. */
     struct linkage linkage = program->trace ? linkage_in_trace(found, program->trace) : (struct linkage){0};
     if (!service && adjustments.count)
         assignment_merge(&found->variables, adjustments_variables(found, adjustments));

@@ -13,14 +13,14 @@ struct adjustment {
 };
 LIST_TYPE(adjustment_list, const struct adjustment);
 
-/* `service` is the program's, as read from `machine`, or NULL. */
+/* The machine that the program finds after the adjustments. `service` is the program's, or NULL. */
 const struct machine *launch_machine(const struct machine *machine, const struct program *program,
                                      const struct service *service, struct adjustment_list adjustments);
 /* The variables that a user's program is started with, before any launcher has changed them. */
 struct text_list launch_inherited(const struct machine *machine, const struct program *program);
-/* All their variables, with LD_PRELOAD on top of what `machine`, as the program finds it, has. */
+/* The adjustments' variables. Their preloads go before the LD_PRELOAD that the program has on `machine`. */
 struct text_list adjustments_variables(const struct machine *machine, struct adjustment_list adjustments);
-/* The same and their settings, as lines for a unit. */
+/* The adjustments' settings and variables, as lines for a unit. */
 struct text_list adjustments_settings(const struct machine *machine, struct adjustment_list adjustments);
 /* "Environment=NAME=value", or for a bare name "UnsetEnvironment=NAME". */
 const char *variable_as_setting(const char *variable);

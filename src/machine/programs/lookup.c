@@ -39,7 +39,7 @@ static struct text_list environment_of_python(const char *python)
     return TEXTS(list_has_text(TEXTS("/", "/usr", "/usr/local"), folder) ? NULL : folder);
 }
 
-/* An environment may be on the PATH without having been activated. */
+/* A Python environment may be on the PATH without having been activated. */
 static struct text_list environment_folders(const struct machine *machine, const char *python)
 {
     struct text_list variables = LIST_IF(!python, callers_variables(machine));

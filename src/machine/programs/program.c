@@ -58,12 +58,12 @@ static const struct record *known_with(const struct catalog *catalog, enum key k
 
 /* Of two known libraries in one process, one that links the loader is there for OpenCL, and one that only
  * tries to open it may not be. */
-static const struct record *surer_of(const struct record *one, const struct record *other)
+static const struct record *likelier_user_of_opencl(const struct record *one, const struct record *other)
 {
     return !one || (other && record_get(one, KEY_LOADER) && !record_get(other, KEY_LOADER)) ? other : one;
 }
 
-/* A Python script reaches OpenCL through a module, and any other through its interpreter. */
+/* A Python script reaches OpenCL through a module, and any other script through its interpreter. */
 static void follow_script(struct program *program, const struct machine *machine)
 {
     struct script script = script_read(machine, program->path);
@@ -72,7 +72,7 @@ static void follow_script(struct program *program, const struct machine *machine
     program->interpreter = script.interpreter;
     assignment_merge(&program->variables, script.variables);
     FOR_EACH (module, LIST_IF(!program->known, script.imports))
-        imported = surer_of(imported, known_with(machine->catalog, KEY_PYTHON_MODULE, module));
+        imported = likelier_user_of_opencl(imported, known_with(machine->catalog, KEY_PYTHON_MODULE, module));
     if (!imported)
         return;
     program->known = imported;
@@ -215,7 +215,7 @@ void program_take_trace(struct program *program, const struct machine *machine, 
         return;
     take_traced_executable(program, machine, trace);
     FOR_EACH (path, trace->started)
-        library = surer_of(library, known_by_file(machine->catalog, path));
+        library = likelier_user_of_opencl(library, known_by_file(machine->catalog, path));
     program->known = program->known ? program->known : library;
     /* /proc shows the variables that a process started with, and not those that it has set since. */
     FOR_EACH (argument, program_arguments(program))

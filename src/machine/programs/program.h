@@ -35,16 +35,16 @@ const char *program_binary(const struct program *program);
 struct program *program_named(const struct machine *machine, const char *name, struct error *error);
 /* What `command` starts, as far as its words tell. */
 struct program *program_of_command(const struct machine *machine, struct text_list command);
-/* Makes it the service's. A program that nothing else is known of becomes the one that the service starts. */
+/* Has the service start the program. A program with no file of its own gets the service's executable. */
 void program_take_service(struct program *program, const struct machine *machine,
                           const struct service *service);
 /* Learns from the libraries that a command loaded which known program it is. */
 void program_take_trace(struct program *program, const struct machine *machine, const struct trace *trace);
-/* The first of its services that is enabled, or NULL. */
+/* The first of a known program's services that is enabled, or NULL. */
 const struct service *program_enabled_service(const struct machine *machine, const struct record *known);
-/* Each known program as it is installed, the activated conda environment, and then those not installed. */
+/* The known programs that are installed, the activated conda environment, then the other known programs. */
 struct program_list programs_find(const struct machine *machine);
-/* Of a command that was run: the arguments of the process that was judged. Else none. */
+/* For a command that was run, the arguments of the process that was judged. Otherwise none. */
 struct text_list program_arguments(const struct program *program);
 /* "ended with status 7" or "was killed by signal 11 (Segmentation fault)". NULL unless a command failed. */
 const char *program_ending(const struct program *program);

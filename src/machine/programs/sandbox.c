@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* An override in a later one wins. */
+/* The system's installation, then the user's, whose overrides win. */
 static struct text_list flatpak_installations(const struct machine *machine)
 {
     return TEXTS("/var/lib/flatpak", path_join(machine->view.home, ".local/share/flatpak"));

@@ -12,10 +12,10 @@ bool sandbox_is_launcher(const char *path);
 
 /* Whether a Flatpak runtime or extension is installed. */
 bool flatpak_has_extension(const struct machine *machine, const char *id);
-/* The words of its `devices=` permission, such as "dri" and "all", after the overrides. */
+/* The words of a Flatpak's `devices=` permission, such as "dri" and "all", after the overrides. */
 struct text_list flatpak_devices(const struct machine *machine, const char *folder, const char *id);
 /* What the description of the snap in `folder` says. */
 bool snap_is_classic(const struct machine *machine, const char *folder);
 bool snap_has_plug(const struct machine *machine, const char *folder, const char *plug);
-/* The .icd files inside it. */
+/* The .icd files inside the snap. */
 struct text_list snap_icd_files(const struct machine *machine, const char *folder);

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* `env` looks on the PATH for its first word that is neither an option, an option's value nor an assignment.
+/* `env` starts the first of its words that is not an option, an option's value or an assignment.
  */
 static const char *interpreter_named(struct text_list words)
 {
@@ -41,7 +41,8 @@ static struct text_list python_imports(const char *text)
     return modules;
 }
 
-/* Only what it always sets, to a fixed text: os.environ["NAME"] = "VALUE" at the start of a line. */
+/* The variables that a script always sets to a fixed text: os.environ["NAME"] = "VALUE" at the start of a
+ * line. */
 static struct text_list python_variables(const char *text, struct text_list inherited)
 {
     enum { ASSIGNMENTS_MAX = 1000 };

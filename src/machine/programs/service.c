@@ -18,7 +18,7 @@ static struct text_list unit_directories(void)
                  "/usr/local/lib/systemd/system", "/usr/lib/systemd/system", "/lib/systemd/system");
 }
 
-/* systemd passes over one that it is too old for in a file, and refuses it for a transient unit. */
+/* An old systemd ignores a newer setting in a unit file, but refuses that setting for a transient unit. */
 static bool may_be_too_new(const char *key)
 {
     return text_matches_any(key, TEXTS("Private*", "Protect*", "Restrict*", "ProcSubset", "*ExecPaths"));
@@ -121,8 +121,9 @@ static bool makes_nodes(const struct catalog *catalog, const struct setting *set
     return false;
 }
 
-/* "+" before the command leaves only its variables and its control group, and "!" leaves out its account.
- * systemd would hand the unit's directories to whichever account the test has, so they go with it. */
+/* With "+" before ExecStart's command only the unit's variables and control group apply, and with "!" its
+ * account does not. systemd would hand the unit's directories to whichever account the test has, so those
+ * settings are left out too. */
 static bool is_bypassed(const char *prefix, const char *key)
 {
     if (strchr(prefix, '+'))

@@ -17,13 +17,13 @@ struct service {
     bool is_stale;                /* its files have changed since systemd read them */
 };
 
-/* `name` may lack ".service". systemd is asked for the files where it runs. NULL after an error. */
+/* `name` may lack ".service". A running systemd is asked which files the unit has. NULL after an error. */
 const struct service *service_read(const struct machine *machine, const char *name, struct error *error);
-/* Whether a target wants it, under this very name. */
+/* Whether a target wants the service, under this very name. */
 bool service_is_enabled(const struct tree *tree, const char *name);
 /* The variables that these settings give a process. */
 struct text_list service_variables(const struct tree *tree, struct setting_list settings);
-/* The account and the groups that they give it. */
+/* The account and the groups that these settings give a process. */
 struct view service_view(struct setting_list settings);
 /* The one file that oclctl writes for a unit. Its name sorts last, so that its settings win. */
 const char *service_drop_in(const char *name);

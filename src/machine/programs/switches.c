@@ -20,7 +20,7 @@ static bool is_in_comment(const char *text, const char *place)
     return !close || close > place;
 }
 
-/* In <key>VALUE</key> and <prop name="key"><value>VALUE, it is the first text after the tags. */
+/* In <key>VALUE</key> and <prop name="key"><value>VALUE, the value is the first text after the tags. */
 static const char *value_in_xml(const char *key)
 {
     const char *at = key;
@@ -138,7 +138,7 @@ static void take_word(struct off_switch *found, long place)
     found->value = text_before(at, " ");
 }
 
-/* What a release does where no file has the setting. That is only known with the release. */
+/* The value that the program uses when no file has the setting. It counts only if the version is known. */
 static struct off_switch *built_in_setting(const struct machine *machine, const struct program *program,
                                            const char *key)
 {
@@ -192,7 +192,7 @@ struct loader_choice switches_loader_choice(const struct machine *machine, const
         variable ? text_or(assignment_get(machine->variables, variable), NULL) : NULL, variable};
 }
 
-/* Where its releases differ in these names and this one is unknown, its own file tells which it tries. */
+/* If the names differ between releases and the version is unknown, those in the program's file count. */
 static struct text_list usual_loader_names(const struct machine *machine, const struct program *program)
 {
     struct text_list names =

@@ -20,11 +20,11 @@ struct loader_choice {
     const char *where; /* "opencl_library in FILE", or the variable */
 };
 
-/* Those that turn off this device and not all, or with NULL those that turn off all. For each switch, the
- * first of the `settings` files that has it decides. */
+/* The switches that turn off just this device or its driver, or with NULL those that turn off all OpenCL. For
+ * each switch, the first of the `settings` files that has it decides. */
 struct off_switch_list switches_off(const struct machine *machine, const struct program *program,
                                     const struct listing_doc *device);
-/* What its `loader_setting` or `loader_variable` says. */
+/* What the program's `loader_setting` or `loader_variable` says. */
 struct loader_choice switches_loader_choice(const struct machine *machine, const struct program *program);
 /* The names that the program gives to dlopen for the loader, in order. Its settings or a variable may choose
  * one. */

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-/* A copy outside /usr, or in /usr/local, may well stand beside the package's. */
+/* A program outside /usr, or in /usr/local, may be another release than the package that is installed. */
 static const char *version_in_database(const struct machine *machine, const struct record *known,
                                        const char *real)
 {

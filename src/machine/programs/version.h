@@ -3,11 +3,11 @@
 
 #include "machine/programs/program.h"
 
-/* NULL if nothing tells, or if its rules are the same for every release. */
+/* NULL if nothing tells the version, or if the program's rules are the same for every release. */
 const char *program_version(const struct machine *machine, const struct program *program);
 /* The values of a key in its [program] section that hold for its release, on a GPU that may be NULL. */
 struct text_list program_values(const struct machine *machine, const struct program *program,
                                 const struct gpu *gpu, enum key key);
-/* Those that hold for any of the machine's GPUs, or for none. */
+/* The values that hold for any of the machine's GPUs, or for none. */
 struct text_list program_values_anywhere(const struct machine *machine, const struct program *program,
                                          enum key key);
