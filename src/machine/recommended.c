@@ -1,6 +1,7 @@
 #include "machine/recommended.h"
 
 #include "machine/gpus/modules.h"
+#include "machine/packages/package_database.h"
 #include "machine/packages/simulation.h"
 #include "profile/recommend/supports.h"
 #include "profile/stack.h"
@@ -17,8 +18,9 @@ struct recommend_query recommended_by_tables(const struct machine *machine, cons
         .module_version = module_version(&machine->tree, catalog_find(host->catalog, RECORD_DRIVER, driver))};
 }
 
-struct text_list recommended_offers(const struct machine *machine, const struct package_manager *manager)
+struct text_list recommended_offers(const struct machine *machine)
 {
+    const struct package_manager *manager = machine_manager(machine);
     struct text_list names = shipped_names(machine->catalog, &machine->os.distro, NULL);
     FOR_EACH (driver, machine->catalog->records[RECORD_DRIVER]) {
         const char *loaded = module_version(&machine->tree, driver);
@@ -28,16 +30,17 @@ struct text_list recommended_offers(const struct machine *machine, const struct 
                 list_add_new_text(&names, list_first(branch->packages));
         }
     }
-    return manager_offers(manager, names);
+    return LIST_IF(manager, manager_offers(manager, names));
 }
 
-/* The library of the very module that is loaded spares the user a new module and a reboot. */
+/* A repository may offer the library that matches the loaded kernel module, though the tables name another
+ * branch. Installing that library spares the user a new module and a reboot. */
 static void add_loaded_branch(struct recommend_query *query, struct text_list offers)
 {
     FOR_EACH (shipment, LIST_IF(query->module_version, list_copy(query->shipments))) {
         const struct shipment *branch = shipment_of_branch(shipment, query->module_version);
         if (branch && text_equal(assignment_get(offers, list_first(branch->packages)), query->module_version))
-            list_add_maybe(&query->shipments, branch);
+            list_add(&query->shipments, branch);
     }
 }
 
@@ -53,7 +56,7 @@ struct recommend_query recommended_query_given(const struct machine *machine, co
                                                const struct gpu *gpu, struct text_list offers)
 {
     struct recommend_query query = recommended_by_tables(machine, host, gpu);
-    /* No offer at all means that there are no indexes to ask. */
+    /* If nothing at all is offered, the indexes have not been fetched, and the tables stand. */
     if (offers.count)
         query.shipments = shipments_offered(host->catalog, &host->distro, offers);
     add_loaded_branch(&query, offers);
@@ -63,7 +66,8 @@ struct recommend_query recommended_query_given(const struct machine *machine, co
     return query;
 }
 
-/* A newer one has come from elsewhere, so a plain install may not get the table's version. */
+/* An installed version that is newer than the table's has come from another repository, so an install may not
+ * get the table's version either. */
 static bool would_go_back(const struct recommend_query *query, const struct shipment *shipment)
 {
     const struct installed_stack *installed = host_installed(query->host, shipment->stack);
@@ -84,35 +88,28 @@ struct recommend_query recommended_query(const struct machine *machine, const st
                                          const struct gpu *gpu)
 {
     struct recommend_query query = recommended_by_tables(machine, host, gpu);
-    const struct package_manager *manager =
-        host->imaginary || tables_suffice(&query) ? NULL : machine_manager(machine);
     struct package_versions *known = machine->packages;
-    if (manager && !known->asked_for_offers) {
-        known->offers = recommended_offers(machine, manager);
+    bool needs_offers = !host->imaginary && !tables_suffice(&query);
+    if (needs_offers && !known->asked_for_offers) {
+        known->offers = recommended_offers(machine);
         known->asked_for_offers = true;
     }
-    return recommended_query_given(machine, host, gpu, LIST_IF(manager, known->offers));
-}
-
-static void add_stack(struct record_list *stacks, const struct record *stack)
-{
-    list_add_maybe(stacks, list_has(*stacks, stack) ? NULL : stack);
+    return recommended_query_given(machine, host, gpu, LIST_IF(needs_offers, known->offers));
 }
 
 struct record_list recommended_stacks(const struct machine *machine, const struct match_host *host,
                                       const struct gpu *gpu)
 {
     struct recommend_query query = recommended_by_tables(machine, host, gpu);
+    struct text_list ids = {0};
     struct record_list stacks = {0};
     FOR_EACH (recommendation, recommend(&query))
-        add_stack(&stacks, record_flag(recommendation->support, KEY_LAST_RESORT)
-                               ? NULL
-                               : recommendation->shipment->stack);
+        list_add_new_text(&ids, recommendation->is_last_resort ? NULL : recommendation->shipment->stack->id);
     FOR_EACH (row, supports_for(host->catalog, query.gpu->model, NULL))
-        add_stack(&stacks, record_flag(row, KEY_LAST_RESORT)
-                               ? NULL
-                               : catalog_find(host->catalog, RECORD_STACK, record_get(row, KEY_STACK)));
+        list_add_new_text(&ids, record_flag(row, KEY_LAST_RESORT) ? NULL : record_get(row, KEY_STACK));
     FOR_EACH (match, installed_matches(host, gpu))
-        add_stack(&stacks, profile_is_good(match->profile) ? match->stack : NULL);
+        list_add_new_text(&ids, profile_is_good(match->profile) ? record_id(match->stack) : NULL);
+    FOR_EACH (id, ids)
+        list_add_maybe(&stacks, catalog_find(host->catalog, RECORD_STACK, id));
     return stacks;
 }

@@ -1,5 +1,4 @@
-/* The effect of a hold or a release that a program has to make. One that is only a file is an edit instead.
- */
+/* The effect of a hold or a release that a program makes. A hold that is a file needs only an edit. */
 #include "plan/effect.h"
 
 #include "machine/packages/database_lock.h"

@@ -162,8 +162,7 @@ struct file_edit_list hold_edits_now(const struct tree *tree, const char *path, 
             copy.after = now;
         else if (list_has_text(origins, edit->path))
             copy.before = now;
-        /* Edits that only caught up with an earlier upgrade are dropped, since a later one has overtaken
-         * them. */
+        /* Edits that only caught up with an upgrade are dropped, because a later upgrade has replaced it. */
         bool caught_up = edit == arrival ? !was_moved : list_has_text(conffile_places_aside(on), edit->path);
         list_add_if(&updated, !caught_up, COPY(copy));
     }

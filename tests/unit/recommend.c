@@ -2,7 +2,7 @@
 #include "unit.h"
 
 #include "profile/load.h"
-#include "profile/recommend/steps.h"
+#include "profile/recommend/describe.h"
 #include "profile/recommend/supports.h"
 #include "profile/validate.h"
 

@@ -1,6 +1,6 @@
 /* Findings, with their remedies. */
 #include "present/checks.h"
-#include "profile/recommend/steps.h"
+#include "profile/recommend/describe.h"
 #include "ui/screens/screens.h"
 
 #include <string.h>

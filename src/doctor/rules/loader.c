@@ -5,7 +5,7 @@
 #include "machine/icds/read.h"
 #include "machine/icds/unread.h"
 #include "machine/ldso/library.h"
-#include "profile/recommend/steps.h"
+#include "profile/recommend/describe.h"
 #include "util/escape.h"
 #include "util/files.h"
 

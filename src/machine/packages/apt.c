@@ -30,8 +30,7 @@ static struct text_list read_offers(const char *output)
     return offers;
 }
 
-/* "Inst NAME [OLD] (NEW SOURCE [ARCH])" and "Remv NAME [OLD]". A removal reads "Purg" if apt is set to purge.
- */
+/* "Inst NAME [OLD] (NEW SOURCE [ARCH])", and "Remv NAME [OLD]" or, if apt is set to purge, "Purg ...". */
 static bool read_plan(const char *output, struct simulation *simulation)
 {
     FOR_EACH (line, text_split(output, "\n")) {
@@ -102,6 +101,6 @@ const struct package_manager apt_manager = {
                 /* `remove` would keep the .icd file, which is a conffile, though its library is gone. */
                 [BY_HAND_REMOVE] = "sudo apt purge --autoremove",
                 [BY_HAND_REFRESH] = "sudo apt update",
-                [BY_HAND_REPAIR] = DPKG_FINISH_COMMAND " && sudo apt --fix-broken install"},
+                [BY_HAND_REPAIR] = (DPKG_FINISH_COMMAND " && sudo apt --fix-broken install")},
     .version_joint = "=",
 };

@@ -12,8 +12,7 @@ const char *conffile_aside(const char *path);
 struct text_list conffile_places_aside(const char *on_path);
 /* Whether the file at `copy` is the installed package's version of the conffile `on_path`. */
 bool conffile_is_packaged(const struct tree *tree, const char *on_path, const char *copy);
-/* The path of the installed package's version, if that lies aside and differs from the ICD's file. Else NULL.
- */
+/* The path of the installed package's version if it lies aside and differs from the ICD's file, or NULL. */
 const char *conffile_waiting(const struct tree *tree, const char *on_path);
 /* The same, but only if taking it loses no edit that works: the ICD's file is absent, is an earlier version
  * of the package's, or names a library that is gone while the new version names one that is there. */

@@ -1,5 +1,4 @@
-/* dpkg's database, which apt keeps. It holds a file by diverting it to the name that it has when it is off.
- */
+/* dpkg's database, which apt keeps. It holds a file by diverting it to its name for when it is off. */
 #pragma once
 
 #include "machine/packages/manager.h"

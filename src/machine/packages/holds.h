@@ -18,8 +18,7 @@ bool hold_has_package(const struct tree *tree, const char *path);
 /* Whether `text` is that of the file which oclctl writes to hold `path`. */
 bool hold_is_file_text(const char *path, const char *text);
 
-/* For an ICD that is turned off: advises the command that holds it, where that is possible and not yet done.
- */
+/* For an ICD that is turned off: advises the command that holds it, if it can be held and is not yet. */
 void hold_advise(struct advice_list *advice, const struct tree *tree, const char *path, const char *file);
 /* For an ICD that has just been turned on: notes a newer copy that an upgrade has left beside its file, and
  * advises lifting any setting that still keeps upgrades from the file. */

@@ -1,6 +1,5 @@
 /* All that differs between package managers. To add one, define its struct in a file of its own, and give it
- * a row in manager.c. Commands, and lists of paths or words, are each one text with blanks between the items.
- */
+ * a row in manager.c. A command, or a list of paths or words, is one text with blanks between the items. */
 #pragma once
 
 #include "machine/packages/hold_method.h"
@@ -101,8 +100,7 @@ struct package_manager {
     const char *plan_format, *install, *removing, *keeping, *pretending, *agreeing;
     const char *harmless_statuses; /* the exit statuses besides 0 that mean success */
     const char *kernel_packages;   /* globs for the packages that bring a kernel or its modules */
-    /* Fills in the lists. Returns true if the output is a whole plan, which counts whatever the exit status.
-     */
+    /* Fills in the lists. Returns true for a whole plan, which counts whatever the exit status was. */
     bool (*read_plan)(const char *output, struct simulation *simulation);
     /* With either limit, removals are estimated from the conflicts that the packages declare. */
     bool simulates_only_for_root, simulates_no_removals;
@@ -124,9 +122,8 @@ struct manager_list managers_known(void);
 /* The manager of that name, or NULL if its program is not on this system. */
 const struct package_manager *manager_find(const char *name);
 
-/* Whether a manager would take this for a package's name. Nothing else is ever passed on, since it might be
- * read as an option, a pattern, a file or a removal. "--" stops only options, and not every dnf 5 takes it.
- */
+/* Whether a manager would take this for a package's name. Nothing else is passed on, since it might be read
+ * as an option, a pattern, a file or a removal. "--" stops only options, and not every dnf 5 takes it. */
 bool is_package_name(const char *name);
 /* The command for a person to run on these packages, quoted for the shell. */
 const char *manager_command(const struct package_manager *manager, enum by_hand command,

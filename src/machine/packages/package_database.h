@@ -7,8 +7,7 @@
 /* The distro's own manager, for running it. NULL under --root, for an unknown distro, and where its program
  * is not installed. */
 const struct package_manager *machine_manager(const struct machine *machine);
-/* The manager whose database the machine has, whether or not it could be run. NULL if there is no database.
- */
+/* The manager whose database the machine has, even if it cannot be run. NULL if there is no database. */
 const struct package_manager *database_manager(const struct machine *machine);
 /* Its name, or NULL. */
 const char *database_installer(const struct machine *machine);

@@ -18,8 +18,7 @@ const struct log_entry *package_log_parse(const struct package_manager *manager,
 struct log_entry_list package_log_read(const struct tree *tree, struct text_list packages)
 {
     struct log_entry_list entries = {0};
-    /* The preferred manager's log comes last, so that dnf 5's entries count as newer than those dnf 4 left.
-     */
+    /* The preferred manager's log comes last, so that dnf 5's entries count as newer than dnf 4's. */
     FOR_EACH (manager, LIST_IF(packages.count, list_reversed(managers_known()))) {
         /* Of the rotated logs, only the newest is not compressed. */
         FOR_EACH (path, TEXTS(text_format("%s.1", manager->log), manager->log)) {

@@ -1,15 +1,12 @@
 #include "ops/setup/outcome.h"
 
-#include "ops/setup/wants.h"
+#include "ops/setup/targets.h"
 
-/* The doctor's advice on what to install knows nothing of what has been tried, so the choices take its place.
- */
+/* Whether the finding advises installing a driver, which it does if its advice ends in running `setup`. The
+ * doctor does not know what this run has tried, so the run's choices replace such advice. */
 static bool is_replaced(const struct setup *setup, const struct finding *finding)
 {
-    FOR_EACH (step, LIST_IF(setup->document.choices.count, finding->advice))
-        if (step->kind == ADVICE_FINISH)
-            return true;
-    return false;
+    return setup->document.choices.count && DOC_FIND_WORD(finding->advice, kind, ADVICE_FINISH);
 }
 
 /* What a driver requires, such as PCIe atomics, matters only if that driver is to be used. */
@@ -44,7 +41,7 @@ static bool waits_for_user(const struct setup *setup, const struct gpu *gpu)
     return false;
 }
 
-/* A finding's remedy is told from its advice, and must not be a driver that has just been tried. */
+/* A finding's remedy is worded from its advice, which must not name a driver that has just been tried. */
 static void replace_remedies(const struct setup *setup)
 {
     FOR_EACH (finding, setup->now.diagnosis->findings) {
@@ -67,7 +64,7 @@ static struct advice_doc_list advice_left(const struct setup *setup, bool works)
     return advice_describe(advice);
 }
 
-/* An old GPU that nothing is known to serve does not spoil the set-up of another. */
+/* Every GPU must be served, except one that no driver is known to support and that did not work before. */
 static bool is_set_up(const struct setup *setup)
 {
     struct gpu_list gpus = gpus_to_serve(setup->now.diagnosis->seen->machine);

@@ -7,12 +7,14 @@ struct setup {
     struct session *session;
     const struct program *program; /* NULL for the machine as a whole */
     struct examination first, now;
-    struct text_list offers, tried;
+    struct text_list offers;  /* "NAME=VERSION", from the package manager */
+    struct text_list tried;   /* names from attempt_name */
     struct text_list planned; /* the packages that a dry run would have installed by now */
-    struct text_list in_vain; /* those that this run has installed, and that serve no GPU */
-    struct advice_list by_hand;
+    struct text_list
+        installed_in_vain;      /* this run's packages that serve no GPU: the next driver may remove them */
+    struct advice_list by_hand; /* what is left to the user */
     struct change_doc document; /* of all the changes together */
 };
 
-/* Also sets the exit status. */
+/* The document that answers `setup`. Also sets the session's exit status. */
 json_t *setup_describe(struct setup *setup);

@@ -1,6 +1,7 @@
 #include "ops/setup/packages.h"
 
 #include "change/install.h"
+#include "machine/packages/package_database.h"
 #include "machine/packages/parsing.h"
 #include "machine/packages/simulation.h"
 #include "machine/recommended.h"
@@ -27,7 +28,7 @@ struct text_list packages_refresh(struct session *session, const struct machine 
                  text_format("The package indexes may be out of date: %s.", error.message));
     else
         session->error = error;
-    return recommended_offers(machine, manager);
+    return recommended_offers(machine);
 }
 
 const char *packages_simulate(struct session *session, const struct machine *machine,

@@ -5,7 +5,7 @@
 
 /* Fetches the indexes, if this run may, and gives what they offer as "NAME=VERSION". */
 struct text_list packages_refresh(struct session *session, const struct machine *machine);
-/* Fills in the choice's `installs`, `removals` and `doubt`. Gives why it is not to be installed, or NULL. */
+/* Fills in the choice's `installs`, `removals` and `doubt`. Gives the reason to refuse them, or NULL. */
 const char *packages_simulate(struct session *session, const struct machine *machine,
                               struct text_list packages, struct choice_doc *choice);
 /* The steps that install these packages, for the plan and for the journal. `added` is all that the install

@@ -1,9 +1,10 @@
 /* `setup`: first what is installed, then one recommended driver after another, until each GPU passes. */
+#include "machine/packages/package_database.h"
 #include "ops/fix.h"
 #include "ops/ops.h"
 #include "ops/setup/outcome.h"
 #include "ops/setup/packages.h"
-#include "ops/setup/wants.h"
+#include "ops/setup/targets.h"
 
 #include <unistd.h>
 
@@ -12,7 +13,7 @@ static const struct machine *machine_now(const struct setup *setup)
     return setup->now.diagnosis->seen->machine;
 }
 
-static void take_in(struct setup *setup, const struct change_doc *change)
+static void merge_change(struct setup *setup, const struct change_doc *change)
 {
     struct change_doc *all = &setup->document;
     list_extend(&all->steps, change->steps);
@@ -37,7 +38,8 @@ static bool succeeds(const void *gpu, struct examination examination)
     return is_served(examination, gpu);
 }
 
-/* Registers what is installed, and sets what it needs. `done` is journaled whatever comes of that. */
+/* Runs `fix`, to register the drivers that are installed and set what they need. `done` are the steps of an
+ * install that has just been made: they are journaled whether or not the fix works. */
 static bool configure(struct setup *setup, const struct gpu *gpu, struct step_doc_list done)
 {
     struct session *session = setup->session;
@@ -47,8 +49,9 @@ static bool configure(struct setup *setup, const struct gpu *gpu, struct step_do
                                   .succeeds = done.count ? succeeds : NULL,
                                   .context = gpu};
     struct session before = *session;
-    prober_forget(&session->prober, true); /* the engine reads the machine anew */
-    /* The user has agreed to the install with its set-up, and --force is about removals alone. */
+    prober_forget(&session->prober, true); /* an install has made earlier results stale */
+    /* Agreeing to an install included its set-up, so nothing more is asked. The --force of `setup` only
+     * allows packages to be removed, and must not let a failing fix stand. */
     session->always_asks &= !done.count;
     session->options.force = false;
     struct change_doc *change =
@@ -62,19 +65,19 @@ static bool configure(struct setup *setup, const struct gpu *gpu, struct step_do
                                       .steps = done,
                                       .objections = change->objections};
     if (change->result)
-        take_in(setup, change);
+        merge_change(setup, change);
     return !session->error.kind;
 }
 
-static struct choice_doc *choose(struct setup *setup, const struct want *want,
+static struct choice_doc *choose(struct setup *setup, const struct target *target,
                                  const struct recommendation *recommendation)
 {
-    struct choice_doc *choice = MAKE(choice_doc, .gpu = want->gpu ? want->gpu->address : NULL,
-                                     .name = want->gpu ? gpu_label(want->gpu) : "CPU",
-                                     .recommended = recommendation_describe(&want->query, recommendation));
+    struct choice_doc *choice = MAKE(choice_doc, .gpu = target->gpu ? target->gpu->address : NULL,
+                                     .name = target->gpu ? gpu_label(target->gpu) : "CPU",
+                                     .recommended = recommendation_describe(&target->query, recommendation));
     list_add(&setup->document.choices, choice);
-    list_add_maybe(&setup->tried,
-                   attempt_name(want->gpu, recommendation ? recommendation->shipment->stack : NULL));
+    list_add(&setup->tried,
+             attempt_name(target->gpu, recommendation ? recommendation->shipment->stack : NULL));
     return choice;
 }
 
@@ -84,12 +87,12 @@ static void conclude(struct choice_doc *choice, enum choice_outcome outcome, con
     choice->reason = reason;
 }
 
-static void give_up_on(struct setup *setup, const struct want *want)
+static void finish_with(struct setup *setup, const struct target *target)
 {
-    list_add_maybe(&setup->tried, attempt_name(want->gpu, NULL));
+    list_add(&setup->tried, attempt_name(target->gpu, NULL));
 }
 
-/* A fresh system has no loader either, and not every driver's package brings one. */
+/* The driver's packages, and the loader's if that is missing, since not every driver depends on a loader. */
 static struct text_list missing_packages(const struct setup *setup,
                                          const struct recommendation *recommendation)
 {
@@ -119,7 +122,7 @@ static bool get_approval(struct setup *setup, const struct choice_doc *choice, s
     return false;
 }
 
-static void install_and_confirm(struct setup *setup, const struct want *want, struct choice_doc *choice,
+static void install_and_confirm(struct setup *setup, const struct target *target, struct choice_doc *choice,
                                 struct text_list packages)
 {
     struct session *session = setup->session;
@@ -128,15 +131,15 @@ static void install_and_confirm(struct setup *setup, const struct want *want, st
     struct step_doc_list planned = packages_steps(before, packages, choice, added);
     conclude(choice, CHOICE_PLANNED, NULL);
     if (session->options.dry_run) {
-        take_in(setup, MAKE(change_doc, .result = CHANGE_DRY_RUN, .steps = planned));
+        merge_change(setup, MAKE(change_doc, .result = CHANGE_DRY_RUN, .steps = planned));
         list_extend(&setup->planned, packages);
-        give_up_on(setup, want);
+        finish_with(setup, target);
     } else if (get_approval(setup, choice, planned)) {
         bool has_changed = packages_install(session, before, packages, choice, &added);
         struct step_doc_list done = LIST_IF(has_changed, packages_steps(before, packages, choice, added));
-        bool passes = configure(setup, want->gpu, done) && is_served(setup->now, want->gpu);
-        if (!session->error.kind && !gpus_served_by(setup->now, packages).count)
-            list_extend(&setup->in_vain, added);
+        bool passes = configure(setup, target->gpu, done) && is_served(setup->now, target->gpu);
+        if (!session->error.kind && !packages_serve_a_gpu(setup->now, packages))
+            list_extend(&setup->installed_in_vain, added);
         conclude(choice, passes ? CHOICE_PASSED : CHOICE_FAILED,
                  passes                ? "It passes the test kernel."
                  : session->error.kind ? "It was not set up."
@@ -149,7 +152,7 @@ static const char *harm_of(const struct setup *setup, const struct recommendatio
                            const struct choice_doc *choice)
 {
     FOR_EACH (removal, choice->removals)
-        if (!list_has_text(setup->in_vain, text_before(removal, " ")))
+        if (!list_has_text(setup->installed_in_vain, text_before(removal, " ")))
             return "It would remove packages. --force allows that.";
     const struct gpu *lost = gpu_lost_by_upgrade(setup->now, recommendation->shipment);
     return lost ? text_format("It would replace the driver of %s with a version that does not support it. "
@@ -158,18 +161,18 @@ static const char *harm_of(const struct setup *setup, const struct recommendatio
                 : NULL;
 }
 
-static void try_driver(struct setup *setup, const struct want *want,
+static void try_driver(struct setup *setup, const struct target *target,
                        const struct recommendation *recommendation)
 {
-    struct choice_doc *choice = choose(setup, want, recommendation);
+    struct choice_doc *choice = choose(setup, target, recommendation);
     struct text_list packages = missing_packages(setup, recommendation);
     const char *package = list_first(recommendation->shipment->packages);
     if (list_has_text(setup->planned, package)) {
         conclude(choice, CHOICE_PLANNED, "The same packages cover this GPU too.");
-        give_up_on(setup, want);
+        finish_with(setup, target);
     } else if (!packages.count) {
         conclude(choice, CHOICE_FAILED, "A version of it is already installed, but does not pass the test.");
-        list_extend(&setup->by_hand, recommendation_steps(&want->query, recommendation));
+        list_extend(&setup->by_hand, recommendation_steps(&target->query, recommendation));
     } else if (!recommendation->installed && setup->offers.count && !assignment_get(setup->offers, package)) {
         conclude(choice, CHOICE_REFUSED, text_format("No configured repository offers %s.", package));
     } else {
@@ -179,61 +182,62 @@ static void try_driver(struct setup *setup, const struct want *want,
         if (objection)
             conclude(choice, CHOICE_REFUSED, objection);
         else
-            install_and_confirm(setup, want, choice, packages);
+            install_and_confirm(setup, target, choice, packages);
     }
 }
 
-static bool is_within_reach(const struct setup *setup, const struct want *want,
+static bool is_within_reach(const struct setup *setup, const struct target *target,
                             const struct recommendation *recommendation)
 {
     return machine_manager(machine_now(setup)) &&
-           !recommendation_waits_for_user(&want->query, recommendation);
+           !recommendation_waits_for_user(&target->query, recommendation);
 }
 
-/* One that can be installed now beats a better one that waits for the user, unless it is a last resort. */
-static const struct recommendation *next_to_try(const struct setup *setup, const struct want *want)
+/* A driver that a dry run has already planned for another GPU comes first. Then a driver that can be
+ * installed now beats a better one that needs a step by the user, unless it is a last resort. */
+static const struct recommendation *next_to_try(const struct setup *setup, const struct target *target)
 {
-    FOR_EACH (recommendation, want->untried)
+    FOR_EACH (recommendation, target->untried)
         if (list_has_text(setup->planned, list_first(recommendation->shipment->packages)) &&
-            is_within_reach(setup, want, recommendation))
+            is_within_reach(setup, target, recommendation))
             return recommendation;
-    FOR_EACH (recommendation, want->untried)
-        if (is_within_reach(setup, want, recommendation) &&
-            (recommendation == list_first(want->untried) ||
-             !record_flag(recommendation->support, KEY_LAST_RESORT)))
+    FOR_EACH (recommendation, target->untried)
+        if (is_within_reach(setup, target, recommendation) &&
+            (recommendation == list_first(target->untried) || !recommendation->is_last_resort))
             return recommendation;
     return NULL;
 }
 
-static void leave_to_user(struct setup *setup, const struct want *want)
+static void leave_to_user(struct setup *setup, const struct target *target)
 {
-    const struct recommendation *best = list_first(want->untried);
-    struct advice_list steps = best ? recommendation_steps(&want->query, best) : (struct advice_list){0};
+    const struct recommendation *best = list_first(target->untried);
+    struct advice_list steps = best ? recommendation_steps(&target->query, best) : (struct advice_list){0};
     if (best)
-        conclude(choose(setup, want, best), CHOICE_BY_HAND,
+        conclude(choose(setup, target, best), CHOICE_BY_HAND,
                  steps.count ? "This needs steps that you must take yourself."
                              : "The GPU has no kernel driver yet.");
-    else if (!recommend(&want->query).count)
-        conclude(choose(setup, want, NULL), CHOICE_NONE,
-                 want->has_any ? "None of the drivers known for it on this system suits the program."
-                               : text_sentence(recommend_why_none(&want->query)));
+    else if (!recommend(&target->query).count)
+        conclude(choose(setup, target, NULL), CHOICE_NONE,
+                 target->has_known_driver
+                     ? "None of the drivers known for it on this system suits the program."
+                     : text_sentence(recommend_why_none(&target->query)));
     list_extend(&setup->by_hand, steps);
-    give_up_on(setup, want);
+    finish_with(setup, target);
 }
 
 static void install_drivers(struct setup *setup)
 {
-    if (wants_find(setup->now, setup->offers, setup->tried).count)
+    if (targets_find(setup->now, setup->offers, setup->tried).count)
         setup->offers = packages_refresh(setup->session, machine_now(setup));
     while (!setup->session->error.kind) {
-        const struct want *want = list_first(wants_find(setup->now, setup->offers, setup->tried));
-        if (!want)
+        const struct target *target = list_first(targets_find(setup->now, setup->offers, setup->tried));
+        if (!target)
             return;
-        const struct recommendation *next = next_to_try(setup, want);
+        const struct recommendation *next = next_to_try(setup, target);
         if (next)
-            try_driver(setup, want, next);
+            try_driver(setup, target, next);
         else
-            leave_to_user(setup, want);
+            leave_to_user(setup, target);
     }
 }
 

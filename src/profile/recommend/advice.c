@@ -5,13 +5,9 @@
 #include "util/escape.h"
 #include "util/mem.h"
 
-#include <strings.h>
-
 void advise(struct advice_list *advice, enum advice_kind kind, const char *text, const char *command)
 {
-    struct advice *item = NEW(struct advice);
-    *item = (struct advice){kind, text, command};
-    list_add_maybe(advice, item);
+    list_add(advice, MAKE(advice, kind, text, command));
 }
 
 void advise_install(struct advice_list *advice, const struct distro *distro, const char *what,
@@ -105,15 +101,13 @@ struct advice_doc_list advice_describe(struct advice_list advice)
 {
     struct advice_doc_list ordered = {0};
     struct text_list seen = {0};
-    bool reboots = false;
-    FOR_EACH (item, advice)
-        reboots |= item->kind == ADVICE_REBOOT;
+    bool reboots = DOC_FIND_WORD(advice, kind, ADVICE_REBOOT); /* which makes logging in again needless */
     for (enum advice_kind kind = 0; kind < ADVICE_KINDS; kind++) {
         FOR_EACH (item, advice) {
             const char *identity = text_or(item->command, item->text);
             if (item->kind != kind || (kind == ADVICE_LOGIN && reboots) || list_has_text(seen, identity))
                 continue;
-            list_add_maybe(&seen, identity);
+            list_add(&seen, identity);
             list_add(&ordered, MAKE(advice_doc, .text = item->text, .command = item->command));
         }
     }

@@ -4,7 +4,7 @@
 #include "document/checks.h"
 #include "profile/recommend/availability.h"
 
-/* In the order that they are to be done. */
+/* Advice is shown in the order of its kinds, which is the order in which it is to be followed. */
 enum advice_kind {
     ADVICE_PREPARE,
     ADVICE_PACKAGE,
@@ -25,22 +25,22 @@ struct advice {
 };
 LIST_TYPE(advice_list, const struct advice);
 
-/* Adds one. `command` may be NULL. */
+/* Adds one piece of advice. `command` may be NULL. */
 void advise(struct advice_list *advice, enum advice_kind kind, const char *text, const char *command);
-/* With no packages, it says that the name is not known for this distro. */
+/* Adds the command that installs `what`. With no packages, it says that no name is known for this distro. */
 void advise_install(struct advice_list *advice, const struct distro *distro, const char *what,
                     struct text_list packages);
 /* The same for a shipment's packages, after its repository if that must be added. */
 void advise_shipment(struct advice_list *advice, const struct distro *distro, const struct shipment *shipment,
                      const char *what, struct text_list packages);
-/* The way to get the stack called `name` for a profile; never a version that will not do. */
+/* Adds the way to get a profile's stack, called `name`, in a version that the profile allows. */
 void advise_profiles_stack(struct advice_list *advice, const struct distro *distro, const char *name,
                            const struct record *profile, struct availability availability);
-/* Adds the way to put these on the kernel command line of this distro. */
+/* Adds the way to put these parameters on the kernel command line of this distro. */
 void advise_parameters(struct advice_list *advice, const struct distro *distro, struct text_list parameters);
 /* Adds the way to meet each `requires` value, except for Resizable BAR where that is known to be on. */
 void advise_requirements(struct advice_list *advice, struct text_list values, bool has_resizable_bar);
 /* Adds the way to put the user in these groups. */
 void advise_group(struct advice_list *advice, const char *user, struct text_list groups);
-/* In order, and without repeats. */
+/* The advice as documents, sorted by kind, and without repeats. */
 struct advice_doc_list advice_describe(struct advice_list advice);

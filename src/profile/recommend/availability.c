@@ -8,13 +8,17 @@
 const char *stack_unmet_minimum(const struct catalog *catalog, const struct condition_facts *facts,
                                 const struct record *stack)
 {
-    FOR_EACH (minimum, record_values_if(facts, stack, KEY_MINIMUM))
+    struct text_list minimums = list_copy(record_values_if(facts, stack, KEY_MINIMUM));
+    list_add_if(&minimums, stack,
+                support_least_version(support_oldest(supports_for(catalog, facts->gpu, stack))));
+    FOR_EACH (minimum, minimums)
         if (facts->version && version_compare(facts->version, minimum) < 0)
             return minimum;
-    return stack ? supports_unmet_minimum(supports_for(catalog, facts->gpu, stack), facts->version) : NULL;
+    return NULL;
 }
 
-/* The version of this release's own package, in a build that has brought the GPU back. */
+/* Whether the version is that of this release's own package, and the distro's build of it serves a GPU that
+ * the stack's maker has dropped. */
 static bool is_served_by_this_build(const struct catalog *catalog, const struct condition_facts *facts,
                                     const struct record *stack)
 {
@@ -66,7 +70,7 @@ struct availability availability_find(const struct catalog *catalog, const struc
     if (record_get(profile, KEY_PACKAGE))
         return (struct availability){
             .packages = text_split(text_join(record_values_if(facts, profile, KEY_PACKAGE), " "), ", ")};
-    /* Another release's package names count only where the profile is about this very release. */
+    /* Package names borrowed from another release count only if the profile is about this release. */
     bool is_vouched = distro_fit(facts->distro, record_items(profile, KEY_DISTRO)) <= DISTRO_DERIVED;
     FOR_EACH (shipment, shipments_known(catalog, facts->distro)) {
         if (!text_equal(shipment->stack->id, record_get(profile, KEY_STACK)) ||

@@ -16,9 +16,9 @@ const char *stack_unmet_minimum(const struct catalog *catalog, const struct cond
 /* Whether the facts' version no longer serves its GPU, or no version ever did. */
 bool stack_has_dropped(const struct catalog *catalog, const struct condition_facts *facts,
                        const struct record *stack);
-/* Either of those as a phrase, or NULL. */
+/* A phrase that says the version is too old for the GPU or has dropped it. NULL if neither is so. */
 const char *stack_version_problem(const struct catalog *catalog, const struct condition_facts *facts,
                                   const struct record *stack);
-/* For the profile's stack. */
+/* How this distro can get the profile's stack in a version that suits the profile and the facts' GPU. */
 struct availability availability_find(const struct catalog *catalog, const struct condition_facts *facts,
                                       const struct record *profile);

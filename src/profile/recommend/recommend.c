@@ -27,7 +27,8 @@ static enum kernel_effort kernel_effort(const struct recommend_query *query, con
     if (reaches(record_get(release, KEY_NEWER_KERNEL), wanted))
         return record_get(release, KEY_NEWER_KERNEL_REPOSITORY) ? KERNEL_OTHER_REPOSITORY
                                                                 : KERNEL_NEWER_PACKAGE;
-    /* A minimum is the oldest kernel that was checked. One that has taken the GPU may well do. */
+    /* A row names only the oldest kernel that was checked. An older kernel whose driver has bound to the GPU,
+     * or whose distro backports drivers, may do as well. */
     return record_flag(release, KEY_BACKPORTS_DRIVERS) || query->gpu->driver ? KERNEL_UNCONFIRMED
                                                                              : KERNEL_OUT_OF_REACH;
 }
@@ -37,7 +38,7 @@ static int grade_rank(const struct record *support)
     return (int)record_choice(support, KEY_GRADE);
 }
 
-/* Rows add up, so of those that hold the one that asks least of the user counts. */
+/* Several [supports] rows may cover this version and GPU. The row that asks least of the user counts. */
 static const struct record *best_support(const struct recommend_query *query, const struct shipment *shipment,
                                          const char *version)
 {
@@ -77,7 +78,8 @@ static bool has_module_of(const struct recommend_query *query, const struct ship
     return list_has_text(query->installed_modules, list_first(shipment->modules));
 }
 
-/* NVIDIA's open and closed modules share one library, and each leaves out some GPUs. */
+/* The package of an installed kernel module that cannot drive this GPU, or NULL. NVIDIA's open and closed
+ * modules share one library, and each of them leaves out some GPUs. */
 static const char *unfit_module(const struct recommend_query *query, const struct shipment *shipment)
 {
     const struct installed_stack *installed = host_installed(query->host, shipment->stack);
@@ -97,7 +99,8 @@ bool recommendation_replaces_module(const struct recommend_query *query, const s
 {
     if (!record_flag(shipment->stack, KEY_MATCHES_MODULE) || !query->module_version || !shipment->version)
         return false;
-    /* The table's version is that of one day; within a branch, the package manager's counts. */
+    /* The table has the version of the day it was written, and updates have followed within that branch. So
+     * only the branch is compared, unless the package manager has told the exact version. */
     const char *wanted =
         shipment->origin == FROM_TABLE ? text_before(shipment->version, ".") : shipment->version;
     return version_compare(query->module_version, wanted) != 0;
@@ -111,78 +114,49 @@ struct text_list missing_module_packages(const struct recommend_query *query, co
     return missing;
 }
 
-/* NULL if the shipment is not known to serve the GPU here. */
+/* NULL if the shipment is not known to serve the GPU here. `place` is its place in the tables. */
 static const struct recommendation *consider(const struct recommend_query *query,
-                                             const struct shipment *shipment)
+                                             const struct shipment *shipment, size_t place)
 {
     const struct record *support = best_support(query, shipment, shipment->version);
     const char *driver = query->gpu->driver;
     bool has_module = shipment->modules.count, accepts = stack_accepts_driver(shipment->stack, driver);
-    if (!support || kernel_effort(query, support) == KERNEL_OUT_OF_REACH || (!accepts && !has_module))
+    enum kernel_effort kernel = support ? kernel_effort(query, support) : KERNEL_OUT_OF_REACH;
+    if (kernel == KERNEL_OUT_OF_REACH || (!accepts && !has_module))
         return NULL;
-    bool installed = is_installed(query, shipment);
+    bool installed = is_installed(query, shipment), last_resort = record_flag(support, KEY_LAST_RESORT);
     const char *unfit = has_module ? unfit_module(query, shipment) : NULL;
     bool replaces_module = unfit || (!installed && recommendation_replaces_module(query, shipment));
-    return MAKE(recommendation, shipment, support, kernel_effort(query, support), installed,
-                .needs_module = has_module && (!driver || !accepts || replaces_module), .unfit_module = unfit,
-                .removes = LIST_IF(!installed, stacks_removed(query, shipment)));
+    bool needs_module = has_module && (!driver || !accepts || replaces_module);
+    /* Where one flavour of the kernel module is installed, the shipment of that flavour is preferred. */
+    bool changes_flavour = has_module && query->installed_modules.count && !has_module_of(query, shipment);
+    struct text_list removes = LIST_IF(!installed, stacks_removed(query, shipment));
+    return MAKE(recommendation, shipment, support, kernel, installed, last_resort, needs_module, unfit,
+                removes,
+                .rank = {last_resort, shipment->needs_repository, needs_module, changes_flavour,
+                         record_get(shipment->row, KEY_REPOSITORY) != NULL, removes.count > 0, (int)kernel,
+                         grade_rank(support), (int)place});
 }
 
-static bool is_last_resort(const struct recommendation *recommendation)
+static int best_first(const struct recommendation *a, const struct recommendation *b)
 {
-    return record_flag(recommendation->support, KEY_LAST_RESORT);
-}
-
-struct ranked {
-    const struct recommendation *recommendation;
-    int keys[9];
-};
-LIST_TYPE(ranked_list, const struct ranked);
-
-static int compare_ranks(const struct ranked *a, const struct ranked *b)
-{
-    return rank_compare_keys(a->keys, b->keys, COUNT_OF(a->keys));
-}
-
-/* A module that is installed stays, whatever its flavour. */
-static bool changes_module(const struct recommend_query *query, const struct shipment *shipment)
-{
-    return shipment->modules.count && query->installed_modules.count && !has_module_of(query, shipment);
-}
-
-static const struct ranked *rank(const struct recommend_query *query, const struct recommendation *one,
-                                 size_t place)
-{
-    const struct shipment *shipment = one->shipment;
-    return MAKE(ranked, one,
-                {is_last_resort(one), shipment->needs_repository, one->needs_module,
-                 changes_module(query, shipment), record_get(shipment->row, KEY_REPOSITORY) != NULL,
-                 one->removes.count > 0, (int)one->kernel, grade_rank(one->support), (int)place});
-}
-
-static struct ranked_list rank_all(const struct recommend_query *query)
-{
-    struct ranked_list ranks = {0};
-    FOR_EACH (shipment, query->shipments) {
-        const struct recommendation *one = consider(query, shipment);
-        list_add_if(&ranks, one, rank(query, one, ranks.count));
-    }
-    ranked_list_sort(ranks, compare_ranks);
-    return ranks;
+    return rank_compare_keys(a->rank, b->rank, COUNT_OF(a->rank));
 }
 
 struct recommendation_list recommend(const struct recommend_query *query)
 {
-    struct recommendation_list best = {0};
-    struct record_list stacks = {0};
-    bool has_own = false;
-    FOR_EACH (ranked, rank_all(query)) {
-        const struct recommendation *one = ranked->recommendation;
-        if (list_has(stacks, one->shipment->stack) || (has_own && is_last_resort(one)))
+    struct recommendation_list all = {0}, best = {0};
+    FOR_EACH (shipment, query->shipments)
+        list_add_maybe(&all, consider(query, shipment, all.count));
+    recommendation_list_sort(all, best_first);
+    /* A last resort is offered only while the distro's own repositories have nothing better. */
+    bool distro_has_better = false;
+    FOR_EACH (one, all) {
+        if (DOC_FIND(best, shipment->stack->id, one->shipment->stack->id) ||
+            (distro_has_better && one->is_last_resort))
             continue;
-        has_own |= !record_get(one->shipment->row, KEY_REPOSITORY) && !is_last_resort(one);
-        list_add_maybe(&stacks, one->shipment->stack);
-        list_add_maybe(&best, one);
+        distro_has_better |= !record_get(one->shipment->row, KEY_REPOSITORY) && !one->is_last_resort;
+        list_add(&best, one);
     }
     return best;
 }

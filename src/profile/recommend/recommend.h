@@ -1,5 +1,4 @@
-/* Joins the two tables: what to install for one GPU on one distro. docs/profiles.md gives the rules.
- */
+/* Joins [supports] and [ships]: what to install for a GPU on a distro. docs/profiles.md has the rules. */
 #pragma once
 
 #include "profile/match.h"
@@ -18,16 +17,18 @@ enum kernel_effort {
 /* A shipment that serves the GPU. */
 struct recommendation {
     const struct shipment *shipment;
-    const struct record *support; /* the row that says so */
+    const struct record *support; /* the [supports] row that says it serves the GPU */
     enum kernel_effort kernel;
     bool installed;           /* at a version that serves the GPU */
+    bool is_last_resort;      /* the row's `last_resort` */
     bool needs_module;        /* the shipment's kernel module does not drive the GPU yet */
     const char *unfit_module; /* the installed package of a module that cannot drive the GPU */
     struct text_list removes; /* the packages of installed stacks that it conflicts with */
+    int rank[9];              /* lower is better, and the first difference decides */
 };
 LIST_TYPE(recommendation_list, const struct recommendation);
 
-/* What is asked. */
+/* The GPU and the machine for which a recommendation is wanted, and the shipments to choose from. */
 struct recommend_query {
     const struct match_host *host;
     const struct match_gpu *gpu;

@@ -23,7 +23,7 @@ static int newest_first(const struct record *a, const struct record *b)
     return strverscmp(b->id, a->id);
 }
 
-/* Those of the same distro, or of one with the same base: SLES has openSUSE's package names. */
+/* The releases of this distro, and of distros with the same base, since SLES has openSUSE's package names. */
 static struct record_list related_releases(const struct catalog *catalog, const struct distro *distro)
 {
     struct record_list releases = {0};
@@ -61,7 +61,7 @@ static struct shipment_list shipments_of(const struct catalog *catalog, const st
     return shipments;
 }
 
-/* A [stack] section may name its packages itself. */
+/* A stack that has no [ships] rows may name its packages in its own [stack] section. */
 static struct shipment_list shipments_in_stacks(const struct catalog *catalog, const struct distro *distro)
 {
     struct condition_facts facts = {.distro = distro};
@@ -78,22 +78,17 @@ static struct shipment_list shipments_in_stacks(const struct catalog *catalog, c
     return shipments;
 }
 
-/* Another release's row lends its package names. Of its tags, only a module's flavour goes with a name. */
-static const struct shipment *borrowed(const struct shipment *other)
-{
-    struct shipment shipment = *other;
-    shipment.version = NULL;
-    shipment.origin = FROM_NOWHERE;
-    shipment.builds = LIST_IF(other->modules.count, other->builds);
-    return COPY(shipment);
-}
-
+/* Another release's row lends its package names, but not its version. Its build tags go along only for a
+ * kernel module, where the package's name decides the flavour. */
 static struct shipment_list borrowed_shipments(const struct catalog *catalog, const struct distro *distro)
 {
     struct shipment_list shipments = {0};
     FOR_EACH (release, related_releases(catalog, distro))
-        FOR_EACH (shipment, shipments_of(catalog, release))
-            list_add_maybe(&shipments, borrowed(shipment));
+        FOR_EACH (other, shipments_of(catalog, release))
+            list_add(&shipments,
+                     MAKE(shipment, .stack = other->stack, .row = other->row, .origin = FROM_NOWHERE,
+                          .packages = other->packages, .builds = LIST_IF(other->modules.count, other->builds),
+                          .modules = other->modules, .needs_repository = other->needs_repository));
     return shipments;
 }
 
@@ -115,7 +110,8 @@ static const struct shipment *at_version(const struct shipment *known, const cha
     return COPY(shipment);
 }
 
-/* Repositories share package names, so an offer belongs to the row whose version it has reached. */
+/* Several repositories may have a package of one name, and an offer does not say which it is from. So it is
+ * taken to be from the row with the highest version that the offer has reached. */
 static const struct shipment *row_of_offer(struct shipment_list known, const struct shipment *like,
                                            const char *offered)
 {
@@ -133,7 +129,7 @@ static const struct shipment *row_of_offer(struct shipment_list known, const str
     return best ? best : first;
 }
 
-/* NULL if the row does not apply here. */
+/* The shipment with the version that the package manager offers, or NULL if it cannot be had here. */
 static const struct shipment *corrected(struct shipment_list known, const struct shipment *shipment,
                                         const char *offered)
 {
@@ -146,8 +142,8 @@ static const struct shipment *corrected(struct shipment_list known, const struct
         /* Another repository's newer package has taken the place of the distro's own. */
         return shipment->needs_repository ? shipment : NULL;
     }
-    /* An older offer of the distro's own package only means that the indexes are stale, but a library must
-     * match its module. */
+    /* An offer below the table's version means only that the indexes are stale, so the table's version
+     * stands. But a library that must match its kernel module takes the offer's exact version. */
     bool is_exact =
         record_flag(shipment->stack, KEY_MATCHES_MODULE) && version_in(offered, text_before(version, "."));
     return shipment->needs_repository || is_exact || version_compare(offered, version) >= 0

@@ -3,8 +3,8 @@
 
 #include "profile/condition.h"
 
-/* Who told a shipment's version. */
-enum version_origin { FROM_TABLE, FROM_PACKAGE_MANAGER, FROM_NOWHERE };
+/* Where a shipment's version comes from. The words are those of `version_from` in JSON. */
+WORD_ENUM(version_origin, FROM_NOWHERE, FROM_TABLE, FROM_PACKAGE_MANAGER);
 
 /* One way to get one stack. */
 struct shipment {
@@ -14,21 +14,21 @@ struct shipment {
     enum version_origin origin;
     struct text_list packages, builds;
     struct text_list modules; /* the packages that bring its kernel module */
-    bool needs_repository;    /* one that is not known to be configured */
-    bool is_library_only; /* for the module that is loaded; the row's module packages are another branch's */
+    bool needs_repository;    /* it comes from a repository that is not known to be configured */
+    bool is_library_only;     /* it suits the module that is loaded, while `modules` are another branch's */
 };
 LIST_TYPE(shipment_list, const struct shipment);
 
-/* NULL for a release that the table lacks. */
+/* The [release] record of this distro, or of the one that it is built on. NULL if the tables lack both. */
 const struct record *release_find(const struct catalog *catalog, const struct distro *distro);
-/* The rows of this release, the preferred first. For one that the table lacks, those of the distro's other
- * releases, with no version. */
+/* The shipments of this release, the preferred first. A release that the tables lack gets those of the
+ * distro's other releases, with no version. */
 struct shipment_list shipments_known(const struct catalog *catalog, const struct distro *distro);
 /* The same, corrected by what the package manager offers, as "NAME=VERSION". */
 struct shipment_list shipments_offered(const struct catalog *catalog, const struct distro *distro,
                                        struct text_list offers);
-/* Where a package's name ends in its branch, as libnvidia-compute-580 does: the one that would hold
- * `version`, if it exists. Otherwise NULL. */
+/* If the package's name ends in its branch, as libnvidia-compute-580 does, this gives the shipment whose name
+ * has the branch of `version`, whether or not a repository offers it. Otherwise NULL. */
 const struct shipment *shipment_of_branch(const struct shipment *shipment, const char *version);
 /* The packages that bring kernel modules in this release. */
 struct text_list shipped_modules(const struct catalog *catalog, const struct distro *distro);

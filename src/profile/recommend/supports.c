@@ -21,8 +21,7 @@ bool support_holds(const struct record *support, const char *version, struct tex
     return (!ranges || version_in(version, ranges)) && (!build || list_has_text(builds, build));
 }
 
-/* "" where any version will do. */
-static const char *lower_bound(const struct record *support)
+const char *support_least_version(const struct record *support)
 {
     return text_or(version_prefix(record_get(support, KEY_VERSION)), "");
 }
@@ -31,13 +30,7 @@ const struct record *support_oldest(struct record_list supports)
 {
     const struct record *oldest = list_first(supports);
     FOR_EACH (row, supports)
-        if (version_compare(lower_bound(row), lower_bound(oldest)) < 0)
+        if (version_compare(support_least_version(row), support_least_version(oldest)) < 0)
             oldest = row;
     return oldest;
-}
-
-const char *supports_unmet_minimum(struct record_list supports, const char *version)
-{
-    const char *least = lower_bound(support_oldest(supports));
-    return version && version_compare(version, least) < 0 ? least : NULL;
 }

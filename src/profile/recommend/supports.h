@@ -8,7 +8,7 @@ struct record_list supports_for(const struct catalog *catalog, const struct gpu_
                                 const struct record *stack);
 /* Whether the row is about this version, in a build with these tags. A NULL version meets no bound. */
 bool support_holds(const struct record *support, const char *version, struct text_list builds);
+/* The oldest version that the row allows; "" if any will do, and for NULL. */
+const char *support_least_version(const struct record *support);
 /* The row with the oldest version, or NULL if there are no rows. */
 const struct record *support_oldest(struct record_list supports);
-/* The version that the first of them needs, if `version` is older than they all allow. Otherwise NULL. */
-const char *supports_unmet_minimum(struct record_list supports, const char *version);

@@ -1,4 +1,4 @@
-#include "ops/setup/wants.h"
+#include "ops/setup/targets.h"
 
 #include <string.h>
 
@@ -17,7 +17,7 @@ bool is_served(struct examination examination, const struct gpu *gpu)
         return examination.judgement->suited.count;
     if (!result_working(seen->test->together).count)
         return false;
-    /* `gpu` may be from an earlier reading of the machine. */
+    /* `gpu` may be from an earlier reading of the machine, so it is looked up again by its address. */
     FOR_EACH (same, LIST_IF(gpu, seen->machine->gpus))
         if (text_equal(same->address, gpu->address))
             return may_be_served(seen, same);
@@ -45,7 +45,7 @@ const char *attempt_name(const struct gpu *gpu, const struct record *stack)
     return text_format("%s %s", gpu ? gpu->address : "cpu", text_or(record_id(stack), ""));
 }
 
-/* The GPU has a driver, and something else keeps that from working. */
+/* Whether the finding is about something outside the GPU's driver that keeps the driver from working. */
 static bool holds_back_a_driver(const struct finding *finding, const struct gpu *gpu)
 {
     static const enum finding_id causes[] = {GPU_BUSY, KERNEL_USERSPACE_MISMATCH, KERNEL_MODULE_NOT_LOADED,
@@ -80,8 +80,8 @@ static bool is_beyond_packages(struct examination examination, const struct gpu 
            !findings_include(findings, PROGRAM_NEEDS_UNMET);
 }
 
-static const struct want *want_of(struct examination examination, const struct gpu *gpu,
-                                  struct text_list offers, struct text_list tried)
+static const struct target *target_of(struct examination examination, const struct gpu *gpu,
+                                      struct text_list offers, struct text_list tried)
 {
     const struct observations *seen = examination.diagnosis->seen;
     const struct record *program =
@@ -89,30 +89,30 @@ static const struct want *want_of(struct examination examination, const struct g
     if (is_served(examination, gpu) || list_has_text(tried, attempt_name(gpu, NULL)) ||
         is_beyond_packages(examination, gpu))
         return NULL;
-    struct want *want =
-        MAKE(want, .gpu = gpu, .query = recommended_query_given(seen->machine, seen->host, gpu, offers));
+    struct target *target =
+        MAKE(target, .gpu = gpu, .query = recommended_query_given(seen->machine, seen->host, gpu, offers));
     struct condition_facts facts = machine_facts(seen->machine, gpu, NULL);
     struct text_list unfit =
         text_split(text_join(record_values_if(&facts, program, KEY_UNFIT_STACKS), ","), ",");
-    want->has_any = recommend(&want->query).count;
-    FOR_EACH (shipment, want->query.shipments)
+    target->has_known_driver = recommend(&target->query).count;
+    FOR_EACH (shipment, target->query.shipments)
         if (list_has_text(unfit, shipment->stack->id))
-            want->query.shipments = list_without(want->query.shipments, shipment);
-    FOR_EACH (recommendation, recommend(&want->query))
+            target->query.shipments = list_without(target->query.shipments, shipment);
+    FOR_EACH (recommendation, recommend(&target->query))
         if (!list_has_text(tried, attempt_name(gpu, recommendation->shipment->stack)))
-            list_add(&want->untried, recommendation);
-    return want;
+            list_add(&target->untried, recommendation);
+    return target;
 }
 
-static size_t count_within_reach(const struct want *want)
+static size_t count_within_reach(const struct target *target)
 {
     size_t count = 0;
-    FOR_EACH (recommendation, want->untried)
-        count += !recommendation_waits_for_user(&want->query, recommendation);
+    FOR_EACH (recommendation, target->untried)
+        count += !recommendation_waits_for_user(&target->query, recommendation);
     return count;
 }
 
-static int fewest_choices_first(const struct want *a, const struct want *b)
+static int fewest_choices_first(const struct target *a, const struct target *b)
 {
     size_t ours = count_within_reach(a), theirs = count_within_reach(b);
     return ours == theirs  ? strcmp(attempt_name(a->gpu, NULL), attempt_name(b->gpu, NULL))
@@ -120,19 +120,20 @@ static int fewest_choices_first(const struct want *a, const struct want *b)
                            : 1;
 }
 
-struct want_list wants_find(struct examination examination, struct text_list offers, struct text_list tried)
+struct target_list targets_find(struct examination examination, struct text_list offers,
+                                struct text_list tried)
 {
     struct gpu_list gpus = gpus_to_serve(examination.diagnosis->seen->machine);
-    struct want_list wants = {0};
+    struct target_list targets = {0};
     FOR_EACH (gpu, gpus)
-        list_add_maybe(&wants, want_of(examination, gpu, offers, tried));
+        list_add_maybe(&targets, target_of(examination, gpu, offers, tried));
     if (!gpus.count)
-        list_add_maybe(&wants, want_of(examination, NULL, offers, tried));
-    want_list_sort(wants, fewest_choices_first);
-    return wants;
+        list_add_maybe(&targets, target_of(examination, NULL, offers, tried));
+    target_list_sort(targets, fewest_choices_first);
+    return targets;
 }
 
-/* The stack of a GPU's device, if one of these packages holds it. */
+/* The stack that gives this device, if the device is a GPU and the stack comes in one of these packages. */
 static const struct record *stack_from(const struct machine *machine, const struct device *device,
                                        struct text_list packages)
 {
@@ -144,13 +145,12 @@ static const struct record *stack_from(const struct machine *machine, const stru
     return NULL;
 }
 
-struct gpu_list gpus_served_by(struct examination examination, struct text_list packages)
+bool packages_serve_a_gpu(struct examination examination, struct text_list packages)
 {
-    const struct observations *seen = examination.diagnosis->seen;
-    struct gpu_list gpus = {0};
-    FOR_EACH (device, seen->working)
-        list_add_maybe(&gpus, stack_from(seen->machine, device, packages) ? device->gpu : NULL);
-    return gpus;
+    FOR_EACH (device, examination.diagnosis->seen->working)
+        if (stack_from(examination.diagnosis->seen->machine, device, packages))
+            return true;
+    return false;
 }
 
 const struct gpu *gpu_lost_by_upgrade(struct examination examination, const struct shipment *shipment)

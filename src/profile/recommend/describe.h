@@ -8,13 +8,13 @@
 
 /* "ROCm 6.4.2" */
 const char *recommendation_name(const struct recommendation *recommendation);
-/* What is left to do for it, short of running `setup`. */
+/* What the user has to do for the recommended driver, other than running `setup`. */
 struct advice_list recommendation_steps(const struct recommend_query *query,
                                         const struct recommendation *recommendation);
-/* The last step of all. */
+/* Adds running `setup`, which comes after all other advice. */
 void advise_setup(struct advice_list *advice);
-/* NULL for NULL. */
+/* Its document, or NULL if `recommendation` is NULL. */
 const struct recommendation_doc *recommendation_describe(const struct recommend_query *query,
                                                          const struct recommendation *recommendation);
-/* For a query with no answer: what is known all the same, without a final full stop. */
+/* For a query that has no recommendation: which stacks serve the GPU elsewhere, without a final full stop. */
 const char *recommend_why_none(const struct recommend_query *query);

@@ -1,4 +1,4 @@
-#include "profile/recommend/steps.h"
+#include "profile/recommend/describe.h"
 
 #include "profile/recommend/supports.h"
 #include "profile/stack.h"
@@ -38,7 +38,7 @@ static void advise_kernel(struct advice_list *steps, const struct recommend_quer
     advise(steps, ADVICE_REBOOT, "Reboot", "sudo reboot");
 }
 
-/* One module drives all of its vendor's GPUs. */
+/* The GPUs that would lose their driver, since only one of a vendor's kernel modules can be loaded. */
 static struct text_list left_without_module(const struct recommend_query *query,
                                             const struct shipment *shipment)
 {
@@ -67,7 +67,7 @@ static void advise_packages(struct advice_list *steps, const struct recommend_qu
         if (lost.count)
             what = text_format("%s, only if you can do without %s, which it does not drive", what,
                                text_join(lost, " and "));
-        /* A new library needs the module upgraded too. */
+        /* A new library must match its module, so installed module packages are named too, to upgrade. */
         list_extend(&packages,
                     recommendation->installed ? missing_module_packages(query, shipment) : shipment->modules);
         advise(steps, ADVICE_REBOOT, "Reboot", "sudo reboot");
@@ -138,8 +138,6 @@ static struct text_list notes_on(const struct recommend_query *query,
 const struct recommendation_doc *recommendation_describe(const struct recommend_query *query,
                                                          const struct recommendation *recommendation)
 {
-    static const char *const origins[] = {
-        [FROM_TABLE] = "table", [FROM_PACKAGE_MANAGER] = "package-manager", [FROM_NOWHERE] = NULL};
     if (!recommendation)
         return NULL;
     const struct shipment *shipment = recommendation->shipment;
@@ -153,8 +151,8 @@ const struct recommendation_doc *recommendation_describe(const struct recommend_
     advise_setup(&steps);
     return MAKE(recommendation_doc, .stack = shipment->stack->id, .name = stack_name(shipment->stack),
                 .version = shipment->version,
-                .version_from = shipment->version ? origins[shipment->origin] : NULL, .packages = packages,
-                .repository = text_or(record_get(shipment->row, KEY_REPOSITORY), "own"),
+                .version_from = shipment->version ? version_origin_word(shipment->origin) : NULL,
+                .packages = packages, .repository = text_or(record_get(shipment->row, KEY_REPOSITORY), "own"),
                 .conflicts = text_split(record_get(shipment->row, KEY_CONFLICTS), ", "),
                 .variables = text_split(record_get(recommendation->support, KEY_VARIABLE), " "),
                 .evidence = record_choice(recommendation->support, KEY_GRADE), .sources = sources,
@@ -162,10 +160,10 @@ const struct recommendation_doc *recommendation_describe(const struct recommend_
                 .notes = notes_on(query, recommendation), .steps = advice_describe(steps));
 }
 
-/* "from 3.5 to 6.4". Rows add up, so these are only the outer bounds. */
+/* "from 3.5 to 6.4": the outer bounds of all the rows, between which there may be gaps. */
 static const char *span_text(struct record_list supports)
 {
-    const char *least = version_prefix(record_get(support_oldest(supports), KEY_VERSION)), *most = least;
+    const char *least = support_least_version(support_oldest(supports)), *most = least;
     FOR_EACH (row, supports) {
         const char *ranges = record_get(row, KEY_VERSION);
         if (!ranges || text_ends(ranges, ".."))

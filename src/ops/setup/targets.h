@@ -1,0 +1,34 @@
+/* Which GPUs `setup` still has to serve, and with which driver it would try. */
+#pragma once
+
+#include "machine/recommended.h"
+#include "ops/examine.h"
+
+/* A GPU, or the CPU, that has no working device, or none that suits the program. */
+struct target {
+    const struct gpu *gpu; /* NULL for the CPU */
+    struct recommend_query query;
+    struct recommendation_list untried; /* best first */
+    bool has_known_driver;              /* counting also the drivers that do not suit the program */
+};
+LIST_TYPE(target_list, const struct target);
+
+/* The GPUs from which the machine's owner would expect OpenCL. */
+struct gpu_list gpus_to_serve(const struct machine *machine);
+/* Whether the GPU, or the CPU (NULL), has a working device; with --for, whether the program has one. */
+bool is_served(struct examination examination, const struct gpu *gpu);
+/* Whether some GPU is not served, or the machine has no working device at all. */
+bool anything_is_unserved(struct examination examination);
+/* Whether a GPU is left to an abandoned driver, while a maintained driver only lacks its variable. */
+bool better_driver_waits(struct examination examination);
+/* The name under which a stack counts as tried for a GPU. With no stack, it marks the GPU as done with. */
+const char *attempt_name(const struct gpu *gpu, const struct record *stack);
+/* The targets that another driver could help. The one with the fewest drivers left to try comes first, since
+ * its driver may serve the others too. `tried` holds names from attempt_name. */
+struct target_list targets_find(struct examination examination, struct text_list offers,
+                                struct text_list tried);
+/* Whether some GPU passes with a driver from one of these packages. */
+bool packages_serve_a_gpu(struct examination examination, struct text_list packages);
+/* A GPU that passes with the installed version of the shipment's package, and that the shipment's version has
+ * dropped. NULL if there is none. */
+const struct gpu *gpu_lost_by_upgrade(struct examination examination, const struct shipment *shipment);
