@@ -12,9 +12,10 @@ assert_errors() {
 # assert_finding SEVERITY ID TEXT...: it is there, it says what to do, and it or its advice has each TEXT.
 assert_finding() {
     local text finding
-    finding=$(json -es --arg severity "$1" --arg id "$2" 'select(length == 1 and .[0].schema == 1) | .[0].findings |
+    finding=$(json -s --arg severity "$1" --arg id "$2" 'select(length == 1 and .[0].schema == 1) | .[0].findings |
         map(select(.id == $id)) | select(any(.severity == $severity and .message != "" and (.remedy | length > 0))) |
-        .. | strings') && [[ -n $finding ]] || fail "there is no $1 $2 with a message and a remedy"
+        .. | strings') || true
+    [[ -n $finding ]] || fail "there is no $1 $2 with a message and a remedy"
     for text in "${@:3}"; do [[ $finding == *"$text"* ]] || fail "$2 does not mention: $text"; done
 }
 
