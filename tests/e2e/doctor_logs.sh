@@ -1,31 +1,13 @@
-# Causes that are read from what a failing driver says.
+# Causes that are read from what a failing driver says. tests/unit/causes.c has more build logs.
 # shellcheck shell=bash
-
-clover_saying() { clover fault=no-compiler build_log="$1"; }
 
 test_a_file_that_the_build_log_misses_is_named() {
     new_machine
     gpu 03 1002:73ff amdgpu
     put /opt/clc/gfx1030.bc ''
-    clover_saying "fatal error: cannot open file '/opt/clc/gfx1032.bc': No such file or directory"
+    clover fault=no-compiler build_log="fatal error: cannot open file '/opt/clc/gfx1032.bc': No such file or directory"
     diagnoses build-fails 'needs /opt/clc/gfx1032.bc, which is not there' 'the package that has gfx1032.bc'
     refute_says gfx1030
-    clover_saying "/tmp/gone/source.cl:1:10: fatal error: 'nowhere.h' file not found"
-    diagnoses build-fails 'needs nowhere.h, which it does not find'
-    clover_saying "fatal error: cannot open file '/opt/clc/gfx1030.bc': Input/output error"
-    diagnoses build-fails
-    refute_says 'Its compiler'
-}
-
-test_a_file_that_has_moved_with_the_compilers_version_is_found() {
-    new_machine
-    gpu 03 1002:67df amdgpu
-    put /opt/llvm-15/lib/clang/15.0.7/include/builtins.h ''
-    clover_saying "<built-in>:1:10: fatal error: '/opt/llvm-14/lib/clang/14.0.6/include/builtins.h' file not found"
-    diagnoses build-fails 'which is in /opt/llvm-15/lib/clang/15.0.7/include' 'Upgrade or rebuild Mesa Clover'
-    put /usr/lib/clang/99/include/moved.h ''
-    clover_saying "<built-in>:1:10: fatal error: 'moved.h' file not found"
-    diagnoses build-fails 'which is in /usr/lib/clang/99/include'
 }
 
 test_intels_compiler_is_named_when_its_runtime_aborts_for_it() {

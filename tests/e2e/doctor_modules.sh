@@ -1,4 +1,5 @@
 # A kernel module that comes with the stack: not built, refused under Secure Boot, or broken by a suspend.
+# tests/unit/causes.c has the rules for which of these is blamed.
 # shellcheck shell=bash
 MODULES=/lib/modules/6.1.0-28-amd64
 
@@ -31,31 +32,6 @@ test_secure_boot_is_named_when_nouveau_has_taken_the_gpu() {
     geforce_without_module nouveau
     secure_boot 1
     diagnoses wrong-kernel-driver 'nouveau instead of nvidia' 'Secure Boot is on'
-}
-
-test_secure_boot_is_not_blamed_where_it_cannot_be_the_cause() {
-    new_machine
-    geforce_without_module
-    secure_boot 0
-    diagnoses kernel-module-not-loaded 'sudo modprobe nvidia'
-    refute_says 'Secure Boot'
-    secure_boot 1
-    put /sys/kernel/security/lockdown '[none] integrity confidentiality'
-    diagnoses kernel-module-not-loaded
-    refute_says 'Secure Boot'
-    rm /sys/kernel/security/lockdown
-    pretend /proc/cmdline 'ro module_blacklist=nouveau,nvidia'
-    diagnoses kernel-module-not-loaded module_blacklist
-    refute_says 'Secure Boot'
-}
-
-test_a_module_that_is_not_built_for_this_kernel_is_named() {
-    new_machine
-    geforce_without_module
-    secure_boot 1
-    rm $MODULES/updates/dkms/*
-    diagnoses kernel-module-not-loaded 'No nvidia module is installed for Linux 6.1.0-28-amd64'
-    refute_says 'Secure Boot'
 }
 
 test_a_missing_module_comes_with_its_package() {
@@ -128,27 +104,4 @@ test_a_suspend_is_not_blamed_for_other_faults() {
     nvidia fault=no-context
     put /sys/power/suspend_stats/success 0
     diagnoses queue-creation-fails
-}
-
-test_the_module_is_sought_where_modprobe_seeks_it() {
-    new_machine
-    geforce_without_module
-    rm $MODULES/updates/dkms/*
-    seq -f 'kernel/drivers/misc/filler-%.0f.ko.xz: kernel/lib/crc16.ko.xz' 30000 >$MODULES/modules.dep
-    echo 'kernel/drivers/platform/x86/nvidia-wmi-ec-backlight.ko.xz:' >>$MODULES/modules.dep
-    echo 'kernel/drivers/video/fbdev/nvidia/nvidiafb.ko.xz:' >>$MODULES/modules.dep
-    diagnoses kernel-module-not-loaded 'No nvidia module is installed'
-    echo 'extra/drivers/video/nvidia/open/nvidia.ko.xz: kernel/drivers/gpu/drm/drm.ko.xz' >>$MODULES/modules.dep
-    diagnoses kernel-module-not-loaded 'sudo modprobe nvidia'
-    refute_says 'No nvidia module'
-}
-
-test_a_companion_module_is_not_the_driver() {
-    new_machine
-    geforce_without_module
-    rm $MODULES/updates/dkms/*
-    printf 'extra/nvidia-%s.ko:\n' fs peermem current-uvm tesla-470-drm >$MODULES/modules.dep
-    diagnoses kernel-module-not-loaded 'No nvidia module is installed'
-    echo 'updates/dkms/nvidia-tesla-470.ko:' >>$MODULES/modules.dep
-    diagnoses kernel-module-not-loaded 'sudo modprobe nvidia'
 }

@@ -250,32 +250,15 @@ test_a_report_names_no_private_program_or_stack() {
     assert_json '[.status.icds[].stack] == ["private-stack-2", "private-stack-1"]'
 }
 
+# tests/unit/scrub.c has the many ways in which a driver may name one.
 test_a_report_names_no_host_or_address_that_a_driver_printed() {
     new_machine
     gpu 03 1002:744c amdgpu
     echo '10.9.9.9 gibson' >>/etc/hosts
-    local said hidden kept
-    while IFS='|' read -r said hidden kept; do
-        rocm fault=no-compiler build_log="$said"
-        expect 0 oclctl report
-        # shellcheck disable=SC2086 # several words
-        refute_says $hidden
-        assert_json ".doctor.test.icds[0].detail == \"$kept\""
-    done <<'END'
-no license from lic01.initech.example (10.20.30.40), lic01 is down.|lic01 initech 10.20|no license from HOST (ADDRESS), HOST is down.
-tried [2001:db8::7]:1234, fe80::1c2d:3eff%eth0, ::ffff:192.0.2.9 and 192.0.2.8:80.|db8 fe80 192.0|tried [ADDRESS]:1234, ADDRESS%eth0, ADDRESS and ADDRESS:80.
-27000@zork, node17:5000, gibson, tcp://u:pw@vault/proj, ann@mail.initech.cl|zork node17 gibson vault pw@ ann@ initech|27000@HOST, HOST:5000, HOST, tcp://HOST, USER@HOST
-cannot connect to tardis; server 'hal-9' has 0a:1b:2c:3d:4e:5f|tardis hal-9 0a:1b|cannot connect to HOST; server 'HOST' has ADDRESS
-no answer from poseidon.acme.org(eth0)|poseidon acme|no answer from HOST(eth0)
-ares.cluster1 timed out, as did ip-172-31-5-9 and 192.168.001.020|ares cluster1 172-31 192.168|HOST timed out, as did HOST and ADDRESS
-cannot read nfs01:/usr or filer:/usr|nfs01 filer|cannot read HOST:/usr or HOST:/usr
-getaddrinfo(zeus): Name or service not known|zeus|getaddrinfo(HOST): Name or service not known
-lookup buildbox failed on server01|buildbox server01|lookup HOST failed on HOST
-Kronos refused the connection of libfoo.so.2 3.1.4|Kronos|HOST refused the connection of libfoo.so.2 3.1.4
-symbol lookup error: libigc2: undefined symbol: frobnicate|ADDRESS|symbol lookup error: libigc2: undefined symbol: frobnicate
-clang-17 (llvm-17.0.6, 9f3ab12) has no float4 for gfx1036 or sm_89|ADDRESS|clang-17 (llvm-17.0.6, 9f3ab12) has no float4 for gfx1036 or sm_89
-input.cl:12:5: clc.h, libz.so.1.2.3.4, version 1.2.0.37, f@GLIBC_2.14, std::bad_alloc at 0000:03:00.0|ADDRESS|input.cl:12:5: clc.h, libz.so.1.2.3.4, version 1.2.0.37, f@GLIBC_2.14, std::bad_alloc at 0000:03:00.0
-END
+    rocm fault=no-compiler build_log='no license from lic01.initech.example (10.20.30.40), lic01 and gibson are down.'
+    expect 0 oclctl report
+    refute_says lic01 initech 10.20 gibson
+    assert_json '.doctor.test.icds[0].detail == "no license from HOST (ADDRESS), HOST and HOST are down."'
 }
 
 test_a_version_is_no_address_and_a_product_no_host() {

@@ -23,6 +23,7 @@ struct script {
     const char *fault_if;     /* the fault shows only while this file is on disk */
     const char *needs;        /* it lists no device without this variable */
     const char *clashes_with; /* it crashes in one process with this library */
+    const char *build_log;    /* if it has one, its fault shows while it builds the kernel */
     bool fails_at_home;       /* the fault goes with an empty home */
     size_t runs;
 };
@@ -139,10 +140,15 @@ static inline void play(struct probe_result *result, const struct script *script
                                                              .vendor_id = script->gpu ? 0x1002 : 0,
                                                              .address = script->gpu)});
     send_message(result, (struct message_doc){.probe = MESSAGE_STEP,
-                                              .name = outcome == OUTCOME_WRONG_RESULT ? "verify" : "queue"});
+                                              .name = outcome == OUTCOME_WRONG_RESULT ? "verify"
+                                                      : script->build_log             ? "build"
+                                                                                      : "queue"});
     if (outcome < OUTCOME_CRASHED)
-        send_message(result, (struct message_doc){.probe = MESSAGE_TESTED,
-                                                  .state = MAKE(outcome_doc, .outcome = outcome)});
+        send_message(result,
+                     (struct message_doc){
+                         .probe = MESSAGE_TESTED,
+                         .state = MAKE(outcome_doc, .outcome = outcome,
+                                       .detail = outcome == OUTCOME_FAILED ? script->build_log : NULL)});
 }
 
 static inline void run_scripts(struct prober *prober, struct probe_list probes, size_t at_once)

@@ -1,0 +1,182 @@
+/* The causes that the doctor reads from a build log, and from the state of a kernel module. */
+#include "scripted.h"
+
+#define MODULES "/lib/modules/6.1.0-28-amd64"
+
+/* All that the doctor says of its one error, which must be `id`, and must come with something to do. */
+static const char *only_error(enum finding_id id)
+{
+    struct finding_list errors = {0};
+    FOR_EACH (finding, doctor_examine(&world.doctor, &world.view, read_machine())->findings)
+        list_add_if(&errors, finding->severity == SEVERITY_ERROR, finding);
+    assert_int_equal(errors.count, 1);
+    const struct finding *error = errors.items[0];
+    assert_string_equal(finding_id_word(error->id), finding_id_word(id));
+    assert_true(error->remedy || error->advice.count || error->steps.count);
+    struct text_list texts = TEXTS(error->message, text_or(error->remedy, ""));
+    list_extend(&texts, error->evidence);
+    FOR_EACH (advice, error->advice)
+        list_extend(&texts, TEXTS(advice->text, text_or(advice->command, "")));
+    return text_join(texts, " ");
+}
+
+static void assert_error(enum finding_id id, const char *said, const char *unsaid)
+{
+    const char *text = only_error(id);
+    assert_contains(text, said);
+    if (unsaid)
+        assert_lacks(text, unsaid);
+}
+
+static void with_clover_saying(const char *build_log)
+{
+    new_world();
+    add_gpu();
+    struct script *clover = add_driver("mesa.icd", "/usr/lib/libMesaOpenCL.so.1", RADEON);
+    clover->fault = OUTCOME_FAILED;
+    clover->build_log = build_log;
+}
+
+TEST(a_missing_file_is_read_from_each_compilers_words)
+{
+    FOR_EACH (log, TEXTS("fatal error: cannot open file '/opt/clc/a.bc'",
+                         "error: no such file or directory: '/opt/clc/a.bc'", "ld: cannot find /opt/clc/a.bc",
+                         "warning: unused\n/opt/clc/a.bc: No such file or directory")) {
+        with_clover_saying(log);
+        assert_error(BUILD_FAILS, "needs /opt/clc/a.bc, which is not there", NULL);
+    }
+}
+
+TEST(a_header_with_no_folder_is_one_that_the_compiler_does_not_find)
+{
+    with_clover_saying("/tmp/gone/source.cl:1:10: fatal error: 'nowhere.h' file not found");
+    assert_error(BUILD_FAILS, "needs nowhere.h, which it does not find", NULL);
+}
+
+TEST(a_file_that_is_there_is_not_called_missing)
+{
+    with_clover_saying("fatal error: cannot open file '/opt/clc/gfx1030.bc': Input/output error");
+    put("/opt/clc/gfx1030.bc", "");
+    assert_error(BUILD_FAILS, "mesa.icd", "Its compiler");
+}
+
+TEST(a_file_that_has_moved_with_the_compilers_version_is_found)
+{
+    with_clover_saying(
+        "<built-in>:1:10: fatal error: '/opt/llvm-14/lib/clang/14.0.6/include/builtins.h' file not found");
+    put("/opt/llvm-9/lib/clang/9.0.1/include/builtins.h", "");
+    put("/opt/llvm-15/lib/clang/15.0.7/include/builtins.h", "");
+    assert_error(BUILD_FAILS, "which is in /opt/llvm-15/lib/clang/15.0.7/include", "llvm-9");
+    assert_error(BUILD_FAILS, "Upgrade or rebuild Mesa Clover", NULL);
+}
+
+TEST(a_header_with_no_folder_is_sought_in_those_of_the_compilers)
+{
+    with_clover_saying("<built-in>:1:10: fatal error: 'moved.h' file not found");
+    put("/usr/lib/clang/99/include/moved.h", "");
+    assert_error(BUILD_FAILS, "which is in /usr/lib/clang/99/include", NULL);
+}
+
+/* NVIDIA's library is installed, and its GPU has no kernel driver. */
+static void with_unbound_geforce(void)
+{
+    new_world();
+    put_gpu_file("vendor", "0x10de\n");
+    put_gpu_file("device", "0x2484\n");
+    put_gpu_file("class", "0x030000\n");
+    put_gpu_file("config", "\xde\x10\x84\x24");
+    put("/proc/sys/kernel/osrelease", "6.1.0-28-amd64\n");
+    put(MODULES "/updates/dkms/other.ko", "");
+    add_driver("nvidia.icd", "/usr/lib/libnvidia-opencl.so.580.95.05", NULL)->fault = OUTCOME_NO_DEVICES;
+    add_pocl();
+}
+
+/* The firmware's variable has four bytes of attributes first. */
+static void set_secure_boot(bool is_on)
+{
+    put_bytes("/sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c",
+              (const char[]){6, 0, 0, 0, (char)is_on}, 5);
+}
+
+static void with_module_built_under_secure_boot(void)
+{
+    with_unbound_geforce();
+    put(MODULES "/updates/dkms/nvidia-current.ko.xz", "");
+    put("/var/lib/dkms/mok.pub", "");
+    set_secure_boot(true);
+}
+
+TEST(secure_boot_is_blamed_only_while_it_is_on)
+{
+    with_module_built_under_secure_boot();
+    assert_error(KERNEL_MODULE_NOT_LOADED, "Secure Boot is on", NULL);
+    set_secure_boot(false);
+    assert_error(KERNEL_MODULE_NOT_LOADED, "sudo modprobe nvidia", "Secure Boot");
+}
+
+TEST(secure_boot_is_not_blamed_where_the_kernel_is_not_locked_down)
+{
+    with_module_built_under_secure_boot();
+    put("/sys/kernel/security/lockdown", "[none] integrity confidentiality\n");
+    assert_error(KERNEL_MODULE_NOT_LOADED, "sudo modprobe nvidia", "Secure Boot");
+}
+
+TEST(a_blacklist_on_the_kernels_command_line_comes_before_secure_boot)
+{
+    with_module_built_under_secure_boot();
+    put("/proc/cmdline", "ro module_blacklist=nouveau,nvidia\n");
+    assert_error(KERNEL_MODULE_NOT_LOADED, "module_blacklist", "Secure Boot");
+}
+
+TEST(a_module_that_is_not_built_comes_before_secure_boot)
+{
+    with_unbound_geforce();
+    set_secure_boot(true);
+    assert_error(KERNEL_MODULE_NOT_LOADED, "No nvidia module is installed for Linux 6.1.0-28-amd64",
+                 "Secure Boot");
+}
+
+TEST(the_module_is_sought_where_modprobe_seeks_it)
+{
+    struct text_list lines = {0};
+    with_unbound_geforce();
+    while (lines.count < 30000)
+        list_add(&lines,
+                 text_format("kernel/drivers/misc/filler-%zu.ko.xz: kernel/lib/crc16.ko.xz\n", lines.count));
+    list_add(&lines, "kernel/drivers/platform/x86/nvidia-wmi-ec-backlight.ko.xz:\n");
+    list_add(&lines, "kernel/drivers/video/fbdev/nvidia/nvidiafb.ko.xz:\n");
+    put(MODULES "/modules.dep", text_join(lines, ""));
+    assert_error(KERNEL_MODULE_NOT_LOADED, "No nvidia module is installed", NULL);
+    list_add(&lines, "extra/drivers/video/nvidia/open/nvidia.ko.xz: kernel/drivers/gpu/drm/drm.ko.xz\n");
+    put(MODULES "/modules.dep", text_join(lines, ""));
+    assert_error(KERNEL_MODULE_NOT_LOADED, "sudo modprobe nvidia", "No nvidia module");
+}
+
+TEST(a_companion_module_is_not_the_driver)
+{
+    const char *companions = "extra/nvidia-fs.ko:\nextra/nvidia-peermem.ko:\nextra/nvidia-current-uvm.ko:\n"
+                             "extra/nvidia-tesla-470-drm.ko:\n";
+    with_unbound_geforce();
+    put(MODULES "/modules.dep", companions);
+    assert_error(KERNEL_MODULE_NOT_LOADED, "No nvidia module is installed", NULL);
+    put(MODULES "/modules.dep", text_format("%supdates/dkms/nvidia-tesla-470.ko:\n", companions));
+    assert_error(KERNEL_MODULE_NOT_LOADED, "sudo modprobe nvidia", NULL);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_missing_file_is_read_from_each_compilers_words),
+        cmocka_unit_test(a_header_with_no_folder_is_one_that_the_compiler_does_not_find),
+        cmocka_unit_test(a_file_that_is_there_is_not_called_missing),
+        cmocka_unit_test(a_file_that_has_moved_with_the_compilers_version_is_found),
+        cmocka_unit_test(a_header_with_no_folder_is_sought_in_those_of_the_compilers),
+        cmocka_unit_test(secure_boot_is_blamed_only_while_it_is_on),
+        cmocka_unit_test(secure_boot_is_not_blamed_where_the_kernel_is_not_locked_down),
+        cmocka_unit_test(a_blacklist_on_the_kernels_command_line_comes_before_secure_boot),
+        cmocka_unit_test(a_module_that_is_not_built_comes_before_secure_boot),
+        cmocka_unit_test(the_module_is_sought_where_modprobe_seeks_it),
+        cmocka_unit_test(a_companion_module_is_not_the_driver),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
