@@ -5,7 +5,7 @@ PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
 LIBRARIES := ncursesw libpci inih jansson libelf
-WARNINGS := -Wall -Wextra -Wconversion
+WARNINGS := -Wall -Wextra -Wconversion $(if $(WERROR),-Werror)
 MULTIARCH = $(shell $(CC) -print-multiarch 2>/dev/null)
 # The typed lists of util/list.h count on a wrong pointer type being an error, and enums on a text being one.
 LANGUAGE := -std=c11 -D_GNU_SOURCE -Werror=incompatible-pointer-types -Werror=int-conversion -Isrc -I.

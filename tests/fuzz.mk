@@ -5,12 +5,20 @@ FUZZ_OPTIONS ?= -max_total_time=$(FUZZ_SECONDS)
 FUZZERS := $(filter-out fuzz,$(basename $(notdir $(wildcard tests/fuzz/*.c))))
 FUZZ_PROGRAMS := $(FUZZERS:%=$(BUILD)/tests/fuzz/%)
 
-.PHONY: fuzz
+FUZZ_MAKE = $(MAKE) -s $(PARALLEL_MAKE_FLAGS) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g $(SANITIZE) -fsanitize=fuzzer-no-link'
+# Every unit test, and enough end-to-end tests to reach the command line, the probes, a change and the app.
+SANITIZED_SAMPLE := unit/ e2e/cli: e2e/devices: e2e/fix: e2e/probe: e2e/screen_uses: e2e/odd_input:test_odd
+
+.PHONY: fuzz check-sanitized-sample
 
 fuzz:
 	@packaging/install-deps build fuzz
-	@$(MAKE) -s -k $(PARALLEL_MAKE_FLAGS) $(addprefix fuzz/,$(or $(ONLY),$(FUZZERS))) BUILD=$(BUILD)/fuzz CC=clang \
-		CFLAGS='-O1 -g $(SANITIZE) -fsanitize=fuzzer-no-link'
+	+@$(FUZZ_MAKE) -k $(addprefix fuzz/,$(or $(ONLY),$(FUZZERS)))
+
+# With the fuzzers' objects, which have the sanitizers already, so that CI compiles once for both.
+check-sanitized-sample:
+	@packaging/install-deps build test fuzz
+	+@$(FUZZ_MAKE) check ONLY='$(SANITIZED_SAMPLE)' EXTRA_OBJECTS=$(BUILD)/fuzz/tests/support/sanitizer_options.o
 
 $(FUZZ_PROGRAMS): %: %.o $(BUILD)/tests/fuzz/fuzz.o $(CORE_OBJECTS)
 	$(call brief,LD) $(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(OUR_LIBS) $(LDLIBS)

@@ -7,10 +7,13 @@ FAKE_DRIVER := $(BUILD)/tests/fake_driver.o
 SUPPORT_CFLAGS := -std=c11 -D_GNU_SOURCE -O1 $(WARNINGS) -Wno-unused-parameter
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
-.PHONY: check check-sanitized test-programs json-manual
+.PHONY: check check-all check-sanitized test-programs json-manual
 
 check: test-programs
 	@BUILD=$(BUILD) tests/run $(TEST_OPTIONS) $(ONLY)
+
+check-all:
+	@tests/check-all
 
 check-sanitized:
 	@$(MAKE) --no-print-directory check BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZE)' \

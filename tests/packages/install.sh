@@ -37,7 +37,7 @@ test_a_clone_builds_with_clang_installs_elsewhere_and_uninstalls() {
     bare_machine
     needs git clang
     git clone -q "file://$BUILD/origin.git" clone
-    local make=(env -u BUILD make -s -C clone CC=clang CFLAGS='-O2 -Werror' PREFIX=/opt/tools)
+    local make=(env -u BUILD make -s -C clone CC=clang CFLAGS=-Werror PREFIX=/opt/tools)
     "${make[@]}" -j2 install DESTDIR="$SCRATCH/staged here"
     assert_absent /opt/tools
     (umask 077 && "${make[@]}" install)
