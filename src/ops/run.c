@@ -14,11 +14,10 @@ static bool check_loadable(struct session *session, const struct machine *machin
     if (unsafe)
         return fail(&session->error, ERROR_UNSAFE, "the loader was %s", unsafe);
     FOR_EACH (icd, icds) {
-        const char *reason =
-            probe_withholds(&session->prober, machine, text_or(icd->resolved, icd->only_32_bit));
+        const char *reason = probe_withholds(&session->prober, machine, icd->found);
         if (reason)
             return fail(&session->error, ERROR_UNSAFE, "%s was %s", icd->file, reason);
-        if (!icd->resolved && !icd->only_32_bit)
+        if (!icd->found)
             return fail(&session->error, ERROR_CHECK, "%s %s. See 'oclctl doctor'", icd->file,
                         text_or(icd->flaw, "names a library that is not found"));
     }

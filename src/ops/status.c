@@ -60,14 +60,12 @@ static const struct icd_doc *describe_icd(const struct machine *machine, const s
     FOR_EACH (gpu, machine->gpus)
         if (icd_suits(icd, gpu))
             list_add(&gpus, gpu->address);
-    const char *library = text_or(icd->resolved, icd->only_32_bit);
     return MAKE(icd_doc, .file = icd->file, .enabled = icd->enabled,
                 .held = !icd->enabled && hold_on(machine->holds, icd->on_path), .path = icd->path,
-                .library = icd->library, .resolved = library,
-                .bits = library ? library_binary(machine, library, false)->bits : 0,
-                .stack = record_id(icd->stack), .stack_name = record_get(icd->stack, KEY_NAME),
-                .version = version_of(machine, host, icd),
-                .problem = text_or(icd->flaw, library ? NULL : "names a library that is not found"),
+                .library = icd->library, .resolved = icd->found,
+                .bits = library_binary(machine, icd->found, false)->bits, .stack = record_id(icd->stack),
+                .stack_name = record_get(icd->stack, KEY_NAME), .version = version_of(machine, host, icd),
+                .problem = text_or(icd->flaw, icd->found ? NULL : "names a library that is not found"),
                 .cpu = stack_serves_no_gpu(icd->stack), .meant_for = gpus);
 }
 

@@ -146,9 +146,8 @@ const char *unsafe_icd(const struct step *step, const struct machine *predicted)
     /* A library that is missing today could be put there tomorrow. */
     const char *problem =
         text_starts(icd->library, "/") ? trust_path_problem(&predicted->tree, icd->library) : NULL;
-    return text_or(problem,
-                   text_or(trust_library_problem(predicted, text_or(icd->resolved, icd->only_32_bit)),
-                           trust_path_problem(&predicted->tree, icd->path)));
+    return text_or(problem, text_or(trust_library_problem(predicted, icd->found),
+                                    trust_path_problem(&predicted->tree, icd->path)));
 }
 
 /* Judges by the machine as it was read before the change, since the files on disk have changed. */

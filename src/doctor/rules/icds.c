@@ -157,7 +157,7 @@ struct finding_list rule_32_bit_icds(const struct observations *seen)
         struct finding *finding =
             finding_new(ICD_32_BIT, seen->test && !seen->working.count ? SEVERITY_WARNING : SEVERITY_NOTE,
                         icd->file, "%s is for 32-bit programs only, so it was not tested.", icd->file);
-        finding_add_evidence(finding, "Its library is %s", icd->only_32_bit);
+        finding_add_evidence(finding, "Its library is %s", icd->found);
         finding->remedy = "Leave it on. 64-bit programs pass over it, and need a 64-bit driver.";
         list_add(&found, finding);
     }

@@ -29,7 +29,8 @@ struct icd {
     struct file_state state;    /* of what `path` leads to */
     const char *library;
     const char *resolved, *real; /* as ld.so would find it, and with links followed; NULL when it would not */
-    const char *only_32_bit; /* its library, if only 32-bit programs can load it. `resolved` is NULL then. */
+    bool only_32_bit;            /* only 32-bit programs can load its library. `resolved` is NULL then. */
+    const char *found;           /* `resolved`, or that 32-bit library */
     const struct record *stack;
     const char *flaw; /* what is wrong with the file itself */
     bool rejected;    /* this machine's loader gets no library from it */

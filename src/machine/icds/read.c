@@ -52,10 +52,13 @@ static void read_content(const struct machine *machine, struct icd *icd)
 /* A soname may lead to a library of each word size. Then the library that oclctl can test counts. */
 static void find_library(const struct machine *machine, struct icd *icd)
 {
-    const char *found = library_find(machine, icd->library);
-    if (!found || library_binary(machine, found, false)->foreign)
-        icd->only_32_bit = library_find_32_bit(machine, icd->library);
-    icd->resolved = icd->only_32_bit ? NULL : found;
+    const char *own = library_find(machine, icd->library);
+    const char *other = !own || library_binary(machine, own, false)->foreign
+                            ? library_find_32_bit(machine, icd->library)
+                            : NULL;
+    icd->only_32_bit = other != NULL;
+    icd->found = text_or(other, own);
+    icd->resolved = other ? NULL : own;
     icd->real = library_real(machine, icd->resolved);
 }
 

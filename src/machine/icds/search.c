@@ -190,8 +190,7 @@ bool driver_is_registered(const struct machine *machine, const struct found_driv
 {
     FOR_EACH (icd, machine->icds)
         if (text_equal(icd->real, driver->real) ||
-            (!icd->real && !icd->only_32_bit && icd->library &&
-             text_starts(path_name(driver->real), path_name(icd->library))))
+            (!icd->found && icd->library && text_starts(path_name(driver->real), path_name(icd->library))))
             return true;
     return false;
 }
