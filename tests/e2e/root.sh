@@ -59,6 +59,18 @@ test_every_ancestor_link_and_dependency_counts() {
     done
 }
 
+# ld.so takes an RPATH before LD_LIBRARY_PATH, so root's own copy of a library there must not vouch for a user's.
+test_the_dependency_that_counts_is_the_one_that_ld_so_takes() {
+    new_machine
+    library /opt/open/libdep.so.1 dep
+    library /opt/safe/libdep.so.1 dep
+    chmod 777 /opt/open
+    driver /opt/safe/libx.so links=/opt/open/libdep.so.1 -Wl,--disable-new-dtags,-rpath,/opt/open
+    icd x.icd /opt/safe/libx.so
+    expect 1 env LD_LIBRARY_PATH=/opt/safe oclctl test
+    assert_says 'not loaded as root' /opt/open
+}
+
 test_plain_root_does_not_load_a_users_library() {
     new_machine
     users_driver
