@@ -289,7 +289,7 @@ TEST(what_dlopen_loads_inherits_the_programs_rpath_and_not_the_callers)
     struct process_image process = process_image_of(new_machine(""), top);
     assert_string_equal(process_image_open(&process, list_last(process.objects), "opened")->path,
                         in_folder("@/s/opened"));
-    assert_string_equal(list_last(process.objects)->path, in_folder("@/r/b"));
+    assert_string_equal(process.objects.items[3]->path, in_folder("@/r/b"));
     assert_joined(process.missing, "c");
 }
 

@@ -20,8 +20,7 @@ static const char *loader_of(const struct machine *machine, const struct program
         if (is_loader_name(path))
             return path;
     /* The file may be a script or a 64-bit launcher that starts the 32-bit process. */
-    struct object caller =
-        *list_first(process_image_of(machine, library_real(machine, program->path)).objects);
+    struct object caller = *process_image_of(machine, library_real(machine, program->path)).objects.items[0];
     caller.is_32_bit = true;
     return object_find(machine, &caller, LOADER_NAME);
 }

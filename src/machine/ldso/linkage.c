@@ -34,7 +34,7 @@ static const struct library_move *move_to(const struct machine *machine, const c
 /* A system library may link the system's loader for its own use, while the program opens another one. */
 static const struct object *load_loader(struct process_image *image, struct text_list opened)
 {
-    const struct object *program = list_first(image->objects), *linked = NULL, *loader = NULL;
+    const struct object *program = image->objects.items[0], *linked = NULL, *loader = NULL;
     FOR_EACH (object, image->objects)
         linked = linked || !is_loader_name(object->name) ? linked : object;
     if (linked && (linked == program || list_has_text(program->binary->needed, linked->name) ||

@@ -125,7 +125,7 @@ const struct object *process_image_open(struct process_image *image, const struc
                                         const char *name)
 {
     size_t first = image->objects.count;
-    const struct object *opened = load(image, caller, name, list_first(image->objects)->rpath);
+    const struct object *opened = load(image, caller, name, image->objects.items[0]->rpath);
     load_dependencies(image, first);
     return opened;
 }
