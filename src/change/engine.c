@@ -254,31 +254,33 @@ static bool check_not_interrupted(struct error *error)
     return !interrupted() || fail(error, ERROR_INTERRUPTED, "interrupted");
 }
 
-static void announce(struct run *run)
+static const struct tested_change *as_tested(const struct run *run)
+{
+    return MAKE(tested_change, .before = run->machine, .after = run->predicted, .test_before = run->before,
+                .test = run->after && !run->after->machine->program ? run->after : NULL, .entry = run->entry,
+                .undoes = run->proposal.undoes, .repairs = run->proposal.fix != NULL,
+                .is_forced = run->objections.count > 0);
+}
+
+static const struct given_up_doc *find_cost(const struct run *run, struct text_list *notes)
 {
     const struct change *change = run->change;
-    struct kept_change kept = {.before = run->machine,
-                               .after = run->predicted,
-                               .test_before = run->before,
-                               .test = run->after && !run->after->machine->program ? run->after : NULL,
-                               .entry = run->entry,
-                               .undoes = run->proposal.undoes,
-                               .repairs = run->proposal.fix != NULL,
-                               .is_forced = run->objections.count > 0};
-    if (change->on_kept)
-        list_extend(&run->proposal.plan.notes, change->on_kept(change->approve_context, &kept));
+    return change->find_cost ? change->find_cost(change->approve_context, as_tested(run), notes) : NULL;
 }
 
 static void write_and_confirm(struct run *run)
 {
     struct transaction transaction = {&run->tree, .entry = new_entry(run)};
     struct error setback = {0};
+    struct text_list notes = {0};
     progress_activity(run->change->progress, "Writing the change");
     if (transaction_write(&transaction, run->error) && confirm(run) && check_not_interrupted(run->error) &&
-        transaction_commit(&transaction, kept_as(run), run->error)) {
+        transaction_commit(&transaction, kept_as(run), find_cost(run, &notes), run->error)) {
         run->result = kept_as(run);
         run->entry = transaction.entry.id;
-        announce(run);
+        list_extend(&run->proposal.plan.notes, notes);
+        if (run->change->on_kept)
+            run->change->on_kept(run->change->approve_context, as_tested(run));
         return;
     }
     progress_activity(run->change->progress, "Rolling back");
@@ -363,10 +365,12 @@ static void go_through(struct run *run)
 {
     if (!prepare(run))
         return;
-    if (run->change->dry_run)
+    if (run->change->dry_run) {
         run->result = CHANGE_DRY_RUN;
-    else if ((!run->change->approve || get_approval(run)) && check_not_interrupted(run->error))
+        find_cost(run, &run->proposal.plan.notes);
+    } else if ((!run->change->approve || get_approval(run)) && check_not_interrupted(run->error)) {
         write_and_confirm(run);
+    }
 }
 
 struct change_doc *change_make(const struct change *change, const struct view *view, struct error *error)
@@ -392,8 +396,8 @@ long long change_record(const struct change *change, const struct view *view, st
     struct transaction transaction = {&run.tree, .entry = {.head = head}};
     if (lock_and_recover(&run) && run.lock < 0)
         *error = run.cannot_write;
-    if (!error->kind &&
-        !(transaction_write(&transaction, error) && transaction_commit(&transaction, head.result, error)))
+    if (!error->kind && !(transaction_write(&transaction, error) &&
+                          transaction_commit(&transaction, head.result, NULL, error)))
         transaction_roll_back(&transaction, &(struct error){0});
     unlock(&run);
     return error->kind ? 0 : transaction.entry.id;

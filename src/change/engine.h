@@ -34,13 +34,13 @@ struct proposal {
 typedef bool planner(void *context, const struct machine *machine, struct proposal *proposal,
                      struct error *error);
 
-/* A change that has been written and journaled. */
-struct kept_change {
+/* A change that has passed its last test: the rehearsal in a dry run, else the confirmation. */
+struct tested_change {
     const struct machine *before, *after;
     /* Of the whole machine, or NULL. An undo, and a change that only turns things off, have none before. */
     const struct test *test_before, *test;
-    long long entry, undoes;
-    bool repairs; /* the doctor chose its steps */
+    long long entry, undoes; /* `entry` is 0 until it is journaled */
+    bool repairs;            /* the doctor chose its steps */
     bool is_forced;
 };
 
@@ -56,10 +56,12 @@ struct change {
     /* Optional. Gets the document so far, just before the first write. */
     bool (*approve)(void *context, const struct change_doc *plan, struct error *error);
     void *approve_context;
-    /* Optional. These get `approve_context` too, and run under the lock: the first while the probes that
-     * confirm the change do. The second gives notes for the change's document. */
+    /* Optional, for monitoring. These get `approve_context` too. `on_written` runs while the probes that
+     * confirm the change do. `find_cost` gives the entry's `gave_up`, and adds notes to the document. */
     void (*on_written)(void *context, const struct machine *now);
-    struct text_list (*on_kept)(void *context, const struct kept_change *kept);
+    const struct given_up_doc *(*find_cost)(void *context, const struct tested_change *change,
+                                            struct text_list *notes);
+    void (*on_kept)(void *context, const struct tested_change *change);
 };
 
 /* Always returns a document. `error` is set unless the change was made, needless, or rehearsed well. */

@@ -134,7 +134,8 @@ const struct entry_head_doc *entry_copy_head(const struct entry *entry)
                                   .user = text_copy(head->user),
                                   .command = text_copy(head->command),
                                   .result = head->result,
-                                  .undoes = head->undoes};
+                                  .undoes = head->undoes,
+                                  .gave_up = given_up_doc_read(given_up_doc_write(head->gave_up))};
     FOR_EACH (step, head->steps) {
         struct brought_doc brought = {step->brought->absent, text_copy(step->brought->for_),
                                       copy_or_null(step->brought->previous)};

@@ -106,7 +106,7 @@ static struct entry_doc *read_summary(const struct tree *tree, const char *name)
     return summary;
 }
 
-struct entry_doc_list journal_summaries(const struct tree *tree)
+struct entry_doc_list journal_summaries_since(const struct tree *tree, const char *time)
 {
     struct entry_doc_list summaries = {0};
     json_t *undone = json_object(); /* as a set of ids */
@@ -115,9 +115,16 @@ struct entry_doc_list journal_summaries(const struct tree *tree)
         summary->undone = json_object_get(undone, text_format("%lld", summary->id)) != NULL;
         if (summary->head->undoes)
             json_object_set(undone, text_format("%lld", summary->head->undoes), json_true());
-        list_add_maybe(&summaries, summary);
+        list_add(&summaries, summary);
+        if (!summary->problem && strcmp(summary->head->time, time) < 0)
+            break;
     }
     return summaries;
+}
+
+struct entry_doc_list journal_summaries(const struct tree *tree)
+{
+    return journal_summaries_since(tree, "");
 }
 
 /* Encoding takes many times the size of the entry's files, so that memory is given back at once. */

@@ -22,6 +22,8 @@ void journal_protect(const struct tree *tree);
 long long journal_last_id(const struct tree *tree);
 /* Every entry's summary, newest first, with `undone`. One that cannot be read has only `id` and `problem`. */
 struct entry_doc_list journal_summaries(const struct tree *tree);
+/* The same, down to the first entry that is older than `time`, which is written as in an entry. */
+struct entry_doc_list journal_summaries_since(const struct tree *tree, const char *time);
 
 /* These need the lock. */
 bool journal_next_id(const struct tree *tree, long long *id, struct error *error);

@@ -71,10 +71,12 @@ bool transaction_write(struct transaction *transaction, struct error *error)
     return ok;
 }
 
-bool transaction_commit(struct transaction *transaction, enum change_result result, struct error *error)
+bool transaction_commit(struct transaction *transaction, enum change_result result,
+                        const struct given_up_doc *gave_up, struct error *error)
 {
-    bool as_expected = transaction->entry.head.result == result;
+    bool as_expected = transaction->entry.head.result == result && !gave_up;
     transaction->entry.head.result = result;
+    transaction->entry.head.gave_up = gave_up;
     if ((!as_expected && !journal_write_pending(transaction->tree, &transaction->entry, error)) ||
         !journal_commit(transaction->tree, &transaction->entry, error))
         return false;

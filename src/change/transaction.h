@@ -15,8 +15,9 @@ struct transaction {
 /* Journals, writes and applies the effects. Whether or not it succeeds, a commit or a rollback must follow.
  */
 bool transaction_write(struct transaction *transaction, struct error *error);
-/* Makes it final, with this result in its entry. */
-bool transaction_commit(struct transaction *transaction, enum change_result result, struct error *error);
+/* Makes it final, with this result in its entry, and what it gave up, which may be NULL. */
+bool transaction_commit(struct transaction *transaction, enum change_result result,
+                        const struct given_up_doc *gave_up, struct error *error);
 /* On failure the error says what to restore by hand, and the entry stays pending. */
 bool transaction_roll_back(struct transaction *transaction, struct error *error);
 /* Rolls back a change that was cut short, and adds what it did to `notes`. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "document/profiles.h"
+#include "document/state.h"
 
 WORD_ENUM(change_result, CHANGE_RESULTS, CHANGE_UNCHANGED, CHANGE_CONFIRMED, CHANGE_UNCONFIRMED,
           CHANGE_FORCED, CHANGE_UNTESTED, CHANGE_DRY_RUN, CHANGE_REFUSED, CHANGE_ROLLED_BACK,
@@ -65,7 +66,8 @@ DOCUMENT(change_doc, "a change", CHANGE_FIELDS);
 #define ENTRY_HEAD_FIELDS(F) \
     F(TEXT, time) F(TEXT, user) F(TEXT, command) F(WORD(change_result), result) \
     F(NUMBER, undoes, .zero_is_null = true) \
-    F(OBJECTS(step_doc), steps, .required = true)
+    F(OBJECTS(step_doc), steps, .required = true) \
+    F(OBJECT(given_up_doc), gave_up, .optional = true, .help = "what monitoring no longer expects while this change stands")
 DOCUMENT(entry_head_doc, "readable entry", ENTRY_HEAD_FIELDS);
 
 #define ENTRY_FIELDS(F) \

@@ -3,7 +3,7 @@
 #include "ops/ops.h"
 #include "ops/report/report.h"
 #include "ops/report/scrub.h"
-#include "watch/remember.h"
+#include "watch/recording.h"
 
 #include <unistd.h>
 
@@ -13,7 +13,7 @@ static json_t *compare_with_report(struct session *session, const char *file)
     json_t *ours = theirs ? op_report(session, (struct text_list){0}) : NULL;
     if (!ours)
         return NULL;
-    /* As the other one is, or every home would differ. */
+    /* Our report is scrubbed as theirs was, or every path in a home would differ. */
     scrub(session->scrubber, ours);
     session->scrubber = NULL;
     return report_compare(session, theirs, file, ours);
@@ -32,11 +32,12 @@ static json_t *accept_state(struct session *session, struct comparison *comparis
     const char *state =
         text_format("in which %zu device%s work%s", count, text_plural(count), count == 1 ? "s" : "");
     diff->accepted = !session->options.dry_run;
-    if (diff->accepted && !remember_as_normal(comparison, &session->error))
+    if (diff->accepted && !record_as_normal(comparison, &session->error))
         return NULL;
     diff->summary =
         text_format("Today's state, %s, %s the good one.", state, diff->accepted ? "is now" : "would become");
-    if (geteuid() != 0 && state_devices_missing(stored_read_roots().state, comparison->now).count)
+    struct expected roots = records_expect(&comparison->records, &comparison->records.roots, comparison->now);
+    if (geteuid() != 0 && state_devices_missing(roots.state, comparison->now).count)
         list_add(&diff->notes,
                  "Root's record, which the timer goes by, stays until 'sudo oclctl diff --accept'.");
     return diff_doc_write(diff);
@@ -60,7 +61,8 @@ json_t *op_diff(struct session *session, struct text_list arguments)
     if (comparison && session->options.accept)
         return accept_state(session, comparison);
     /* The record knows no shell, so this one's variables count as a change only where they cost a device. */
-    if (comparison && !comparison->lost.count && !comparison->best.state->absent && plain != machine) {
+    if (comparison && !comparison->lost.count && !comparison->records.best.state->absent &&
+        plain != machine) {
         struct comparison *in_shell = test_and_compare(session, machine);
         comparison = !in_shell || in_shell->lost.count ? in_shell : comparison;
     }

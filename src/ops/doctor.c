@@ -25,8 +25,7 @@ static const struct diff_doc *hold_against_record(struct session *session, const
     if (!diagnosis->seen->own_test || session->prober.error.kind)
         return NULL;
     struct comparison *comparison = last_good_compare(session, diagnosis->seen->own_test);
-    if (!diagnosis->verdict.failed)
-        last_good_record(session, comparison);
+    last_good_record(session, comparison);
     return comparison->lost.count ? comparison_describe(comparison) : NULL;
 }
 

@@ -2,7 +2,11 @@
 
 #include "change/journal.h"
 #include "machine/read.h"
-#include "watch/remember.h"
+#include "watch/change_cost.h"
+#include "watch/recording.h"
+#include "watch/software.h"
+
+#include <unistd.h>
 
 const struct machine *last_good_without_shell(const struct machine *machine)
 {
@@ -22,36 +26,92 @@ struct comparison *last_good_compare(struct session *session, const struct test 
     if (!session->options.dry_run && !session->scrubber)
         journal_protect(&(struct tree){0});
     struct comparison *comparison = compare_with_record(test, &session->view);
-    const char *problem = text_or(comparison->own.problem, comparison->best.problem);
-    if (problem)
-        list_add_new_text(&session->warnings, problem);
+    list_add_new_text(&session->warnings, comparison->records.own.problem);
+    list_add_new_text(&session->warnings, comparison->records.best.problem);
     return comparison;
 }
 
-/* What only the shell's variables bring is not recorded, so news costs a test without them. */
-static void record_without_shell(struct session *session, const struct comparison *comparison,
-                                 const struct machine *plain)
+/* `test --all-gpus` must not pass while it could overlook the loss of a device that works now. */
+static void report_unrecorded(struct session *session, const struct comparison *comparison,
+                              const struct error *cause)
 {
-    bool misses_a_device = !state_covers(comparison->now, comparison->best.state);
-    if (misses_a_device && !record_lacks_a_gpu(comparison))
-        return;
-    if (!misses_a_device && record_is_current(comparison, plain)) {
-        stored_touch(&comparison->own);
-        return;
-    }
-    const struct test *test = test_machine(&session->prober, plain);
-    if (!session->prober.error.kind)
-        remember_test(compare_with_record(test, &session->view));
+    const char *remedy = comparison->records.own.must_stay ? ""
+                         : geteuid() == 0 ? ". Make " JOURNAL_DIRECTORY " writable, or test with --dry-run"
+                                          : ". Set XDG_STATE_HOME to a lasting folder that belongs to this "
+                                            "account, or have root record: sudo oclctl test";
+    const char *text = text_format("%s%s", cause->message, remedy);
+    if (session->options.all_gpus && !session->check_failed && record_lacks_a_device(comparison))
+        fail(&session->error, cause->kind,
+             "cannot record the GPUs that pass, so one could vanish unnoticed: %s", text);
+    else
+        list_add(&session->warnings, text_format("Cannot record what works: %s.", text));
 }
 
-void last_good_record(struct session *session, struct comparison *comparison)
+void last_good_record(struct session *session, const struct comparison *comparison)
 {
     /* A report only looks. */
-    if (session->options.dry_run || session->scrubber || !test_passes(comparison->test))
+    if (session->options.dry_run || session->scrubber || !comparison->now->devices.count)
         return;
+    /* What only the shell's variables bring is not recorded, so anything new costs a test without them. */
     const struct machine *plain = last_good_without_shell(comparison->test->machine);
-    if (plain == comparison->test->machine)
-        remember_test(comparison);
-    else
-        record_without_shell(session, comparison, plain);
+    if (plain != comparison->test->machine) {
+        if (!record_needs_plain_test(comparison, plain))
+            return;
+        comparison = compare_with_record(test_machine(&session->prober, plain), &session->view);
+    }
+    struct error error = {0};
+    if (!session->prober.error.kind && !record_test(comparison, NULL, &error))
+        report_unrecorded(session, comparison, &error);
+}
+
+/* The slow part of a record is read while the change is being confirmed. */
+static void read_software(void *context, const struct machine *written)
+{
+    struct state_doc state = {0};
+    software_read(&state, written, state_file_of_root().state);
+    ((struct session *)context)->software = state_copy(&state);
+}
+
+static const struct given_up_doc *find_cost(void *context, const struct tested_change *change,
+                                            struct text_list *notes)
+{
+    const struct view *view = &((const struct session *)context)->view;
+    struct state_doc *before = change->test_before ? state_of_test(change->test_before, view)
+                                                   : state_of_machine(change->before, view);
+    const struct state_doc *after =
+        change->test ? state_of_test(change->test, view) : state_of_machine(change->after, view);
+    struct records records = records_read(view, after);
+    for (size_t i = 0; i < after->gpus.count; i++)
+        if (after->gpus.items[i]->drivers.count < before->gpus.items[i]->drivers.count &&
+            !state_serves(after, after->gpus.items[i]))
+            records_read_whole_journal(&records);
+    if (!change->test_before && !state_covers(after, records_expect(&records, &records.best, before).state))
+        software_read(before, change->before, records.best.state);
+    const struct change_sides sides = {state_copy(before), after,          change->test_before,
+                                       change->test,       change->undoes, change->is_forced,
+                                       change->repairs};
+    return change_cost(&sides, records, time_now(), notes);
+}
+
+/* A device that the change has brought bears the entry's number, so that its undo may give the device up. */
+static void record_confirmation(void *context, const struct tested_change *change)
+{
+    const struct session *session = context;
+    if (!change->test)
+        return;
+    struct comparison *comparison = compare_with_record(change->test, &session->view);
+    struct state_doc *now = comparison->now;
+    struct good_device_doc_list unexpected = state_devices_missing(now, comparison->expected);
+    FOR_EACH (device, LIST_IF(change->test_before,
+                              state_devices_missing(now, state_of_test(change->test_before, &session->view))))
+        if (list_has(unexpected, device))
+            state_edit_device(now, device)->entry = change->entry;
+    record_test(comparison, session->software, &(struct error){0});
+}
+
+void last_good_follow(struct change *change)
+{
+    change->on_written = read_software;
+    change->find_cost = find_cost;
+    change->on_kept = record_confirmation;
 }

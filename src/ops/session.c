@@ -3,10 +3,10 @@
 #include "machine/environment.h"
 #include "machine/installed.h"
 #include "machine/read.h"
+#include "ops/last_good.h"
 #include "profile/load.h"
 #include "util/escape.h"
 #include "util/files.h"
-#include "watch/own_change.h"
 
 #include <unistd.h>
 
@@ -82,24 +82,13 @@ void session_point_at_sudo(struct session *session, struct change_doc *document)
     fail(&session->error, ERROR_PERMISSION, "%s. Run: %s", session->error.message, document->sudo);
 }
 
-static void read_software(void *context, const struct machine *written)
-{
-    ((struct session *)context)->software = own_change_read_ahead(written);
-}
-
-static struct text_list update_last_good_state(void *context, const struct kept_change *kept)
-{
-    const struct session *session = context;
-    return record_own_change(kept, &session->view, session->software);
-}
-
 struct change_doc *session_change(struct session *session, planner *plan, void *context, bool asks)
 {
     struct change change = change_of(session);
     change.plan = plan;
     change.plan_context = context;
-    change.on_written = read_software;
-    change.on_kept = session->options.root ? NULL : update_last_good_state;
+    if (!session->options.root)
+        last_good_follow(&change);
     change.approve = (asks ? must_ask(session) : session->always_asks) ? approve : NULL;
     struct change_doc *document = change_make(&change, &session->view, &session->error);
     session_point_at_sudo(session, document);

@@ -74,6 +74,7 @@ static void hold_against_record(struct session *session, const struct test *test
             stricter.passed &= gpu->ok;
         answer->test = COPY(stricter);
     }
+    session->check_failed = !answer->test->passed;
     last_good_record(session, comparison);
 }
 

@@ -4,15 +4,10 @@
 
 enum { CITED_MAX = 4 };
 
-/* A file's path, size and time are too much for a sentence. */
 static const char *in_brief(const struct difference_doc *change)
 {
-    if (text_contains(change->before, " bytes, "))
-        return text_format("%s %s", change->what,
-                           text_equal(change->after, "not found") ? "not found" : "changed");
-    if (text_equal(change->after, "absent"))
-        return text_format("%s gone", change->what);
-    return text_format("%s %s to %s", change->what, change->before, change->after);
+    return *change->brief ? text_format("%s %s", change->what, change->brief)
+                          : text_format("%s %s to %s", change->what, change->before, change->after);
 }
 
 void present_last_worked(struct line_list *lines, const struct diff_doc *diff)

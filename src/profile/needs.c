@@ -5,11 +5,11 @@
 #include <fnmatch.h>
 #include <string.h>
 
-enum fact_kind { FACT_FLAG, FACT_COUNT, FACT_BYTES, FACT_TEXT, FACT_LIST };
+enum need_kind { FACT_FLAG, FACT_COUNT, FACT_BYTES, FACT_TEXT, FACT_LIST };
 
 static const struct fact {
     const char *key;
-    enum fact_kind kind;
+    enum need_kind kind;
     const char *words;
 } facts[] = {
     {"name", FACT_TEXT, "name"},

@@ -162,11 +162,29 @@ double seconds_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-const char *time_text(const char *format)
+long long time_in_milliseconds(struct timespec time)
+{
+    return (long long)time.tv_sec * 1000 + time.tv_nsec / 1000000;
+}
+
+long long time_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return time_in_milliseconds(now);
+}
+
+const char *time_text_at(const char *format, struct tm *(*split)(const time_t *, struct tm *), long long time)
 {
     char text[64];
     struct tm parts;
-    return mem_copy(text, strftime(text, sizeof(text), format, gmtime_r(&(time_t){time(NULL)}, &parts)));
+    bool is_valid = split(&(time_t){(time_t)(time / 1000)}, &parts);
+    return is_valid ? mem_copy(text, strftime(text, sizeof(text), format, &parts)) : "";
+}
+
+const char *time_text(const char *format)
+{
+    return time_text_at(format, gmtime_r, time_now());
 }
 
 static const char *process_fact(pid_t pid, const char *file, size_t *size)

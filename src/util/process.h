@@ -5,6 +5,7 @@
 
 #include <poll.h>
 #include <sys/types.h>
+#include <time.h>
 
 #define SYSTEM_PATH "/usr/sbin:/usr/bin:/sbin:/bin"
 enum { QUERY_SECONDS_MAX = 10 };
@@ -50,3 +51,9 @@ void interruptible_poll(struct pollfd *fds, size_t count, double seconds);
 double seconds_now(void);
 /* The present time in UTC, in a format of strftime. */
 const char *time_text(const char *format);
+/* Milliseconds since 1970, of a time or of the present. */
+long long time_in_milliseconds(struct timespec time);
+long long time_now(void);
+/* Such a time in a format of strftime. `split` is gmtime_r or localtime_r. */
+const char *time_text_at(const char *format, struct tm *(*split)(const time_t *, struct tm *),
+                         long long time);

@@ -5,4 +5,4 @@
 #include "watch/comparison.h"
 
 /* One for each GPU of the machine, and for each that worked and has vanished. */
-struct gpu_verdict_doc_list all_gpus_judge(const struct comparison *comparison);
+struct gpu_verdict_doc_list all_gpus_judge(struct comparison *comparison);

@@ -8,46 +8,16 @@
 #include <grp.h>
 #include <string.h>
 
-const struct fact_rule fact_rules[FACT_KINDS] = {
-    [FACT_GPU] = {"gpu", "GPU", "not on the bus"},
-    [FACT_KERNEL_DRIVER] = {"kernel-driver", "Kernel driver of", "none"},
-    [FACT_ICD] = {"icd", "", "absent"},
-    [FACT_NODE] = {"node", "", "absent"},
-    [FACT_GROUPS] = {"groups", "GPU groups of uid", NULL},
-    [FACT_VARIABLE] = {"variable", "", "unset"},
-    [FACT_MODULE] = {"module", "Kernel module", NULL},
-    [FACT_VERSION] = {"version", "", NULL},
-    [FACT_DRIVER] = {"driver", "", NULL},
-    [FACT_KERNEL] = {"kernel", "", NULL},
-    [FACT_PARAMETER] = {"parameter", "Kernel parameter", "unset"},
-    [FACT_PACKAGE] = {"package", "Package", NULL},
-    [FACT_LIBRARY] = {"library", "", NULL},
-    [FACT_LOADER] = {"loader", "", NULL},
-    [FACT_LAYER] = {"layer", "Layer", "off"},
-    [FACT_PATH] = {"path", "Library directory", "not listed"},
-    [FACT_DISTRO] = {"distro", "", NULL},
-    [FACT_DEVICE] = {"device", "", "not working"},
-};
-
 struct fact_doc *fact_new(enum fact_kind kind, const char *subject, const char *value, struct text_list about)
 {
-    return value && *value ? MAKE(fact_doc, .kind = fact_rules[kind].name, .subject = subject, .value = value,
-                                  .about = about)
+    return value && *value ? MAKE(fact_doc, .kind = kind, .subject = subject, .value = value, .about = about)
                            : NULL;
-}
-
-enum fact_kind fact_kind_of(const struct fact_doc *fact)
-{
-    enum fact_kind kind = 0;
-    while (kind < FACT_KINDS && !text_equal(fact_rules[kind].name, fact->kind))
-        kind++;
-    return kind;
 }
 
 const struct fact_doc *fact_find(struct fact_doc_list facts, enum fact_kind kind, const char *subject)
 {
     FOR_EACH (fact, facts)
-        if (text_equal(fact->subject, subject) && text_equal(fact->kind, fact_rules[kind].name))
+        if (fact->kind == kind && text_equal(fact->subject, subject))
             return fact;
     return NULL;
 }
@@ -67,20 +37,12 @@ const char *icd_driver(const struct icd *icd)
     return driver_identity(record_id(icd->stack), icd->library);
 }
 
-bool driver_is_on(const struct machine *machine, const char *driver)
-{
-    FOR_EACH (icd, icds_enabled(machine->icds))
-        if (text_equal(icd_driver(icd), driver))
-            return true;
-    return false;
-}
-
 struct fact_doc *fact_of_icd(const char *file, const char *driver, bool enabled, const char *library)
 {
     struct fact_doc *fact =
         fact_new(FACT_ICD, file, enabled ? text_format("on (%s)", text_or(library, "unreadable")) : "off",
                  TEXTS(driver));
-    fact->path = enabled ? library : NULL;
+    fact->exact = TEXTS(enabled ? text_or(library, "") : NULL);
     return fact;
 }
 
@@ -89,12 +51,14 @@ struct fact_doc *fact_of_variable(const struct catalog *catalog, const char *nam
     struct text_list readers = {0};
     FOR_EACH (stack, catalog->records[RECORD_STACK])
         list_add_if(&readers, stack_reads_variable(stack, name), stack->id);
-    return fact_new(FACT_VARIABLE, name,
-                    variable_is_public(catalog, name, value) ? text_format("\"%s\"", value) : HIDDEN_VALUE,
-                    readers);
+    bool is_public = variable_is_public(catalog, name, value);
+    struct fact_doc *fact =
+        fact_new(FACT_VARIABLE, name, is_public ? text_format("\"%s\"", value) : HIDDEN_VALUE, readers);
+    fact->exact = TEXTS(is_public ? value : NULL);
+    return fact;
 }
 
-/* The rest of the command line names disks and hosts, and may hold a password. */
+/* The rest of the kernel's command line names disks and hosts, and may hold a password. */
 static bool is_about_gpus(const struct catalog *catalog, const char *name)
 {
     FOR_EACH (stack, catalog->records[RECORD_STACK])
@@ -109,21 +73,21 @@ static void add_system(struct fact_doc_list *facts, const struct machine *machin
     struct text_list addresses = {0}, parameters = {0};
     FOR_EACH (gpu, machine->gpus)
         list_add(&addresses, gpu->address);
-    list_add(facts, fact_new(FACT_KERNEL, "Linux", machine->os.kernel, addresses));
-    list_add(facts, fact_new(FACT_DISTRO, "Distro", machine->os.name, (struct text_list){0}));
+    list_add_maybe(facts, fact_new(FACT_KERNEL, "Linux", machine->os.kernel, addresses));
+    list_add_maybe(facts, fact_new(FACT_DISTRO, "Distro", machine->os.name, (struct text_list){0}));
     FOR_EACH (parameter, machine->os.parameters)
         if (is_about_gpus(machine->catalog, text_before(parameter, "=")))
             assignment_set(&parameters, text_before(parameter, "="),
                            text_or(text_after(parameter, "="), "set"));
     FOR_EACH (parameter, parameters)
-        list_add(facts, fact_new(FACT_PARAMETER, text_before(parameter, "="), text_after(parameter, "="),
-                                 addresses));
+        list_add_maybe(facts, fact_new(FACT_PARAMETER, text_before(parameter, "="),
+                                       text_after(parameter, "="), addresses));
 }
 
 /* Several GPUs may share a module or a node. */
 static void add_shared(struct fact_doc_list *facts, struct fact_doc *fact)
 {
-    const struct fact_doc *known = fact ? fact_find(*facts, fact_kind_of(fact), fact->subject) : NULL;
+    const struct fact_doc *known = fact ? fact_find(*facts, fact->kind, fact->subject) : NULL;
     if (known) {
         list_extend(&fact->about, known->about);
         *facts = list_without(*facts, known);
@@ -137,11 +101,28 @@ static const char *group_name(gid_t gid)
     return group ? text_copy(group->gr_name) : text_format("%u", gid);
 }
 
-static const char *permissions_of(const struct tree *tree, const char *node)
+const char *node_open_to(mode_t mode, const char *owner, const char *group)
+{
+    const mode_t others = S_IROTH | S_IWOTH, members = S_IRGRP | S_IWGRP;
+    if ((mode & others) == others)
+        return OPEN_TO_ALL;
+    if ((mode & members) == members && !text_equal(group, "root"))
+        return group;
+    return (mode & S_IWUSR) && !text_equal(owner, "root") ? owner : NULL;
+}
+
+static struct fact_doc *fact_of_node(const struct tree *tree, const char *node, const struct gpu *gpu)
 {
     struct file_state state = tree_stat(tree, node);
-    return text_format("%04o %s:%s", state.mode & ALLPERMS, state.uid ? text_format("%u", state.uid) : "root",
-                       state.gid ? group_name(state.gid) : "root");
+    const char *owner = state.uid ? text_format("%u", state.uid) : "root",
+               *group = state.gid ? group_name(state.gid) : "root";
+    struct text_list exact =
+        TEXTS(text_format("%04o", state.mode & ALLPERMS), text_format("%s:%s", owner, group));
+    struct fact_doc *fact = fact_new(FACT_NODE, node, text_join(exact, " "), TEXTS(gpu->address));
+    fact->exact = exact;
+    fact->open_to =
+        tree_stat(tree, path_parent(node)).mode & S_IXOTH ? node_open_to(state.mode, owner, group) : NULL;
+    return fact;
 }
 
 static void add_gpus(struct fact_doc_list *facts, const struct machine *machine)
@@ -153,8 +134,7 @@ static void add_gpus(struct fact_doc_list *facts, const struct machine *machine)
                                 tree_text(&machine->tree, text_format("/sys/module/%s/version", gpu->driver)),
                                 TEXTS(gpu->address)));
         FOR_EACH (node, gpu->nodes)
-            add_shared(facts,
-                       fact_new(FACT_NODE, node, permissions_of(&machine->tree, node), TEXTS(gpu->address)));
+            add_shared(facts, fact_of_node(&machine->tree, node, gpu));
     }
 }
 
@@ -171,9 +151,10 @@ static void add_groups(struct fact_doc_list *facts, const struct machine *machin
         }
     }
     list_sort_texts(groups);
-    if (addresses.count)
-        list_add(facts, fact_new(FACT_GROUPS, text_format("%u", view->uid),
-                                 text_or(text_join(groups, ","), "none"), addresses));
+    struct fact_doc *fact = fact_new(FACT_GROUPS, text_format("%u", view->uid),
+                                     text_or(text_join(groups, ","), "none"), addresses);
+    fact->exact = groups;
+    list_add_if(facts, addresses.count, fact);
 }
 
 static void add_loading(struct fact_doc_list *facts, const struct machine *machine)
@@ -187,12 +168,12 @@ static void add_loading(struct fact_doc_list *facts, const struct machine *machi
             fact->value = "on, but not readable by everyone";
         list_add_maybe(facts, fact);
     }
-    list_add(facts, fact_new(FACT_LOADER, "Loader", text_or(machine->loader.path, NOT_INSTALLED), any));
+    list_add_maybe(facts, fact_new(FACT_LOADER, "Loader", text_or(machine->loader.path, NOT_INSTALLED), any));
     FOR_EACH (layer, layers_read(machine, &machine->loader))
         add_shared(facts, fact_new(FACT_LAYER, layer->library, "on", any));
     FOR_EACH (path, machine->ldconf.paths)
         if (path->enabled && !fact_find(*facts, FACT_PATH, path->directory))
-            list_add(facts, fact_new(FACT_PATH, path->directory, "listed", any));
+            list_add_maybe(facts, fact_new(FACT_PATH, path->directory, "listed", any));
     FOR_EACH (variable, machine->variables)
         if (catalog_variable_matters(machine->catalog, text_before(variable, "=")))
             add_shared(facts, fact_of_variable(machine->catalog, text_before(variable, "="),

@@ -5,8 +5,6 @@
 #include "profile/recommend/ships.h"
 #include "util/files.h"
 
-#include <time.h>
-
 LIST_TYPE(draft_list, struct fact_doc);
 
 static bool read_status(const struct machine *machine, const char *path, struct stat *status)
@@ -14,7 +12,7 @@ static bool read_status(const struct machine *machine, const char *path, struct 
     return path && stat(machine->tree.root ? tree_host(&machine->tree, path) : path, status) == 0;
 }
 
-/* Not the inode, which an overlay or a restored backup changes by itself. */
+/* A stamp leaves out the inode, which an overlay or a restored backup changes by itself. */
 static const char *stamp_of(const struct machine *machine, const char *path)
 {
     struct stat status;
@@ -43,8 +41,9 @@ bool software_is_unchanged(const struct machine *machine, const struct state_doc
     return text_equal(state->stamp, stamp_of_databases(machine)) && text_equal(state->boot, boot_of(machine));
 }
 
-/* Packages set a file's modification time, but not its change time. One in the future is a wrong clock's. */
-bool software_was_tested(const struct state_doc *state, const struct machine *machine)
+/* False if a file has been replaced since the machine was read. Packages set a file's modification time, so
+ * its change time has to tell. A change time in the future comes from a wrong clock. */
+static bool was_tested(const struct state_doc *state, const struct machine *machine)
 {
     FOR_EACH (fact, state->software) {
         struct stat status;
@@ -63,14 +62,11 @@ bool software_was_tested(const struct state_doc *state, const struct machine *ma
 static const char *file_text(const struct machine *machine, const char *path)
 {
     struct stat status;
-    struct tm parts;
-    char time[32] = "";
     if (!read_status(machine, path, &status))
         return "not found";
-    if (gmtime_r(&status.st_mtime, &parts))
-        strftime(time, sizeof(time), "%F %T", &parts);
     return text_format("%s (%lld bytes, %s%s)", tree_resolve(&machine->tree, path), (long long)status.st_size,
-                       time, status.st_mode & S_IROTH ? "" : ", not readable by everyone");
+                       time_text_at("%F %T", gmtime_r, time_in_milliseconds(status.st_mtim)),
+                       status.st_mode & S_IROTH ? "" : ", not readable by everyone");
 }
 
 /* `path` is NULL for a library that is not found, and `driver` for the loader. */
@@ -78,7 +74,7 @@ static void add_file(struct draft_list *files, const struct machine *machine, en
                      const char *name, const char *path, const char *driver)
 {
     struct fact_doc *file = DOC_FIND(*files, subject, name);
-    /* Two drivers may each bring their own copy. */
+    /* Two drivers may each bring their own copy of a library. The second copy goes by its path. */
     if (file && path && !text_equal(file->path, path)) {
         name = path;
         file = DOC_FIND(*files, subject, name);
@@ -176,28 +172,37 @@ void software_read(struct state_doc *state, const struct machine *machine, const
     find_owners(files, machine, earlier);
     struct text_list installed = database_take_versions(query);
     struct draft_list packages = packages_that_matter(machine, files, installed);
-    /* One that has stopped mattering has not thereby been removed. */
+    /* A recorded package is looked up even if no driver uses it now, so that `diff` can tell if it was
+     * removed. */
     FOR_EACH (fact, earlier->software)
-        if (fact_kind_of(fact) == FACT_PACKAGE && !text_equal(fact->value, NOT_INSTALLED))
+        if (fact->kind == FACT_PACKAGE && fact->exact.count)
             want_package(&packages, fact->subject, fact->about)->at_boot |= fact->at_boot;
     state->software = (struct fact_doc_list){0};
     FOR_EACH (file, files)
         list_add(&state->software, file);
-    /* No answer says nothing of what is installed. */
+    /* If the package manager gave no answer, no package is recorded, lest all seem to have been removed. */
     FOR_EACH (package, LIST_IF(installed.count, packages)) {
-        package->value = text_or(assignment_get(installed, package->subject), package->value);
+        package->exact = TEXTS(assignment_get(installed, package->subject));
+        package->value = text_or(list_first(package->exact), NOT_INSTALLED);
         list_add(&state->software, package);
     }
 }
 
-void software_keep_booted(struct state_doc *state, const struct state_doc *earlier)
+bool software_record(struct state_doc *state, const struct machine *machine, const struct state_doc *earlier,
+                     const struct state_doc *ahead)
 {
-    struct fact_doc_list kept = {0};
-    bool is_same_boot = *state->boot && text_equal(state->boot, earlier->boot);
-    FOR_EACH (fact, state->software) {
-        const struct fact_doc *booted =
-            is_same_boot && fact->at_boot ? fact_find(earlier->software, FACT_PACKAGE, fact->subject) : NULL;
-        list_add_maybe(&kept, booted ? booted : fact);
+    if (ahead && software_is_unchanged(machine, ahead)) {
+        state->software = list_copy(ahead->software);
+        state->stamp = ahead->stamp;
+        state->boot = ahead->boot;
+    } else {
+        software_read(state, machine, earlier);
     }
-    state->software = kept;
+    for (size_t i = 0; *state->boot && text_equal(state->boot, earlier->boot) && i < state->software.count;
+         i++) {
+        const struct fact_doc *fact = state->software.items[i],
+                              *booted = fact_find(earlier->software, FACT_PACKAGE, fact->subject);
+        state->software.items[i] = fact->at_boot && booted ? booted : fact;
+    }
+    return was_tested(state, machine);
 }

@@ -1,45 +1,37 @@
 #include "watch/state.h"
 
 #include "machine/icds/search.h"
-#include "watch/excuses.h"
 
-#include <string.h>
-
-enum { FACTS_MAX = 10000, UIDS_MAX = 100 };
+enum { UIDS_MAX = 100 };
 
 struct state_doc *state_copy(const struct state_doc *state)
 {
     return state_doc_read(state_doc_write(state));
 }
 
-bool state_within_limits(const struct state_doc *state)
-{
-    return state->gpus.count <= PROBE_DEVICES_MAX && state->devices.count <= PROBE_DEVICES_MAX &&
-           state->waivers.count <= PROBE_DEVICES_MAX &&
-           state->settings.count + state->software.count <= FACTS_MAX;
-}
-
-static struct text_list drivers_turned_off(const struct machine *machine, const struct gpu *gpu)
+static struct text_list drivers_of(struct icd_list icds)
 {
     struct text_list drivers = {0};
-    FOR_EACH (icd, machine->icds)
-        if (icd_suits(icd, gpu) && !driver_is_on(machine, icd_driver(icd)))
-            list_add_new_text(&drivers, icd_driver(icd));
+    FOR_EACH (icd, icds)
+        list_add_new_text(&drivers, icd_driver(icd));
     return drivers;
 }
 
 struct state_doc *state_of_machine(const struct machine *machine, const struct view *view)
 {
-    struct state_doc state = {
-        .kind = STATE_KIND, .format = STATE_FORMAT, .settings = facts_of_settings(machine, view)};
+    struct state_doc state = {.kind = STATE_KIND,
+                              .format = STATE_FORMAT,
+                              .drivers_on = drivers_of(icds_enabled(machine->icds)),
+                              .settings = facts_of_settings(machine, view)};
     FOR_EACH (gpu, machine->gpus)
         list_add(&state.gpus,
                  MAKE(known_gpu_doc, .address = gpu->address, .id = gpu->model.pci_id, .name = gpu->name,
-                      .kernel_driver = gpu->driver, .turned_off = drivers_turned_off(machine, gpu)));
+                      .kernel_driver = gpu->driver, .wanted = gpu_wants_opencl(gpu),
+                      .drivers = drivers_of(icds_suiting(machine->icds, gpu))));
     return state_copy(&state);
 }
 
-/* An ICD may name a library that only leads to the real driver. */
+/* The ICD that a device came through. It may name a library that only leads to the real driver. */
 static const struct icd *icd_of(const struct test *test, const struct device *device)
 {
     FOR_EACH (alone, test->alone)
@@ -48,7 +40,7 @@ static const struct icd *icd_of(const struct test *test, const struct device *de
     return icd_leading_to(test->machine, device->library);
 }
 
-/* Each device that may be any of several GPUs stands for one of them, so that they are at least counted. */
+/* A device that may be any of several GPUs is given the first free one, so that the GPUs are counted. */
 static const struct gpu *guess_gpu(const struct device *device, const char *driver, struct gpu_list gpus,
                                    struct good_device_doc_list placed)
 {
@@ -79,7 +71,8 @@ static void add_device(struct state_doc *state, const struct test *test, const s
                                    .icd = icd ? icd->file : NULL,
                                    .gpu = gpu ? gpu->address : NULL,
                                    .guessed = gpu && !device->gpu,
-                                   .uids = TEXTS(was_lent ? NULL : text_format("%u", view->uid))};
+                                   .uids = TEXTS(was_lent ? NULL : text_format("%u", view->uid)),
+                                   .seen = time_in_milliseconds(machine->read_at)};
     list_add(&state->devices, good_device_doc_read(good_device_doc_write(&good)));
 }
 
@@ -98,45 +91,37 @@ struct state_doc *state_of_test(const struct test *test, const struct view *view
     return state;
 }
 
-static struct known_gpu_doc_list gpus_of_model(const struct state_doc *state, const char *id)
+/* Those of the model that are not at an address in `except`. */
+static struct known_gpu_doc_list of_model(struct known_gpu_doc_list gpus, const char *id,
+                                          struct known_gpu_doc_list except)
 {
-    struct known_gpu_doc_list gpus = {0};
-    FOR_EACH (gpu, state->gpus)
-        list_add_if(&gpus, text_equal(gpu->id, id), gpu);
-    return gpus;
-}
-
-static struct known_gpu_doc_list at_other_addresses(struct known_gpu_doc_list gpus,
-                                                    struct known_gpu_doc_list others)
-{
-    struct known_gpu_doc_list moved = {0};
+    struct known_gpu_doc_list found = {0};
     FOR_EACH (gpu, gpus)
-        list_add_if(&moved, !DOC_FIND(others, address, gpu->address), gpu);
-    return moved;
+        list_add_if(&found, text_equal(gpu->id, id) && !DOC_FIND(except, address, gpu->address), gpu);
+    return found;
 }
 
-/* Renumbering keeps the order. So addresses count only where there are more or fewer of a model than before.
- */
-const struct known_gpu_doc *state_same_gpu(const struct state_doc *state, const struct known_gpu_doc *gpu,
-                                           const struct state_doc *other)
+/* Renumbering keeps the GPUs' order, so addresses count only where the number of a model's GPUs differs. */
+const struct known_gpu_doc *same_gpu(struct known_gpu_doc_list ours, const char *address,
+                                     struct known_gpu_doc_list theirs)
 {
+    const struct known_gpu_doc *gpu = DOC_FIND(ours, address, address);
     if (!gpu)
         return NULL;
-    struct known_gpu_doc_list ours = gpus_of_model(state, gpu->id), theirs = gpus_of_model(other, gpu->id);
-    if (ours.count != theirs.count) {
-        if (DOC_FIND(theirs, address, gpu->address))
-            return DOC_FIND(theirs, address, gpu->address);
-        struct known_gpu_doc_list moved = at_other_addresses(ours, theirs);
-        theirs = at_other_addresses(theirs, ours);
-        ours = moved;
-    }
+    const struct known_gpu_doc_list none = {0}, all_ours = of_model(ours, gpu->id, none),
+                                    all_theirs = of_model(theirs, gpu->id, none);
+    bool by_order = all_ours.count == all_theirs.count;
+    if (!by_order && DOC_FIND(all_theirs, address, address))
+        return DOC_FIND(all_theirs, address, address);
+    ours = of_model(all_ours, gpu->id, by_order ? none : all_theirs);
+    theirs = of_model(all_theirs, gpu->id, by_order ? none : all_ours);
     for (size_t i = 0; i < ours.count && i < theirs.count; i++)
-        if (text_equal(ours.items[i]->address, gpu->address))
+        if (ours.items[i] == gpu)
             return theirs.items[i];
     return NULL;
 }
 
-/* From the surest match to the loosest. An upgrade may rename a device, or teach its driver to tell the GPU.
+/* From the surest match to the loosest: an upgrade may rename a device, or teach a driver its GPU's address.
  */
 enum likeness { SAME_GPU, SAME_NAME, SAME_TYPE, LIKENESSES };
 
@@ -162,7 +147,7 @@ static const struct good_device_doc **pair_devices(const struct state_doc *state
         for (size_t i = 0; i < state->devices.count; i++) {
             const struct good_device_doc *device = state->devices.items[i];
             const struct known_gpu_doc *gpu =
-                pairs[i] ? NULL : state_same_gpu(state, DOC_FIND(state->gpus, address, device->gpu), other);
+                pairs[i] ? NULL : same_gpu(state->gpus, device->gpu, other->gpus);
             FOR_EACH (candidate, left) {
                 if (pairs[i] || !are_alike(device, gpu ? gpu->address : NULL, candidate, likeness))
                     continue;
@@ -184,100 +169,44 @@ struct good_device_doc_list state_devices_missing(const struct state_doc *state,
     return missing;
 }
 
-void state_inherit(struct state_doc *state, const struct state_doc *earlier)
+static const struct good_device_doc *joined(struct good_device_doc device, const struct good_device_doc *same)
 {
-    const struct good_device_doc **pairs = pair_devices(state, earlier);
+    device.uids = list_copy(device.uids);
+    FOR_EACH (uid, same->uids)
+        list_add_new_text(&device.uids, device.uids.count < UIDS_MAX ? uid : NULL);
+    list_sort_texts(device.uids);
+    if (same->entry && (!device.entry || same->seen > device.seen))
+        device.entry = same->entry;
+    device.seen = same->seen > device.seen ? same->seen : device.seen;
+    return COPY(device);
+}
+
+struct state_doc *state_merged(const struct state_doc *state, const struct state_doc *other)
+{
+    const struct good_device_doc **pairs = pair_devices(state, other);
+    struct good_device_doc_list unpaired = other->devices;
+    struct state_doc *merged = state_copy(state);
     for (size_t i = 0; i < state->devices.count; i++) {
-        struct good_device_doc device = *state->devices.items[i];
-        FOR_EACH (uid, LIST_IF(pairs[i], pairs[i]->uids))
-            if (device.uids.count < UIDS_MAX)
-                list_add_new_text(&device.uids, uid);
-        list_sort_texts(device.uids);
-        device.entry = !device.entry && pairs[i] ? pairs[i]->entry : device.entry;
-        state->devices.items[i] = COPY(device);
+        merged->devices.items[i] =
+            pairs[i] ? joined(*state->devices.items[i], pairs[i]) : state->devices.items[i];
+        unpaired = list_without(unpaired, pairs[i]);
     }
-    state_inherit_excuses(state, earlier);
-    /* Root's record serves several accounts. */
-    struct fact_doc_list settings = {0};
-    FOR_EACH (fact, earlier->settings) {
-        const struct fact_doc *newer = fact_find(state->settings, FACT_GROUPS, fact->subject);
-        list_add_maybe(&settings, fact_kind_of(fact) != FACT_GROUPS ? NULL : newer ? newer : fact);
+    FOR_EACH (device, unpaired) {
+        const struct known_gpu_doc *gpu = same_gpu(other->gpus, device->gpu, state->gpus);
+        struct good_device_doc placed = *device;
+        placed.gpu = gpu ? gpu->address : "";
+        list_add_if(&merged->devices, gpu || !*device->gpu, COPY(placed));
     }
-    FOR_EACH (fact, state->settings)
-        list_add_if(&settings, !list_has(settings, fact), fact);
-    state->settings = settings;
-    state->accepted = earlier->accepted;
-    state->waivers = earlier->waivers;
+    return merged;
 }
 
-static bool has_worked_for_a_user(const struct state_doc *state)
+struct good_device_doc *state_edit_device(struct state_doc *state, const struct good_device_doc *device)
 {
-    FOR_EACH (device, state->devices)
-        FOR_EACH (uid, device->uids)
-            if (!text_equal(uid, "0"))
-                return true;
-    return false;
-}
-
-void state_keep_users_nodes(struct state_doc *state, const struct state_doc *earlier)
-{
-    if (has_worked_for_a_user(state) || !has_worked_for_a_user(earlier))
-        return;
-    struct fact_doc_list settings = {0};
-    FOR_EACH (fact, state->settings) {
-        const struct fact_doc *older =
-            fact_kind_of(fact) == FACT_NODE ? fact_find(earlier->settings, FACT_NODE, fact->subject) : NULL;
-        list_add_maybe(&settings, older ? older : fact);
-    }
-    state->settings = settings;
-}
-
-void state_add_device(struct state_doc *state, const struct good_device_doc *device,
-                      const struct known_gpu_doc *gpu)
-{
-    struct good_device_doc placed = *device;
-    placed.gpu = gpu ? gpu->address : "";
-    list_add(&state->devices, COPY(placed));
-    state_expect(state, gpu);
-}
-
-static int by_address(const struct known_gpu_doc *a, const struct known_gpu_doc *b)
-{
-    return strcmp(a->address, b->address);
-}
-
-/* NULL where the address is that of another recorded GPU. */
-static const struct known_gpu_doc *add_later_gpu(struct state_doc *state, const struct known_gpu_doc *gpu)
-{
-    struct known_gpu_doc later = *gpu;
-    later.later = true;
-    if (DOC_FIND(state->gpus, address, gpu->address))
-        return NULL;
-    list_add(&state->gpus, COPY(later));
-    known_gpu_doc_list_sort(state->gpus, by_address);
-    return DOC_FIND(state->gpus, address, gpu->address);
-}
-
-bool state_add_later_gpus(struct state_doc *state, const struct state_doc *now)
-{
-    const struct state_doc *recorded = state_copy(state);
-    FOR_EACH (device, state_devices_missing(now, recorded)) {
-        const struct known_gpu_doc *gpu = DOC_FIND(now->gpus, address, device->gpu),
-                                   *known = state_same_gpu(now, gpu, recorded);
-        known = known || !gpu ? known : add_later_gpu(state, gpu);
-        if (known && !state_serves(recorded, known))
-            state_add_device(state, device, known);
-    }
-    return state->devices.count > recorded->devices.count;
-}
-
-struct state_doc *state_for_uid(const struct state_doc *state, uid_t uid)
-{
-    struct state_doc part = *state;
-    part.devices = (struct good_device_doc_list){0};
-    FOR_EACH (device, state->devices)
-        list_add_if(&part.devices, list_has_text(device->uids, text_format("%u", uid)), device);
-    return COPY(part);
+    struct good_device_doc *copy = mem_copy(device, sizeof(*device));
+    state->devices = list_copy(state->devices);
+    for (size_t i = 0; i < state->devices.count; i++)
+        state->devices.items[i] = state->devices.items[i] == device ? copy : state->devices.items[i];
+    return copy;
 }
 
 bool state_serves(const struct state_doc *state, const struct known_gpu_doc *gpu)
@@ -285,11 +214,20 @@ bool state_serves(const struct state_doc *state, const struct known_gpu_doc *gpu
     return gpu && DOC_FIND(state->devices, gpu, gpu->address);
 }
 
+bool state_serves_with(const struct state_doc *state, const struct known_gpu_doc *gpu, const char *driver)
+{
+    FOR_EACH (device, LIST_IF(gpu, state->devices))
+        if (text_equal(device->driver, driver) && text_equal(device->gpu, gpu->address))
+            return true;
+    return false;
+}
+
 struct known_gpu_doc_list state_gpus_vanished(const struct state_doc *state, const struct state_doc *now)
 {
     struct known_gpu_doc_list vanished = {0};
     FOR_EACH (gpu, state->gpus)
-        list_add_if(&vanished, state_serves(state, gpu) && !state_same_gpu(state, gpu, now), gpu);
+        list_add_if(&vanished, state_serves(state, gpu) && !same_gpu(state->gpus, gpu->address, now->gpus),
+                    gpu);
     return vanished;
 }
 
@@ -298,13 +236,12 @@ bool state_covers(const struct state_doc *now, const struct state_doc *state)
     return !state_devices_missing(state, now).count && !state_gpus_vanished(state, now).count;
 }
 
-const struct known_gpu_doc *known_gpu_as_once_named(const struct known_gpu_doc *gpu, const char *name,
-                                                    const struct state_doc *before,
-                                                    const struct known_gpu_doc *recorded)
+const struct known_gpu_doc *known_gpu_named(const struct known_gpu_doc *gpu, struct known_gpu_doc_list among,
+                                            const struct state_doc *record)
 {
+    const struct known_gpu_doc *recorded = same_gpu(among, gpu->address, record->gpus);
     struct known_gpu_doc named = *gpu;
-    named.name = name;
-    FOR_EACH (device, LIST_IF(recorded, before->devices))
+    FOR_EACH (device, LIST_IF(recorded, record->devices))
         if (text_equal(device->gpu, recorded->address) && !device->guessed)
             named.name = gpu_better_name(named.name, device->name);
     return COPY(named);
@@ -319,4 +256,12 @@ const char *good_device_label(const struct good_device_doc *device)
 {
     const char *label = *device->gpu && !device->guessed ? name_at(device->name, device->gpu) : device->name;
     return text_format("%s (%s)", label, text_or(device->icd, device->driver));
+}
+
+struct text_list device_labels(struct good_device_doc_list devices)
+{
+    struct text_list labels = {0};
+    FOR_EACH (device, devices)
+        list_add(&labels, good_device_label(device));
+    return labels;
 }

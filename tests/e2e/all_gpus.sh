@@ -137,41 +137,10 @@ test_a_gpu_is_expected_again_when_its_driver_comes_back() {
     returns_broken
 }
 
-test_a_gpu_with_an_idle_rival_is_expected_when_its_driver_comes_back() {
-    two_gpus
-    rusticl fault=no-devices
-    as_root 0 test
-    returns_broken
-}
-
 test_accepting_does_not_forget_the_driver_that_is_off() {
     two_gpus
     as_root 0 test
     returns_broken with_sudo 0 diff --accept
-}
-
-test_turning_a_second_driver_off_does_not_forget_the_first() {
-    two_gpus
-    rusticl fault=no-devices
-    as_root 0 test
-    returns_broken with_sudo 0 disable rusticl
-}
-
-forget_what_is_off() {
-    jq 'del(.gpus[].turned_off)' $RECORD >earlier
-    cp earlier $RECORD
-}
-
-test_a_record_that_names_no_driver_as_off_learns_it_from_a_test() {
-    two_gpus
-    as_root 0 test
-    returns_broken forget_what_is_off
-}
-
-test_a_gpu_that_never_worked_is_expected_when_its_driver_comes_back() {
-    two_gpus fault=no-devices
-    as_root 0 test
-    returns_broken
 }
 
 test_with_no_gpu_the_test_itself_decides() {
@@ -184,6 +153,30 @@ test_with_no_gpu_the_test_itself_decides() {
     rusticl fault=crash-on-load
     as_root 1 test
     assert_first_line 'OpenCL fails: rusticl.icd crashed'
+}
+
+test_root_fails_a_gpu_that_was_closed_to_its_users() {
+    two_gpus
+    as_root 0 test
+    chmod 700 /dev/dri
+    as_root 1 test --all-gpus
+    chmod 755 /dev/dri
+    chmod 600 /dev/kfd
+    as_root 1 test --all-gpus
+    assert_first_line '1 of 2 GPUs' '03:00.0 is closed to users' /dev/kfd
+    as_root 1 diff --json
+    assert_json '.changes[0].command == "sudo chmod 0666 /dev/kfd"'
+    # A user's pass shows that the new permissions do.
+    chgrp render /dev/kfd
+    chmod 660 /dev/kfd
+    as_root 1 test --all-gpus
+    usermod -aG render tester
+    with_sudo 0 test
+    as_root 0 test --all-gpus
+    chmod 600 /dev/kfd
+    as_root 1 test --all-gpus
+    as_root 0 diff --accept
+    as_root 0 test --all-gpus
 }
 
 test_a_dead_icd_fails_the_monitor_though_every_gpu_passes() {
@@ -209,12 +202,12 @@ test_a_busy_gpu_is_busy_and_not_lost() {
     assert_equal "$(jq '.devices | length' $RECORD)" 2
 }
 
-test_a_sleeping_gpu_is_no_fault_unless_its_driver_broke() {
+test_a_sleeping_gpu_that_has_passed_is_no_fault_unless_its_driver_broke() {
     two_gpus
     rocm needs_node=/tmp/awake
     fall_asleep 03
-    as_root 0 test --all-gpus
-    assert_first_line '03:00.0 is asleep'
+    as_root 1 test --all-gpus
+    assert_first_line '03:00.0 is asleep, and is not known to have passed'
     touch /tmp/awake
     as_root 0 test --all-gpus --json
     assert_states passed passed

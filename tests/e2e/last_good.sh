@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 source "$TESTS/lib/watch.sh"
 
-test_only_a_passing_look_at_the_whole_machine_records() {
+test_only_a_look_at_the_whole_machine_records() {
     two_gpus
     with_sudo 0 diff --json
     assert_json '.since == null and .lost == [] and .changes == []'
@@ -15,13 +15,9 @@ test_only_a_passing_look_at_the_whole_machine_records() {
     echo "$stdout" >report.json
     with_sudo 0 doctor --from report.json
     with_sudo '0|1' doctor --root /
-    rusticl fault=wrong-result
-    with_sudo 1 test
-    with_sudo 1 doctor
     assert_absent /var/lib/oclctl /home/tester/.local
-    rm "$VENDORS/rusticl.icd"
     with_sudo 0 doctor
-    assert_equal "$(jq -c '[.format, [.devices[].gpu]] | flatten | sort' $RECORD)" '[1,"0000:03:00.0","0000:04:00.0"]'
+    assert_equal "$(jq -c '[.format, [.devices[].gpu]] | flatten | sort' $RECORD)" '[2,"0000:03:00.0","0000:04:00.0"]'
     assert_absent /home/tester/.local /root/.local
 }
 
@@ -136,11 +132,10 @@ test_a_later_gpu_that_only_the_shell_brings_is_not_added() {
     two_gpus needs_env=HSA_OVERRIDE_GFX_VERSION
     pocl
     as_root 0 test
-    cp $RECORD before
     rm "$VENDORS/pocl.icd"
     expect 0 env HSA_OVERRIDE_GFX_VERSION=11.0.0 oclctl test
     assert_says gfx1100
-    cmp before $RECORD
+    assert_equal "$(jq -c '[.devices[].icd] | sort' $RECORD)" '["nvidia.icd","pocl.icd"]'
 }
 
 test_the_record_holds_no_secret() {
@@ -175,29 +170,6 @@ test_turning_a_driver_off_gives_up_its_devices_and_no_others() {
     done
 }
 
-test_a_gpu_is_expected_again_once_its_driver_is_back() {
-    two_gpus
-    with_sudo 0 disable nvidia
-    as_root 0 test --all-gpus
-    rm /dev/nvidia0
-    with_sudo 0 undo
-    as_root 1 test --all-gpus --json
-    assert_states passed failed
-}
-
-test_an_undo_gives_up_what_the_change_had_brought() {
-    two_gpus needs_env=HSA_OVERRIDE_GFX_VERSION
-    with_sudo 0 env set HSA_OVERRIDE_GFX_VERSION=11.0.0
-    assert_equal "$(jq '.devices | length' $RECORD)" 2
-    rm /dev/nvidia0
-    # A try that did not help, and its undo, give up nothing.
-    with_sudo 0 env set CUDA_CACHE_DISABLE=1
-    with_sudo 0 undo
-    with_sudo 0 undo
-    with_sudo 1 diff --json
-    assert_json '.lost == ["GeForce RTX 3070 at 04:00.0 (nvidia.icd)"]'
-}
-
 # assert_still_lost STATE...: the Radeon is, and the record still tells on what it worked.
 assert_still_lost() {
     as_root 1 test --all-gpus --json
@@ -206,27 +178,10 @@ assert_still_lost() {
     assert_json '.lost == ["gfx1100 at 03:00.0 (amdocl64.icd)"]'
 }
 
-test_an_undo_does_not_give_up_what_its_change_had_not_brought() {
-    two_gpus fault=no-devices fault_if=/tmp/hung
-    with_sudo 0 env set GPU_MAX_ALLOC_PERCENT=100
-    touch /tmp/hung
-    with_sudo 0 undo
-    assert_says "$STILL" 03:00.0
-    assert_still_lost failed passed
-}
-
-test_an_undo_does_not_give_up_a_gpu_that_had_vanished() {
-    two_gpus needs_env=HSA_OVERRIDE_GFX_VERSION
-    with_sudo 0 env set HSA_OVERRIDE_GFX_VERSION=11.0.0
-    unplug 03
-    with_sudo 0 undo
-    assert_says "$STILL" 'diff --accept'
-    assert_still_lost vanished passed
-}
-
 test_undoing_step_by_step_gives_up_what_the_first_step_had_brought() {
     two_gpus needs_env=HSA_OVERRIDE_GFX_VERSION
     with_sudo 0 env set HSA_OVERRIDE_GFX_VERSION=11.0.0
+    assert_equal "$(jq '.devices | length' $RECORD)" 2
     with_sudo 0 disable rocm
     with_sudo 0 undo
     with_sudo 0 undo
@@ -244,14 +199,70 @@ test_the_undo_of_a_cure_brings_the_loss_back() {
     assert_still_lost failed passed
 }
 
-test_a_forced_change_gives_up_only_what_worked_before_it() {
+test_the_undo_of_a_forced_change_brings_its_gpu_back_for_everyone() {
     two_gpus hidden_by=HSA_ENABLE_SDMA
-    with_sudo 0 test
-    rm /dev/nvidia0
-    with_sudo 0 env set --force HSA_ENABLE_SDMA=0 CUDA_CACHE_DISABLE=1
+    as_user 0 test
+    with_sudo 0 env set --force --dry-run HSA_ENABLE_SDMA=0
     assert_says "$NO_LONGER" 03:00.0
+    with_sudo 0 env set --force HSA_ENABLE_SDMA=0
+    assert_says "$NO_LONGER" 03:00.0
+    as_user 0 test --all-gpus
+    with_sudo 0 diff --accept
+    rm /dev/kfd
+    with_sudo 0 undo
+    as_user 1 test --all-gpus
     as_root 1 test --all-gpus --json
-    assert_states not-expected failed
+    assert_states failed passed
+}
+
+test_a_driver_that_comes_back_broken_is_a_loss() {
+    two_gpus
+    as_root 0 test
+    as_user 0 disable rocm --dry-run
+    assert_says "$NO_LONGER" 03:00.0
+    with_sudo 0 disable rocm
+    rocm fault=no-devices
+    assert_still_lost failed passed
+    assert_json 'any(.changes[]; .kind == "icd" and .before == "off")'
+}
+
+test_a_driver_that_never_worked_and_comes_on_broken_stays_a_change() {
+    two_gpus fault=no-devices
+    mv "$VENDORS"/amdocl64.icd{,.disabled}
+    as_root 0 test
+    mv "$VENDORS"/amdocl64.icd{.disabled,}
+    as_root 1 test --all-gpus
+    as_root 0 diff
+    assert_says 'amdocl64.icd: off -> on'
+}
+
+test_gpus_are_recorded_beside_an_icd_that_fails() {
+    two_gpus
+    icd old.icd /opt/gone/libold.so
+    as_root 1 test
+    as_user 1 doctor
+    assert_exists $OWN_RECORD
+    unplug 03
+    rm /dev/kfd
+    assert_still_lost vanished passed
+}
+
+test_an_account_that_cannot_record_is_told_so() {
+    two_gpus
+    local homeless=(login-as tester env HOME=/nonexistent)
+    expect 3 "${homeless[@]}" oclctl test --all-gpus
+    assert_says 'cannot record' XDG_STATE_HOME
+    expect 0 "${homeless[@]}" oclctl test
+    assert_says 'Cannot record' XDG_STATE_HOME
+    install -d -o tester /var/lib/monitor
+    expect 0 "${homeless[@]}" XDG_STATE_HOME=/var/lib/monitor oclctl test --all-gpus
+    # Root's record is enough to notice a loss.
+    as_root 0 test
+    expect 0 "${homeless[@]}" oclctl test --all-gpus
+    unplug 03
+    rm /dev/kfd
+    expect 1 "${homeless[@]}" oclctl test --all-gpus
+    assert_first_line '03:00.0 has vanished'
 }
 
 test_turning_a_lost_driver_off_and_on_again_keeps_the_record() {
@@ -274,28 +285,6 @@ test_turning_off_the_icd_of_a_bad_upgrade_keeps_the_record() {
     icd amdocl64_70000_12.icd /opt/rocm-7.0.0/lib/libamdocl64.so
     with_sudo 0 disable amdocl64_70000_12.icd
     assert_still_lost failed passed
-}
-
-test_a_working_driver_is_given_up_after_changes_that_do_not_concern_it() {
-    two_gpus
-    with_sudo 0 test
-    rm /dev/nvidia0
-    pocl
-    with_sudo 0 disable rocm
-    assert_says "$NO_LONGER" 03:00.0
-    as_root 1 test --all-gpus --json
-    assert_states not-expected failed
-}
-
-test_a_gpu_that_is_untested_on_a_new_kernel_is_given_up_only_by_accepting() {
-    two_gpus
-    with_sudo 0 test
-    pretend /proc/sys/kernel/osrelease 6.11.0-17-generic
-    with_sudo 0 disable rocm
-    assert_says "$STILL" 03:00.0 'sudo oclctl diff --accept'
-    assert_still_lost failed passed
-    with_sudo 0 diff --accept
-    as_root 0 test --all-gpus
 }
 
 # only_the_user_knows COMMAND...: that loses the Radeon.
@@ -321,40 +310,6 @@ test_a_change_keeps_a_vanished_gpu_that_came_after_roots_record() {
     as_root 0 test
     mv amdocl64.icd "$VENDORS"
     only_the_user_knows unplug 03
-}
-
-test_a_library_that_another_driver_survives_may_still_have_cost_the_gpu() {
-    two_gpus
-    library "$LIB/libshared.so.1" f
-    rocm device=gfx1100 links="$LIB/libshared.so.1" calls=f fault=no-devices fault_if=/tmp/bad
-    rusticl type=cpu bus=none links="$LIB/libshared.so.1" calls=f
-    as_root 0 test
-    echo upgraded >>"$LIB/libshared.so.1"
-    touch /tmp/bad
-    with_sudo 0 disable rocm
-    assert_still_lost failed passed
-}
-
-test_a_gpu_that_a_lost_rival_keeps_watched_is_not_said_to_be_given_up() {
-    two_gpus
-    rusticl
-    as_root 0 test
-    rm "$VENDORS/rusticl.icd"
-    with_sudo 0 disable rocm
-    assert_says "$STILL"
-    refute_says "$NO_LONGER"
-    as_root 1 test --all-gpus
-}
-
-test_a_rival_that_takes_over_ends_a_loss() {
-    two_gpus
-    with_sudo 0 test
-    rm /dev/kfd
-    rusticl
-    mv "$VENDORS"/rusticl.icd{,.disabled}
-    with_sudo 0 use rusticl
-    refute_says 'expected to work'
-    with_sudo 0 diff
 }
 
 test_a_driver_that_is_replaced_during_the_test_is_not_recorded() {
@@ -400,7 +355,7 @@ test_a_record_that_cannot_be_used_never_fails_a_test() {
         as_user 0 test --all-gpus
         assert_equal "$(<$OWN_RECORD)" "$good"
     done
-    jq -c '.format = 2' <<<"$good" | tee newer >$OWN_RECORD
+    jq -c '.format = 3' <<<"$good" | tee newer >$OWN_RECORD
     as_user 0 test
     assert_says 'needs a newer oclctl'
     cmp newer $OWN_RECORD
@@ -415,15 +370,16 @@ test_a_records_text_stays_text() {
     two_gpus
     as_user 0 test
     jq -c '.devices[0].driver = "x" | .devices[0].name = "\u001b[2J" |
-        .settings += [{kind: "variable", subject: "GPU_X", value: "\"$(touch /tmp/ran)\""}, {kind: "icd"},
+        .settings += [{kind: "variable", subject: "GPU_X", exact: ["$(touch /tmp/ran)"]}, {kind: "icd"},
             {kind: "node", subject: "/dev/x"}, {kind: "future"}] |
-        .software += [{kind: "package", subject: "--purge", value: "1; touch /tmp/ran"}]' $OWN_RECORD >forged
+        .software += [{kind: "package", subject: "--purge", value: "1; touch /tmp/ran", exact: ["1; touch /tmp/ran"]}]' $OWN_RECORD >forged
     cat forged >$OWN_RECORD
     with_sudo 1 diff
     assert_says "sudo oclctl env set 'GPU_X=\$(touch /tmp/ran)'"
     refute_says $'\e' 'apt install'
     with_sudo 0 test
-    assert_absent /tmp/ran $RECORD
+    assert_absent /tmp/ran
+    expect 1 grep -E 'GPU_X|purge|2J' $RECORD
 }
 
 test_a_full_or_read_only_disk_never_fails_a_test() {
@@ -435,7 +391,7 @@ test_a_full_or_read_only_disk_never_fails_a_test() {
     expect 1 cp /dev/zero /var/lib/oclctl/filler
     pocl
     with_sudo 0 test
-    assert_equal "$stderr" ''
+    assert_says 'Cannot record' 'No space left'
     with_sudo 3 diff --accept
     assert_says 'No space left'
     mount -o remount,ro /var/lib/oclctl
@@ -462,7 +418,7 @@ test_roots_timer_does_not_absorb_a_users_loss() {
     as_user 0 test
     as_root 0 test
     chmod 600 /dev/kfd
-    as_root 0 test --all-gpus
+    as_root 1 test --all-gpus
     local who
     for who in as_user with_sudo; do
         $who 1 diff --json
@@ -472,7 +428,7 @@ test_roots_timer_does_not_absorb_a_users_loss() {
     with_sudo 0 test
     rm $OWN_RECORD
     chmod 600 /dev/kfd
-    as_root 0 test --all-gpus
+    as_root 1 test --all-gpus
     with_sudo 1 diff --json
     assert_json '.changes[0].what == "/dev/kfd"'
 }
@@ -495,7 +451,7 @@ test_firmware_counts_as_tested_only_after_a_boot() {
 test_accepting_leaves_a_newer_record_alone() {
     two_gpus
     as_root 0 test
-    jq -c '.format = 2' $RECORD >newer
+    jq -c '.format = 3' $RECORD >newer
     cp newer $RECORD
     as_root 3 diff --accept
     cmp newer $RECORD

@@ -1,5 +1,7 @@
-# What release 0.1.0 (commit 3b6b6cc) stored on a `mesa_and_pro` machine. These fixtures are never to be changed.
+# What releases have stored: 0.1.0 (commit 3b6b6cc) on a `mesa_and_pro` machine, and 0.2.0 (commit 1447101) on one
+# with `two_gpus`. These fixtures are never to be changed.
 # shellcheck shell=bash
+source "$TESTS/lib/watch.sh"
 
 released() { echo "$TESTS/fixtures/release-0.1"; }
 
@@ -42,5 +44,28 @@ test_its_report_is_read_whole() {
         expect '0|1' "$BUILD/oclctl" --from "$report" ${part%:*} --json
         assert_json --slurpfile all "$report" \
             ". as \$shown | \$all[0].${part#*:} | to_entries[] | .value == \$shown[.key]"
+    done
+}
+
+# 0.2.0 recorded both GPUs for root and for tester, and then gave up the Radeon in a forced change.
+test_the_records_of_0_2_open_and_follow_an_undo() {
+    two_gpus hidden_by=HSA_ENABLE_SDMA
+    local old=$TESTS/fixtures/release-0.2/forced who
+    put /etc/environment HSA_ENABLE_SDMA=0
+    install -D -m 644 "$old/root.json" $RECORD
+    install -m 644 "$old/000001.json" /var/lib/oclctl
+    login-as tester install -D -m 644 "$old/user.json" $OWN_RECORD
+    touch -d 2024-05-03 $OWN_RECORD
+    for who in as_root as_user; do
+        $who 0 test --all-gpus --json
+        assert_states not-expected passed
+        assert_json '.warnings == []'
+    done
+    assert_equal "$(jq .format $RECORD $OWN_RECORD | xargs)" '2 2'
+    rm /dev/kfd
+    with_sudo 0 undo
+    for who in as_root as_user; do
+        $who 1 test --all-gpus --json
+        assert_states failed passed
     done
 }

@@ -30,12 +30,6 @@ const struct package_manager *database_manager(const struct machine *machine)
     return first;
 }
 
-const char *database_installer(const struct machine *machine)
-{
-    const struct package_manager *manager = database_manager(machine);
-    return manager ? manager->name : NULL;
-}
-
 static const char *versions_arguments(const struct package_database *database, bool of_all)
 {
     return text_join(TEXTS(database->list_versions, of_all ? database->of_all : NULL), " ");

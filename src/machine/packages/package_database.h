@@ -9,8 +9,6 @@
 const struct package_manager *machine_manager(const struct machine *machine);
 /* The manager whose database the machine has, even if it cannot be run. NULL if there is no database. */
 const struct package_manager *database_manager(const struct machine *machine);
-/* Its name, or NULL. */
-const char *database_installer(const struct machine *machine);
 
 /* Starts to ask for the versions of `packages`, or of all packages if that list is empty. */
 struct process database_ask_versions(const struct machine *machine, struct text_list packages);

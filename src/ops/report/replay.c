@@ -4,7 +4,7 @@
 #include "ops/test_summary.h"
 #include "util/files.h"
 #include "util/mem.h"
-#include "watch/reported.h"
+#include "watch/compare_reports.h"
 
 #include <errno.h>
 #include <string.h>

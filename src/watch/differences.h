@@ -8,19 +8,19 @@
 enum distance { CONCERNS_THE_LOST, MAY_CONCERN_ANY, CONCERNS_OTHERS };
 
 /* One fact that differs. */
-struct shift {
+struct difference {
     enum fact_kind kind;
     const char *subject;
     const struct fact_doc *before, *after; /* one of them may be NULL */
     enum distance distance;
 };
-LIST_TYPE(shift_list, const struct shift);
+LIST_TYPE(difference_list, const struct difference);
 
 /* `lost` are devices of `before`. */
-struct shift_list shifts_between(const struct state_doc *before, const struct state_doc *after,
-                                 struct good_device_doc_list lost);
+struct difference_list differences_between(const struct state_doc *before, const struct state_doc *after,
+                                           struct good_device_doc_list lost);
 /* Whether anything has changed that concerns this device of `before` in particular. */
-bool shifts_concern(const struct state_doc *before, const struct state_doc *after,
-                    const struct good_device_doc *device);
+bool differences_concern(const struct state_doc *before, const struct state_doc *after,
+                         const struct good_device_doc *device);
 /* Its document, without a log entry or a way back. */
-struct difference_doc *shift_describe(const struct shift *shift);
+struct difference_doc *difference_describe(const struct difference *change);

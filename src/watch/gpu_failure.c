@@ -1,4 +1,4 @@
-#include "watch/hindrance.h"
+#include "watch/gpu_failure.h"
 
 #include "doctor/outside_causes.h"
 #include "profile/stack.h"
@@ -11,7 +11,7 @@ static bool has_a_driver(const struct test *test, const struct gpu *gpu)
     return false;
 }
 
-/* The ICDs that failed on it, or that are made for it and failed without naming another GPU. */
+/* The ICDs that failed on the GPU, or that are made for it and failed without naming another GPU. */
 static struct icd_result_list failures_on(const struct test *test, const struct gpu *gpu)
 {
     struct icd_result_list failures = {0};
@@ -29,8 +29,8 @@ static struct icd_result_list failures_on(const struct test *test, const struct 
     return failures;
 }
 
-/* Stricter than the doctor, who must not blame a driver in doubt: a server's GPU is often nearly full, and
- * "busy" would hide a driver that crashes or no longer compiles. */
+/* Whether other programs' load could explain the failure. It is stricter than the doctor: a server's GPU is
+ * often nearly full, and "busy" would hide a driver that crashes or no longer compiles. */
 static bool load_could_cause(const struct catalog *catalog, const struct failure *state)
 {
     return state->outcome == OUTCOME_TIMED_OUT ||
@@ -64,7 +64,7 @@ bool gpu_only_sleeps(const struct test *test, const struct gpu *gpu)
            !devices_serve(test_working(test), gpu) && !blocked_nodes(test, gpu).count;
 }
 
-const char *gpu_hindrance(const struct test *test, const struct gpu *gpu)
+const char *gpu_failure_text(const struct test *test, const struct gpu *gpu)
 {
     const struct icd_result *failure = list_first(failures_on(test, gpu));
     if (gpu->powered_off)

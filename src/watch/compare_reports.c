@@ -1,10 +1,8 @@
-#include "watch/reported.h"
+#include "watch/compare_reports.h"
 
 #include "document/answer.h"
 #include "machine/environment.h"
-#include "watch/comparison.h"
-
-enum { LOST_NAMED_MAX = 3 };
+#include "watch/differences.h"
 
 static const struct text_list any;
 
@@ -19,10 +17,10 @@ static void add_icd(struct state_doc *state, const struct icd_doc *icd)
     list_add(&state->settings, fact_of_icd(icd->file, driver_of(icd), icd->enabled, icd->library));
     if (!icd->enabled)
         return;
-    list_add(&state->software, fact_new(FACT_DRIVER, text_format("Library of %s", icd->file),
-                                        text_or(icd->problem, icd->resolved), about));
+    list_add_maybe(&state->software, fact_new(FACT_DRIVER, text_format("Library of %s", icd->file),
+                                              text_or(icd->problem, icd->resolved), about));
     if (*icd->stack_name && !fact_find(state->software, FACT_VERSION, icd->stack_name))
-        list_add(&state->software, fact_new(FACT_VERSION, icd->stack_name, icd->version, about));
+        list_add_maybe(&state->software, fact_new(FACT_VERSION, icd->stack_name, icd->version, about));
 }
 
 static void add_settings(struct state_doc *state, const struct catalog *catalog,
@@ -35,16 +33,16 @@ static void add_settings(struct state_doc *state, const struct catalog *catalog,
                  MAKE(known_gpu_doc, .address = gpu->address, .id = text_or(gpu->pci_id, gpu->compatible),
                       .name = gpu->name, .kernel_driver = gpu->kernel_driver));
     }
-    list_add(&state->settings, fact_new(FACT_KERNEL, "Linux", status->os->kernel, addresses));
-    list_add(&state->settings, fact_new(FACT_DISTRO, "Distro", status->os->name, any));
+    list_add_maybe(&state->settings, fact_new(FACT_KERNEL, "Linux", status->os->kernel, addresses));
+    list_add_maybe(&state->settings, fact_new(FACT_DISTRO, "Distro", status->os->name, any));
     if (!status->loader->absent)
-        list_add(&state->settings,
-                 fact_new(FACT_LOADER, "Loader", text_or(status->loader->path, NOT_INSTALLED), any));
+        list_add_maybe(&state->settings,
+                       fact_new(FACT_LOADER, "Loader", text_or(status->loader->path, NOT_INSTALLED), any));
     FOR_EACH (layer, LIST_IF(with_layers, status->layers))
-        list_add(&state->settings, fact_new(FACT_LAYER, layer->library, "on", any));
+        list_add_maybe(&state->settings, fact_new(FACT_LAYER, layer->library, "on", any));
     FOR_EACH (path, status->paths->library_paths)
         if (path->enabled && !fact_find(state->settings, FACT_PATH, path->directory))
-            list_add(&state->settings, fact_new(FACT_PATH, path->directory, "listed", any));
+            list_add_maybe(&state->settings, fact_new(FACT_PATH, path->directory, "listed", any));
     FOR_EACH (variable, status->env->variables)
         assignment_set(&variables, variable->name, variable->value);
     FOR_EACH (variable, variables)
@@ -92,13 +90,15 @@ static bool is_too_large(const struct report_doc *report)
            status->env->variables.count > 2 * (size_t)VARIABLES_MAX;
 }
 
-/* Another machine may have another model, and it is still the GPU that its owner compares. */
+/* Pairs each unmatched GPU of the report with an unmatched one of the same vendor here, whatever the model.
+ */
 static void take_as_same(struct state_doc *theirs, const struct state_doc *ours)
 {
     for (size_t i = 0; i < theirs->gpus.count; i++) {
         struct known_gpu_doc gpu = *theirs->gpus.items[i];
         FOR_EACH (other, ours->gpus) {
-            if (state_same_gpu(theirs, theirs->gpus.items[i], ours) || state_same_gpu(ours, other, theirs) ||
+            if (same_gpu(theirs->gpus, gpu.address, ours->gpus) ||
+                same_gpu(ours->gpus, other->address, theirs->gpus) ||
                 !text_starts(other->id, text_format("%s:", text_before(gpu.id, ":"))))
                 continue;
             gpu.id = other->id;
@@ -146,8 +146,8 @@ struct diff_doc *reports_compare(const struct catalog *catalog, json_t *theirs, 
     take_as_same(states[0], states[1]);
     struct good_device_doc_list lost = state_devices_missing(states[0], states[1]);
     struct diff_doc diff = {.since = reports[0]->time, .with_report = true, .lost = device_labels(lost)};
-    FOR_EACH (shift, shifts_between(states[0], states[1], lost))
-        list_add(&diff.changes, shift_describe(shift));
+    FOR_EACH (change, differences_between(states[0], states[1], lost))
+        list_add(&diff.changes, difference_describe(change));
     diff.summary = summary_of(lost, both_tested, diff.changes.count);
     return COPY(diff);
 }

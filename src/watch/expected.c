@@ -1,0 +1,76 @@
+#include "watch/expected.h"
+
+/* An entry that cannot be read may be the undo, and in doubt a GPU is watched. */
+static bool may_be_undone(long long id, struct entry_doc_list journal)
+{
+    FOR_EACH (entry, LIST_IF(id, journal))
+        if (entry->id > id && (entry->head->absent || entry->head->undoes == id))
+            return true;
+    return false;
+}
+
+static struct given_up_doc_list decisions_in_force(struct entry_doc_list journal,
+                                                   struct given_up_doc_list accepted)
+{
+    struct given_up_doc_list decisions = {0};
+    FOR_EACH (decision, accepted)
+        list_add_if(&decisions, !may_be_undone(decision->entry, journal), decision);
+    FOR_EACH (entry, journal) {
+        const struct given_up_doc *decision = entry->head->gave_up;
+        list_add_if(&decisions, decision && !decision->absent && !may_be_undone(entry->id, journal),
+                    decision);
+    }
+    return decisions;
+}
+
+static bool has_come_on(const char *driver, const struct given_up_doc *decision, const struct state_doc *now)
+{
+    return list_has_text(now->drivers_on, driver) && !list_has_text(decision->drivers_on, driver);
+}
+
+static bool gives_up_device(const struct given_up_doc *decision, const struct good_device_doc *device,
+                            const struct state_doc *record, const struct state_doc *now)
+{
+    const struct known_gpu_doc *gpu = same_gpu(record->gpus, device->gpu, decision->all_gpus);
+    if (device->seen > decision->time || has_come_on(device->driver, decision, now) || (*device->gpu && !gpu))
+        return false;
+    FOR_EACH (key, decision->devices)
+        if (text_equal(key->driver, device->driver) && text_equal(key->gpu, gpu ? gpu->address : ""))
+            return true;
+    return false;
+}
+
+static bool gives_up_gpu(const struct given_up_doc *decision, const struct known_gpu_doc *gpu,
+                         const struct state_doc *record, const struct state_doc *now)
+{
+    const struct known_gpu_doc *then = same_gpu(now->gpus, gpu->address, decision->all_gpus),
+                               *recorded = same_gpu(now->gpus, gpu->address, record->gpus);
+    FOR_EACH (device, LIST_IF(recorded, record->devices))
+        if (text_equal(device->gpu, recorded->address) && device->seen > decision->time)
+            return false;
+    FOR_EACH (driver, gpu->drivers)
+        if (has_come_on(driver, decision, now))
+            return false;
+    return then && list_has_text(decision->gpus, then->address);
+}
+
+struct expected expected_derive(const struct state_doc *record, struct entry_doc_list journal,
+                                struct given_up_doc_list accepted, const struct state_doc *now)
+{
+    struct given_up_doc_list decisions = decisions_in_force(journal, accepted);
+    struct expected expected = {.state = NEW(struct state_doc)};
+    *expected.state = *record;
+    FOR_EACH (decision, decisions)
+        FOR_EACH (device, expected.state->devices)
+            if (gives_up_device(decision, device, record, now))
+                expected.state->devices = list_without(expected.state->devices, device);
+    FOR_EACH (gpu, now->gpus) {
+        bool is_given_up = false;
+        FOR_EACH (decision, decisions)
+            is_given_up |= gives_up_gpu(decision, gpu, record, now);
+        bool has_expected_device =
+            state_serves(expected.state, same_gpu(now->gpus, gpu->address, record->gpus));
+        list_add_if(&expected.given_up, is_given_up && !has_expected_device, gpu);
+    }
+    return expected;
+}

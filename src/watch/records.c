@@ -1,0 +1,62 @@
+#include "watch/records.h"
+
+#include "change/journal.h"
+
+#include <limits.h>
+#include <unistd.h>
+
+struct expected records_expect(const struct records *records, const struct state_file *file,
+                               const struct state_doc *now)
+{
+    struct given_up_doc_list accepted = list_copy(file->state->given_up);
+    list_extend(&accepted, LIST_IF(file->state != records->roots.state, records->roots.state->given_up));
+    return expected_derive(file->state, records->journal, accepted, now);
+}
+
+static struct state_doc *for_uid(struct state_doc state, uid_t uid)
+{
+    FOR_EACH (device, state.devices)
+        if (!list_has_text(device->uids, text_format("%u", uid)))
+            state.devices = list_without(state.devices, device);
+    return COPY(state);
+}
+
+static bool users_is_better(const struct records *records, const struct state_file *users, uid_t uid,
+                            const struct state_doc *now)
+{
+    const struct state_file *roots = &records->roots;
+    if (users->state->absent || roots->state->absent)
+        return roots->state->absent && !users->state->absent;
+    /* Root's acceptance holds for everyone. */
+    if (roots->state->accepted > users->time)
+        return false;
+    const struct state_doc *theirs = records_expect(records, users, now).state;
+    /* A device that has worked only for root does not stand for one that has worked for the user. */
+    bool knows_more = !state_covers(roots->state, theirs) ||
+                      state_devices_missing(for_uid(*theirs, uid), for_uid(*roots->state, uid)).count;
+    if (geteuid() == 0)
+        return knows_more && state_covers(theirs, records_expect(records, roots, now).state);
+    return knows_more || users->time >= roots->time || users->state->accepted > roots->state->accepted;
+}
+
+struct records records_read(const struct view *view, const struct state_doc *now)
+{
+    struct state_file roots = state_file_of_root(), users = state_file_of_user(view);
+    struct records records = {roots, .own = geteuid() == 0 ? roots : users};
+    struct good_device_doc_list missing = state_devices_missing(roots.state, now);
+    list_extend(&missing, state_devices_missing(users.state, now));
+    long long since = LLONG_MAX;
+    FOR_EACH (device, missing)
+        since = device->seen < since ? device->seen : since;
+    if (missing.count)
+        records.journal = journal_summaries_since(&(struct tree){0}, time_text_at("%FT%TZ", gmtime_r, since));
+    records.best = users_is_better(&records, &users, view->uid, now) ? users : roots;
+    return records;
+}
+
+void records_read_whole_journal(struct records *records)
+{
+    if (!records->has_whole_journal)
+        records->journal = journal_summaries(&(struct tree){0});
+    records->has_whole_journal = true;
+}

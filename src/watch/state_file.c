@@ -1,0 +1,167 @@
+#include "watch/state_file.h"
+
+#include "change/journal.h"
+#include "util/files.h"
+#include "util/store.h"
+#include "watch/format_1.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#define STATE_FILE "last-good.json"
+#define USUAL_STATE_HOME ".local/state"
+enum { LOCK_SECONDS_MAX = 30, FACTS_MAX = 10000 };
+
+/* Whether it is small enough to compare. No real machine's state is larger. */
+static bool is_within_limits(const struct state_doc *state)
+{
+    size_t gpus = state->gpus.count, given_up = 0;
+    FOR_EACH (decision, state->given_up) {
+        gpus = decision->all_gpus.count > gpus ? decision->all_gpus.count : gpus;
+        given_up += 1 + decision->devices.count;
+    }
+    return gpus <= PROBE_DEVICES_MAX && state->devices.count <= PROBE_DEVICES_MAX &&
+           state->settings.count + state->software.count + given_up <= FACTS_MAX;
+}
+
+/* A copy in which the devices that were last seen at `from` have `to` instead. */
+static struct state_doc *with_seen(struct state_doc state, long long from, long long to)
+{
+    FOR_EACH (device, state.devices)
+        if (device->seen == from)
+            state_edit_device(&state, device)->seen = to;
+    return COPY(state);
+}
+
+json_t *state_file_encode(const struct state_doc *state, long long time)
+{
+    return state_doc_write(with_seen(*state, time, 0));
+}
+
+/* Returns why the file cannot be used, or NULL. */
+static const char *decode(struct state_file *file)
+{
+    size_t size;
+    const char *text = file_read(file->path, FILE_SIZE_MAX, &size);
+    file->must_stay = !text && errno != EFBIG;
+    if (file->must_stay)
+        return text_format("cannot be read: %s", strerror(errno));
+    json_t *json = text ? json_loadb(text, size, 0, NULL) : NULL;
+    struct state_doc *state = state_doc_read(json);
+    file->must_stay = state->format > STATE_FORMAT;
+    if (file->must_stay)
+        return text_format("has format %lld, which needs a newer oclctl", state->format);
+    if (!text_equal(state->kind, STATE_KIND) || state->format < 1 || doc_missing(state_doc_type(), json) ||
+        !is_within_limits(state))
+        return "is damaged";
+    if (state->format == 1)
+        state = state_from_format_1(json, journal_summaries(&(struct tree){0}));
+    file->state = with_seen(*state, 0, file->time);
+    return NULL;
+}
+
+static struct state_file read_file(const char *path, uid_t owner)
+{
+    struct state_file file = {path, .state = state_doc_read(NULL)};
+    struct stat status;
+    if (!path || lstat(path, &status) < 0)
+        return file;
+    file.time = time_in_milliseconds(status.st_mtim);
+    file.inode = status.st_ino;
+    /* A user's link must not lead root to a file that the user may not read. */
+    const char *problem = S_ISREG(status.st_mode) && status.st_uid == owner
+                              ? decode(&file)
+                              : "is not a plain file of its folder's user";
+    file.problem = problem ? text_format("The record %s %s.", path, problem) : NULL;
+    return file;
+}
+
+/* The XDG Base Directory Specification has a relative path ignored. */
+static const char *file_in(const char *state_home, const char *home)
+{
+    if (!text_starts(state_home, "/"))
+        state_home = text_starts(home, "/") ? path_join(home, USUAL_STATE_HOME) : NULL;
+    return state_home ? path_tidy(path_join(state_home, "oclctl/" STATE_FILE)) : NULL;
+}
+
+struct state_file state_file_of_root(void)
+{
+    return read_file(JOURNAL_DIRECTORY "/" STATE_FILE, 0);
+}
+
+struct state_file state_file_of_user(const struct view *view)
+{
+    if (geteuid() != 0)
+        return read_file(file_in(getenv("XDG_STATE_HOME"), text_or(getenv("HOME"), view->home)), geteuid());
+    /* With --user, another account's text would shape the commands that root is shown. */
+    bool is_sudo = view->uid && text_equal(getenv("SUDO_UID"), text_format("%u", view->uid));
+    return read_file(is_sudo ? file_in(NULL, view->home) : NULL, view->uid);
+}
+
+/* The XDG specification asks for mode 0700. No folder is made inside one that belongs to another user. */
+static bool make_private_folder(const char *path, struct error *error)
+{
+    struct stat status;
+    if (stat(path, &status) == 0)
+        return status.st_uid == geteuid() ||
+               fail(error, ERROR_PERMISSION, "%s belongs to another user", path);
+    return make_private_folder(path_parent(path), error) &&
+           (mkdir(path, 0700) == 0 || errno == EEXIST || fail_system(error, "make", path));
+}
+
+static bool make_room(const struct state_file *file, struct error *error)
+{
+    if (!file->path)
+        return fail(error, ERROR_SYSTEM, "there is no home to keep a record in");
+    if (file->must_stay)
+        return fail(error, ERROR_CONFLICT, "%s is left as it is. To start afresh, remove it", file->path);
+    return geteuid() == 0 ? store_directories(&(struct tree){0}, JOURNAL_DIRECTORY, error)
+                          : make_private_folder(path_parent(file->path), error);
+}
+
+int state_file_lock(const struct state_file *file, struct error *error)
+{
+    if (!make_room(file, error))
+        return -1;
+    const char *path = path_join(path_parent(file->path), "last-good.lock");
+    int fd = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
+    double deadline = seconds_now() + LOCK_SECONDS_MAX;
+    while (fd >= 0) {
+        if (fcntl(fd, F_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0)
+            return fd;
+        if ((errno != EAGAIN && errno != EACCES) || interrupted() || seconds_now() > deadline)
+            break;
+        interruptible_poll(NULL, 0, 0.02);
+    }
+    fail_system(error, "lock", path);
+    if (fd >= 0)
+        close(fd);
+    return -1;
+}
+
+bool state_file_is_stale(const struct state_file *file)
+{
+    struct stat status;
+    return lstat(file->path, &status) == 0 && status.st_ino != file->inode;
+}
+
+void state_file_touch(const struct state_file *file, long long time)
+{
+    struct timespec times[] = {{.tv_nsec = UTIME_OMIT},
+                               {(time_t)(time / 1000), (long)(time % 1000) * 1000000}};
+    utimensat(AT_FDCWD, file->path, times, AT_SYMLINK_NOFOLLOW);
+}
+
+bool state_file_write(const struct state_file *file, const struct state_doc *state, long long time,
+                      struct error *error)
+{
+    const char *text = text_format("%s\n", json_dumps(state_file_encode(state, time), JSON_COMPACT));
+    if (strlen(text) > FILE_SIZE_MAX || !is_within_limits(state))
+        return fail(error, ERROR_SYSTEM, "this machine's state is too large to record");
+    if (!store_text(file->path, text, 0644, error))
+        return false;
+    state_file_touch(file, time);
+    return true;
+}
