@@ -37,7 +37,7 @@ struct effect_kind {
 
 /* Rebuilds ld.so's cache, once for all the steps that change library directories. */
 extern const struct effect_kind library_cache_effect;
-/* Adds or removes a diversion of dpkg's. */
+/* Runs the program that makes or releases a hold, for a package database that has such a program. */
 extern const struct effect_kind hold_effect;
 /* Has systemd read its units again, once for all the edits under /etc/systemd. */
 extern const struct effect_kind unit_reload_effect;
