@@ -43,7 +43,7 @@ static struct device_list all_devices(const struct observations *seen, const str
         hangs += fatal->state.outcome == OUTCOME_TIMED_OUT;
         if (hangs > 1)
             break;
-        result = probe_rest(seen->doctor->prober, result);
+        result = probe_without(seen->doctor->prober, result, result->devices);
         list_extend(&devices, result->devices);
     }
     return devices;

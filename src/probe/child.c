@@ -1,8 +1,7 @@
 #include "probe/child.h"
 
-#include "probe/opencl.h"
+#include "probe/calls.h"
 #include "probe/request.h"
-#include "probe/result.h"
 #include "util/process.h"
 
 #include <dlfcn.h>
@@ -14,15 +13,8 @@
 
 enum { PLATFORMS_MAX = 1024, PLATFORM_NOT_FOUND = -1001 };
 
-static const struct outcome_doc *only_list(const struct listed_device *device, unsigned checks)
-{
-    (void)device, (void)checks;
-    return outcome_new(OUTCOME_PASSED, CL_SUCCESS, NULL);
-}
-
-/* What each job does with a device. */
-static device_job *const jobs[PROBE_JOBS] = {
-    [JOB_TEST_KERNEL] = kernel_test, [JOB_LIST] = only_list, [JOB_BENCH] = bench_device};
+/* JOB_LIST does nothing with a device. */
+static device_job *const jobs[PROBE_JOBS] = {[JOB_TEST_KERNEL] = kernel_test, [JOB_BENCH] = bench_device};
 
 /* What the first argument asks for. */
 struct task {
@@ -45,29 +37,26 @@ static const char *load_driver(const char *library, bool lazily)
     return NULL;
 }
 
-static bool load(int argc, char **argv, struct opencl *cl)
+static void send_failure(enum outcome outcome, cl_int error, const char *detail, bool is_loaders)
 {
-    message_step(STAGE_LOAD);
-    const char *loader_problem = opencl_open(argv[2], cl), *problem = loader_problem;
-    if (!problem && argc > 4)
-        problem = load_driver(argv[3], text_equal(argv[4], "lazy"));
-    if (!problem)
-        return true;
-    message_send((struct message_doc){.probe = MESSAGE_FAILURE,
-                                      .state = outcome_new(OUTCOME_LOAD_FAILED, CL_SUCCESS, problem),
-                                      .loader = loader_problem != NULL});
-    return false;
+    message_send((struct message_doc){
+        .probe = MESSAGE_FAILURE, .state = outcome_new(outcome, error, detail), .loader = is_loaders});
 }
 
-/* An FPGA runs only binaries that were built for it elsewhere. A driver that does not answer gets its try. */
-static const struct outcome_doc *do_job(const struct listed_device *device, const struct task *task)
+/* An FPGA runs only binaries that were built elsewhere. A driver that ignores the query is still tested. */
+static const struct outcome_doc *do_job(struct listed_device *device, const struct task *task)
 {
     cl_bool has_compiler = CL_TRUE;
     device_value(device, CL_DEVICE_COMPILER_AVAILABLE, &has_compiler, sizeof(has_compiler));
-    if (has_compiler || task->job == only_list)
-        return task->job(device, task->checks);
-    return outcome_new(OUTCOME_NOT_TESTED, CL_SUCCESS,
-                       text_format("%s has no compiler", device->report->facts->name));
+    if (task->job && !has_compiler)
+        return outcome_new(OUTCOME_NOT_TESTED, CL_SUCCESS,
+                           text_format("%s has no compiler", device->report->facts->name));
+    if (task->job)
+        device_open(device);
+    if (task->job && !device->failure)
+        task->job(device, task->checks);
+    device_close(device);
+    return device->failure ? device->failure : outcome_new(OUTCOME_PASSED, CL_SUCCESS, NULL);
 }
 
 static void test_platform(const struct opencl *cl, cl_platform_id platform, cl_uint index,
@@ -77,12 +66,11 @@ static void test_platform(const struct opencl *cl, cl_platform_id platform, cl_u
     cl_uint count = 0;
     message_step(STAGE_DEVICES);
     message_send((struct message_doc){.probe = MESSAGE_PLATFORM,
-                                      .name = platform_name(cl, platform),
+                                      .name = platform_text(cl, platform, CL_PLATFORM_NAME),
                                       .libraries = TEXTS(platform_library(platform))});
     cl_int error = cl->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, PROBE_DEVICES_MAX, devices, &count);
     if (error && error != CL_DEVICE_NOT_FOUND)
-        message_send((struct message_doc){.probe = MESSAGE_FAILURE,
-                                          .state = outcome_new(OUTCOME_NO_DEVICES, error, NULL)});
+        send_failure(OUTCOME_NO_DEVICES, error, NULL, false);
     for (cl_uint i = 0; !error && i < count && i < PROBE_DEVICES_MAX; i++) {
         if (list_has_text(task->left_out, request_position(index, i)))
             continue;
@@ -137,10 +125,7 @@ static void test_platforms(const struct opencl *cl, const struct task *task)
     message_step(STAGE_PLATFORM);
     cl_int error = cl->clGetPlatformIDs(PLATFORMS_MAX, platforms, &count);
     if (error)
-        message_send((struct message_doc){
-            .probe = MESSAGE_FAILURE,
-            .state =
-                outcome_new(error == PLATFORM_NOT_FOUND ? OUTCOME_NO_DEVICES : OUTCOME_FAILED, error, NULL)});
+        send_failure(error == PLATFORM_NOT_FOUND ? OUTCOME_NO_DEVICES : OUTCOME_FAILED, error, NULL, false);
     for (cl_uint i = 0; !error && i < count && i < PLATFORMS_MAX; i++)
         test_platform(cl, platforms[i], i, task);
     if (!task->is_alone)
@@ -157,7 +142,13 @@ int probe_child_main(int argc, char **argv)
         return EXIT_USAGE;
     struct task task = {jobs[job], (unsigned)strtoul(words.items[1], NULL, 10), list_tail(words, 2), argc > 4,
                         environment_now()};
-    if (load(argc, argv, &cl))
+    message_step(STAGE_LOAD);
+    const char *loader_problem = opencl_open(argv[2], &cl), *problem = loader_problem;
+    if (!problem && task.is_alone)
+        problem = load_driver(argv[3], text_equal(argv[4], "lazy"));
+    if (problem)
+        send_failure(OUTCOME_LOAD_FAILED, CL_SUCCESS, problem, loader_problem);
+    else
         test_platforms(&cl, &task);
     message_send((struct message_doc){.probe = MESSAGE_DONE});
     return EXIT_DONE;

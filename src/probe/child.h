@@ -1,9 +1,7 @@
 /* The probe child: this binary, executed again under the name PROBE_NAME. */
 #pragma once
 
-#define PROBE_NAME "oclctl-probe"
-#define PROBE_ON_STDIN "/proc/self/fd/0"
-enum { PROBE_MESSAGE_FD = 3 };
+#include "probe/protocol.h"
 
 /* PROBE_NAME JOB,CHECKS[,LEFT_OUT]... LOADER [LIBRARY lazy|now] */
 int probe_child_main(int argc, char **argv);

@@ -19,16 +19,11 @@ static const char *device_text(const struct listed_device *device, cl_device_inf
     return text_trim(text);
 }
 
-static const char *platform_text(const struct opencl *cl, cl_platform_id platform, cl_platform_info what)
+const char *platform_text(const struct opencl *cl, cl_platform_id platform, cl_platform_info what)
 {
     char *text = mem_alloc(NAME_SIZE + 1);
     cl->clGetPlatformInfo(platform, what, NAME_SIZE, text, NULL);
     return text;
-}
-
-const char *platform_name(const struct opencl *cl, cl_platform_id platform)
-{
-    return platform_text(cl, platform, CL_PLATFORM_NAME);
 }
 
 static void describe_place(const struct opencl *cl, cl_device_id device, struct device_report_doc *report)
@@ -101,7 +96,7 @@ const struct device_report_doc *device_describe(const struct listed_device *devi
     long long type = DEVICE_NUMBER(device, cl_device_type, CL_DEVICE_TYPE);
     struct device_facts_doc facts = {
         .name = device_text(device, CL_DEVICE_NAME, NAME_SIZE),
-        .platform = platform_name(device->cl, device->platform),
+        .platform = platform_text(device->cl, device->platform, CL_PLATFORM_NAME),
         .type = type & CL_DEVICE_TYPE_CPU   ? DEVICE_CPU
                 : type & CL_DEVICE_TYPE_GPU ? DEVICE_GPU
                                             : DEVICE_OTHER,

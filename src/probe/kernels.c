@@ -32,9 +32,9 @@ static const char scramble[] =
                "              f == 3 ? sqrt(a) : pow(a, 1.7f);\n" SEAL("x ^ (x >> 15)",
                                                                        "(uint)((y + 1.0f) * 8192.0f)"));
 
-static cl_uint scrambled(const struct kernel_input *input, cl_uint index)
+static cl_uint scrambled(const struct kernel_run *run, cl_uint index)
 {
-    cl_uint x = input->data[index] * 2654435761U + index;
+    cl_uint x = run->data[index] * 2654435761U + index;
     return x ^ (x >> 15);
 }
 
@@ -56,20 +56,20 @@ static const char *name_if_wrong(const struct function *function, cl_uint datum,
     return fabs((estimate + 0.5) / 8192 - 1 - expected) > 1.0 / 256 ? function->name : NULL;
 }
 
-static const char *wrong_float_function(const struct kernel_input *input, cl_uint index, cl_uint estimate)
+static const char *wrong_float_function(const struct kernel_run *run, cl_uint index, cl_uint estimate)
 {
     static const struct function functions[] = {
         {"sin", sin}, {"exp", exp}, {"log", log}, {"sqrt", sqrt}, {"pow", power}};
-    return name_if_wrong(&functions[index % COUNT_OF(functions)], input->data[index], estimate);
+    return name_if_wrong(&functions[index % COUNT_OF(functions)], run->data[index], estimate);
 }
 
 static const char cosine[] = KERNEL("", "    uint x = data[i] * 2654435761u + i;\n"
                                         "    float y = cos((data[i] & 1023) * 0x1p-10f + 0.5f);\n" SEAL(
                                             "x ^ (x >> 15)", "(uint)((y + 1.0f) * 8192.0f)"));
 
-static const char *wrong_cosine(const struct kernel_input *input, cl_uint index, cl_uint estimate)
+static const char *wrong_cosine(const struct kernel_run *run, cl_uint index, cl_uint estimate)
 {
-    return name_if_wrong(&(struct function){"cos", cos}, input->data[index], estimate);
+    return name_if_wrong(&(struct function){"cos", cos}, run->data[index], estimate);
 }
 
 static const char mirror[] = KERNEL("", "    local uint row[64];\n"
@@ -77,19 +77,19 @@ static const char mirror[] = KERNEL("", "    local uint row[64];\n"
                                         "    barrier(CLK_LOCAL_MEM_FENCE);\n"
                                         "    data[i] = ~row[get_local_size(0) - 1 - get_local_id(0)];\n");
 
-static cl_uint mirrored(const struct kernel_input *input, cl_uint index)
+static cl_uint mirrored(const struct kernel_run *run, cl_uint index)
 {
-    return ~input->data[index ^ (input->group_size - 1)];
+    return ~run->data[index ^ (run->group_size - 1)];
 }
 
 static const char tally[] = KERNEL("", "    if (i >= 16)\n"
                                        "        atomic_add(&data[i % 16], data[i]);\n");
 
-static cl_uint tallied(const struct kernel_input *input, cl_uint index)
+static cl_uint tallied(const struct kernel_run *run, cl_uint index)
 {
-    cl_uint sum = input->data[index];
+    cl_uint sum = run->data[index];
     for (cl_uint other = index + COUNTERS; index < COUNTERS && other < KERNEL_ITEMS; other += COUNTERS)
-        sum += input->data[other];
+        sum += run->data[other];
     return sum;
 }
 
@@ -99,9 +99,9 @@ static const char sample[] =
                                    "    uint4 pixel = read_imageui(image, nearest, (int2)(i % 64, i / 64));\n"
                                    "    data[i] = pixel.x + 3 * pixel.y + 5 * pixel.z + 7 * pixel.w;\n");
 
-static cl_uint sampled(const struct kernel_input *input, cl_uint index)
+static cl_uint sampled(const struct kernel_run *run, cl_uint index)
 {
-    const cl_uchar *pixel = (const cl_uchar *)&input->data[index];
+    const cl_uchar *pixel = (const cl_uchar *)&run->data[index];
     return pixel[0] + 3U * pixel[1] + 5U * pixel[2] + 7U * pixel[3];
 }
 
@@ -111,14 +111,14 @@ static const char products[] = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
     "", "    double x = data[i] | 0x40000000u, y = i + 0x100000u;\n" SEAL("(uint)(x * (y + 1.0) - x * y)",
                                                                           "(uint)(sqrt(x * x) + 0.5)"));
 
-static cl_uint large_number(const struct kernel_input *input, cl_uint index)
+static cl_uint large_number(const struct kernel_run *run, cl_uint index)
 {
-    return input->data[index] | 0x40000000U;
+    return run->data[index] | 0x40000000U;
 }
 
-static const char *wrong_root(const struct kernel_input *input, cl_uint index, cl_uint estimate)
+static const char *wrong_root(const struct kernel_run *run, cl_uint index, cl_uint estimate)
 {
-    return estimate != (large_number(input, index) & ESTIMATE_MASK) ? "sqrt" : NULL;
+    return estimate != (large_number(run, index) & ESTIMATE_MASK) ? "sqrt" : NULL;
 }
 
 const struct test_kernel test_kernels[] = {
@@ -131,3 +131,11 @@ const struct test_kernel test_kernels[] = {
      .warning = "computes sqrt of doubles with far fewer correct digits than a double has"},
     {0},
 };
+
+const struct test_kernel *test_kernel_named(const char *name)
+{
+    for (const struct test_kernel *test = test_kernels; test->source; test++)
+        if (text_equal(test->name, name))
+            return test;
+    return NULL;
+}

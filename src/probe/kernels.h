@@ -2,32 +2,34 @@
 #pragma once
 
 #include "probe/opencl.h"
-#include "probe/request.h"
 
 #define KERNEL_NAME "test"
 #define JOINED_CHECKS_NAME "combined"
 /* A row is the width of the image, and the largest work group. */
 enum { KERNEL_ITEMS = 4096, KERNEL_ROW = 64 };
 
-/* What a kernel starts from. */
-struct kernel_input {
-    cl_uint data[KERNEL_ITEMS]; /* also the pixels of the image */
+/* One run of a kernel. */
+struct kernel_run {
+    cl_uint data[KERNEL_ITEMS]; /* the input, and also the pixels of the image */
     size_t group_size;          /* 0 where the driver chooses it */
+    cl_uint output[KERNEL_ITEMS];
 };
 
 /* One kernel, with what the host makes of the same input. */
 struct test_kernel {
     enum check check;
     const char *name, *source;
-    cl_uint (*expected)(const struct kernel_input *input, cl_uint index); /* the same on every device */
+    cl_uint (*expected)(const struct kernel_run *run, cl_uint index); /* the same on every device */
     /* Only for a kernel that also calls math built-ins, and so seals its results: the name of the function
      * whose estimate is too far off, or NULL. */
-    const char *(*wrong_function)(const struct kernel_input *input, cl_uint index, cl_uint estimate);
+    const char *(*wrong_function)(const struct kernel_run *run, cl_uint index, cl_uint estimate);
     const char *warning; /* what to say of the device then; NULL if it fails for it */
 };
 
 /* The first is the test kernel. It ends in one with no source. */
 extern const struct test_kernel test_kernels[];
+/* The kernel of the check with this name, or NULL. */
+const struct test_kernel *test_kernel_named(const char *name);
 /* A driver that builds this and not the test kernel has a fault in its math library. */
 extern const char kernel_without_math[];
 

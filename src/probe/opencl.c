@@ -1,12 +1,8 @@
 #include "probe/opencl.h"
 
-#include "probe/child.h"
 #include "util/mem.h"
 
 #include <dlfcn.h>
-#include <string.h>
-
-enum { LOG_KEPT = 4000, LOG_SIZE_MAX = 16 << 20 };
 
 const char *opencl_open(const char *loader, struct opencl *cl)
 {
@@ -92,30 +88,4 @@ void message_send(struct message_doc message)
 void message_step(enum stage step)
 {
     message_send((struct message_doc){.probe = MESSAGE_STEP, .name = stage_word(step)});
-}
-
-cl_context device_context(const struct listed_device *device, cl_int *error)
-{
-    cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)device->platform, 0};
-    return device->cl->clCreateContext(properties, 1, &device->id, NULL, NULL, error);
-}
-
-const char *device_build_log(const struct listed_device *device, cl_program program)
-{
-    size_t size = 0;
-    device->cl->clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-    size = size < LOG_SIZE_MAX ? size : 0;
-    char *log = mem_alloc(size + 1);
-    device->cl->clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    return text_trim(mem_copy(log, strnlen(log, LOG_KEPT)));
-}
-
-size_t device_group_size(const struct listed_device *device, cl_kernel kernel, size_t size)
-{
-    size_t most = 1;
-    device->cl->clGetKernelWorkGroupInfo(kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof(most), &most,
-                                         NULL);
-    while (size > most && size > 1)
-        size /= 2;
-    return size;
 }

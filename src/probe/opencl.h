@@ -4,6 +4,7 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS /* clCreateImage2D, which every loader has */
 #include "document/message.h"
+#include "probe/protocol.h"
 
 #include <CL/cl.h>
 
@@ -40,28 +41,23 @@ struct listed_device {
     cl_platform_id platform;
     cl_device_id id;
     cl_uint platform_index, index;
-    const struct device_report_doc *report; /* NULL until it is described */
+    const struct device_report_doc *report; /* NULL until device_describe has run */
+    cl_context context;
+    cl_command_queue queue;
+    const struct outcome_doc *failure; /* the job's first; the calls in probe/calls.h then do nothing */
+    cl_int error;                      /* the code behind `failure` */
 };
 
 /* Asks a device what it is, where it is, and what it can do. */
 const struct device_report_doc *device_describe(const struct listed_device *device);
-/* A query may give four bytes or eight. What a driver does not answer is 0. */
+/* The answer to a query, which may have four bytes or eight. 0 if the driver does not answer. */
 #define DEVICE_NUMBER(device, type, what) \
     ((long long)*(type *)device_value(device, what, &(type){0}, sizeof(type)))
 void *device_value(const struct listed_device *device, cl_device_info what, void *value, size_t size);
-/* A context for it alone. */
-cl_context device_context(const struct listed_device *device, cl_int *error);
-/* The start of what its compiler said of the program. */
-const char *device_build_log(const struct listed_device *device, cl_program program);
-/* `size`, halved until the kernel admits work groups of it. */
-size_t device_group_size(const struct listed_device *device, cl_kernel kernel, size_t size);
-/* Its CL_PLATFORM_NAME. */
-const char *platform_name(const struct opencl *cl, cl_platform_id platform);
-/* The real path of its driver, or NULL. */
+const char *platform_text(const struct opencl *cl, cl_platform_id platform, cl_platform_info what);
+/* The real path of the platform's driver, or NULL. */
 const char *platform_library(cl_platform_id platform);
-/* Does one job with one device. `checks` is a set of enum check. */
-typedef const struct outcome_doc *device_job(const struct listed_device *device, unsigned checks);
-/* Builds and runs the test kernel and those of the checks, and verifies their results. */
-device_job kernel_test;
-/* Measures the device's speed, and checks every result. */
-device_job bench_device;
+
+/* A job gets an open device, and fails by setting its `failure`. `checks` is a set of enum check. */
+typedef void device_job(struct listed_device *device, unsigned checks);
+device_job kernel_test, bench_device;

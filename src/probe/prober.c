@@ -44,10 +44,8 @@ void prober_work_meanwhile(struct prober *prober)
 
 static void run_afresh(struct prober *prober, struct probe_list probes, size_t at_once)
 {
-    FOR_EACH (probe, probes) {
-        probe->result = NEW(struct probe_result);
-        probe->result->probe = probe;
-    }
+    FOR_EACH (probe, probes)
+        probe->result = MAKE(probe_result, .probe = probe);
     prober->run(prober, probes, at_once);
 }
 
@@ -63,11 +61,9 @@ static bool may_have_been_crowded_out(const struct probe_result *result)
 
 static unsigned check_that_failed(const struct failure *state)
 {
-    for (const struct test_kernel *test = test_kernels; test->source; test++)
-        if (state->outcome != OUTCOME_PASSED && text_equal(test->name, state->check))
-            return test->check;
-    return state->outcome != OUTCOME_PASSED && text_equal(state->check, JOINED_CHECKS_NAME) ? CHECKS_JOINED
-                                                                                            : 0;
+    const char *name = state->outcome == OUTCOME_PASSED ? NULL : state->check;
+    const struct test_kernel *test = test_kernel_named(name);
+    return test ? test->check : text_equal(name, JOINED_CHECKS_NAME) ? CHECKS_JOINED : 0;
 }
 
 static unsigned checks_that_failed(const struct probe_result *result)

@@ -40,7 +40,7 @@ static void start(struct prober *prober, struct child *child, struct probe *prob
         return;
     struct supervised supervised =
         request->service.count
-            ? transient_unit(request, environment, &prober->scratch)
+            ? systemd_run_command(request, environment, &prober->scratch)
             : (struct supervised){&request->who, request_arguments(request), .environment = environment};
     if (pipe2(messages, O_CLOEXEC) < 0 || pipe2(output, O_CLOEXEC) < 0 ||
         (child->supervisor = supervisor_start(&supervised, messages[1], output[1])) < 0) {

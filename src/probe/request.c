@@ -2,7 +2,6 @@
 
 #include "machine/ldso/library.h"
 #include "machine/programs/program.h"
-#include "probe/child.h"
 #include "util/escape.h"
 #include "util/files.h"
 

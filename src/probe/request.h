@@ -3,23 +3,8 @@
 #pragma once
 
 #include "machine/machine.h"
+#include "probe/protocol.h"
 #include "probe/scratch.h"
-
-/* What the probe process does with each device. probe/child.c has a function for each. */
-enum probe_job { JOB_TEST_KERNEL, JOB_LIST, JOB_BENCH, PROBE_JOBS };
-
-/* What is checked. The test kernel always checks math, and a thorough test adds the rest. The last two run
- * only on a device that claims them. */
-enum check {
-    CHECK_COSINE = 1,
-    CHECK_LOCAL_MEMORY = 2,
-    CHECK_ATOMICS = 4,
-    CHECK_IMAGES = 8,
-    CHECK_DOUBLES = 16,
-    CHECKS_ALL = 31,
-    /* Builds them as one program, which is quicker, and leaves open which of them has failed. */
-    CHECKS_JOINED = 32,
-};
 
 /* Where the loader gets its drivers from. */
 enum driver_source {

@@ -1,5 +1,6 @@
 #include "probe/result.h"
 
+#include "probe/kernels.h"
 #include "profile/stack.h"
 #include "util/mem.h"
 
@@ -208,6 +209,12 @@ bool failure_lacks_queue(const struct failure *failure)
     return failure->step == STAGE_CONTEXT || failure->step == STAGE_QUEUE;
 }
 
+bool failure_is_in_math(const struct failure *failure)
+{
+    const struct test_kernel *test = test_kernel_named(failure->check);
+    return test && test->wrong_function && !test->warning;
+}
+
 bool result_is_failure(const struct probe_result *result)
 {
     return result && result->state.outcome > OUTCOME_NO_DEVICES;
@@ -267,6 +274,14 @@ struct device_list devices_except(struct device_list devices, struct device_list
     return rest;
 }
 
+struct device_list devices_of_driver(struct device_list devices, const char *library)
+{
+    struct device_list own = {0};
+    FOR_EACH (device, devices)
+        list_add_if(&own, text_equal(device->library, library), device);
+    return own;
+}
+
 bool devices_have_gpu(struct device_list devices)
 {
     FOR_EACH (device, devices)
@@ -310,7 +325,7 @@ const char *device_names(struct device_list devices)
     return text_join_some(names, 4);
 }
 
-const char *failure_moment(const struct failure *failure)
+static const char *failure_moment(const struct failure *failure)
 {
     static const char *const moments[STAGES + 1] = {
         [STAGE_LOAD] = "while loading",

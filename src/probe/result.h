@@ -4,8 +4,6 @@
 #include "document/message.h"
 #include "machine/gpus/name.h"
 
-enum { PROBE_DEVICES_MAX = 512 };
-
 /* How a process or a device ended, also if it passed. */
 struct failure {
     enum outcome outcome;
@@ -65,6 +63,8 @@ void result_tie_devices(struct probe_result *result, struct gpu_list gpus, const
 bool failure_uses_device(const struct failure *failure);
 /* Whether it came while making a context or a command queue. */
 bool failure_lacks_queue(const struct failure *failure);
+/* Whether the check that failed is one of the driver's math library. */
+bool failure_is_in_math(const struct failure *failure);
 /* Anything but a pass, or having no device that can be tested. */
 bool result_is_failure(const struct probe_result *result);
 /* Those that passed in a process that then ended well. A NULL result has none. */
@@ -82,6 +82,8 @@ const char *result_harm(const struct probe_result *result, const char *lost);
 bool devices_include(struct device_list devices, const struct device *device);
 /* Those of `devices` that are not among `others`, each once. */
 struct device_list devices_except(struct device_list devices, struct device_list others);
+/* `library` is the real path of the driver. */
+struct device_list devices_of_driver(struct device_list devices, const char *library);
 /* Whether any is tied to a GPU. */
 bool devices_have_gpu(struct device_list devices);
 /* A device that could not be tied to one of several GPUs of its vendor may be any of them. */
@@ -90,8 +92,6 @@ bool device_may_be(const struct device *device, const struct gpu *gpu);
 bool devices_may_serve(struct device_list devices, const struct gpu *gpu);
 /* Whether any is tied to this GPU. */
 bool devices_serve(struct device_list devices, const struct gpu *gpu);
-/* "while making a command queue", for a failure's step. */
-const char *failure_moment(const struct failure *failure);
 /* "failed while making a command queue: CL_OUT_OF_HOST_MEMORY" */
 const char *result_summary(const struct probe_result *result);
 /* Their names for a sentence, each with its address if it has one: "RTX 4090 at 03:00.0". */

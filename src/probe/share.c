@@ -7,7 +7,7 @@
 #include "util/files.h"
 #include "util/mem.h"
 
-struct claim {
+struct candidate {
     const struct machine *machine;
     const struct icd *icd;
     const struct probe_result *all;
@@ -16,53 +16,53 @@ struct claim {
 
 /* Each of these is a question that only a run alone can answer. */
 
-static bool trouble_has_no_owner(const struct claim *claim)
+static bool failure_has_no_owner(const struct candidate *candidate)
 {
-    return claim->all->state.outcome >= OUTCOME_CRASHED || claim->all->listing_failed;
+    return candidate->all->state.outcome >= OUTCOME_CRASHED || candidate->all->listing_failed;
 }
 
-static bool a_device_failed(const struct claim *claim)
+static bool a_device_failed(const struct candidate *candidate)
 {
-    return result_is_failure(claim->share);
+    return result_is_failure(candidate->share);
 }
 
-static bool a_layer_had_a_hand_in_it(const struct claim *claim)
+static bool a_layer_had_a_hand_in_it(const struct candidate *candidate)
 {
-    return layers_read(claim->machine, &claim->machine->loader).count;
+    return layers_read(candidate->machine, &candidate->machine->loader).count;
 }
 
-static bool a_driver_changed_the_environment(const struct claim *claim)
+static bool a_driver_changed_the_environment(const struct candidate *candidate)
 {
-    FOR_EACH (name, claim->all->changed_variables)
-        if (!text_matches_any(name,
-                              record_items(catalog_system(claim->machine->catalog), KEY_HARMLESS_VARIABLES)))
+    FOR_EACH (name, candidate->all->changed_variables)
+        if (!text_matches_any(
+                name, record_items(catalog_system(candidate->machine->catalog), KEY_HARMLESS_VARIABLES)))
             return true;
     return false;
 }
 
 /* Then the loader may list its platform twice. */
-static bool another_file_names_it(const struct claim *claim)
+static bool another_file_names_it(const struct candidate *candidate)
 {
-    FOR_EACH (other, icds_enabled(claim->machine->icds))
-        if (other != claim->icd && text_equal(other->real, claim->icd->real))
+    FOR_EACH (other, icds_enabled(candidate->machine->icds))
+        if (other != candidate->icd && text_equal(other->real, candidate->icd->real))
             return true;
     return false;
 }
 
 /* Another driver may have kept it from that GPU. */
-static bool a_gpu_may_be_missing(const struct claim *claim)
+static bool a_gpu_may_be_missing(const struct candidate *candidate)
 {
-    FOR_EACH (gpu, claim->machine->gpus)
-        if ((claim->icd->stack ? icd_is_meant_for(claim->icd, gpu) : gpu_wants_opencl(gpu)) &&
-            !devices_serve(claim->share->devices, gpu))
+    FOR_EACH (gpu, candidate->machine->gpus)
+        if ((candidate->icd->stack ? icd_is_meant_for(candidate->icd, gpu) : gpu_wants_opencl(gpu)) &&
+            !devices_serve(candidate->share->devices, gpu))
             return true;
     return false;
 }
 
-static bool is_steered_by_a_variable(const struct claim *claim)
+static bool is_steered_by_a_variable(const struct candidate *candidate)
 {
-    FOR_EACH (assignment, claim->machine->variables)
-        if (stack_reads_variable(claim->icd->stack, text_before(assignment, "=")))
+    FOR_EACH (assignment, candidate->machine->variables)
+        if (stack_reads_variable(candidate->icd->stack, text_before(assignment, "=")))
             return true;
     return false;
 }
@@ -79,44 +79,41 @@ static bool gpus_may_be_hidden(const struct machine *machine)
 
 /* An empty platform is expected only of a driver for GPUs that are not here. What was printed may be this
  * driver's complaint. */
-static bool should_have_had_a_device(const struct claim *claim)
+static bool should_have_had_a_device(const struct candidate *candidate)
 {
-    const struct record *stack = claim->icd->stack;
-    return !claim->share->devices.count &&
-           (!stack || stack_serves_no_gpu(stack) || gpus_may_be_hidden(claim->machine) ||
-            is_steered_by_a_variable(claim) || *text_or(claim->all->output, ""));
+    const struct record *stack = candidate->icd->stack;
+    return !candidate->share->devices.count &&
+           (!stack || stack_serves_no_gpu(stack) || gpus_may_be_hidden(candidate->machine) ||
+            is_steered_by_a_variable(candidate) || *text_or(candidate->all->output, ""));
 }
 
 /* Its library may only hand over to another one, or be no driver at all. */
-static bool its_platform_is_unknown(const struct claim *claim)
+static bool its_platform_is_unknown(const struct candidate *candidate)
 {
-    if (claim->share->platforms.count)
+    if (candidate->share->platforms.count)
         return false;
-    struct text_list named = {0};
-    FOR_EACH (icd, icds_enabled(claim->machine->icds))
-        list_add_maybe(&named, icd->real);
-    FOR_EACH (library, claim->all->platform_libraries)
-        if (!list_has_text(named, library))
+    FOR_EACH (library, candidate->all->platform_libraries)
+        if (!DOC_FIND(icds_enabled(candidate->machine->icds), real, library))
             return true;
-    return !library_binary(claim->machine, claim->icd->real, true)->is_driver;
+    return !library_binary(candidate->machine, candidate->icd->real, true)->is_driver;
 }
 
-static bool was_loaded(const struct claim *claim, const char *path)
+static bool was_loaded(const struct candidate *candidate, const char *path)
 {
-    FOR_EACH (loaded, claim->all->libraries)
+    FOR_EACH (loaded, candidate->all->libraries)
         if (text_equal(path_name(loaded), path_name(path)) &&
             (text_equal(loaded, path) ||
-             text_equal(library_real(claim->machine, loaded), library_real(claim->machine, path))))
+             text_equal(library_real(candidate->machine, loaded), library_real(candidate->machine, path))))
             return true;
     return false;
 }
 
 /* ld.so takes a library that is in the process already, so a driver can live on one that another brought. */
-static bool would_load_other_libraries(const struct claim *claim)
+static bool would_load_other_libraries(const struct candidate *candidate)
 {
-    struct dependencies needs = library_dependencies(claim->machine, claim->icd->resolved);
+    struct dependencies needs = library_dependencies(candidate->machine, candidate->icd->resolved);
     FOR_EACH (path, needs.found)
-        if (!was_loaded(claim, path))
+        if (!was_loaded(candidate, path))
             return true;
     return needs.missing.count;
 }
@@ -133,28 +130,26 @@ static struct probe_result *part_of(const struct probe_result *all, const char *
     struct probe_result *share = MAKE(probe_result, .finished = true, .is_share = true);
     for (size_t i = 0; i < all->platforms.count; i++)
         if (text_equal(all->platform_libraries.items[i], library))
-            list_add_maybe(&share->platforms, all->platforms.items[i]);
-    FOR_EACH (device, all->devices) {
-        if (text_equal(device->library, library)) {
-            list_add(&share->devices, device);
-            share->seconds += device->seconds;
-        }
-    }
+            list_add(&share->platforms, all->platforms.items[i]);
+    share->devices = devices_of_driver(all->devices, library);
+    FOR_EACH (device, share->devices)
+        share->seconds += device->seconds;
     result_conclude(share, 0, false);
     return share;
 }
 
 struct probe_result *share_of(const struct probe *together, const struct icd *icd)
 {
-    static bool (*const questions[])(const struct claim *) = {
-        trouble_has_no_owner,     a_device_failed,         a_driver_changed_the_environment,
+    static bool (*const questions[])(const struct candidate *) = {
+        failure_has_no_owner,     a_device_failed,         a_driver_changed_the_environment,
         a_layer_had_a_hand_in_it, another_file_names_it,   a_gpu_may_be_missing,
         should_have_had_a_device, its_platform_is_unknown, would_load_other_libraries};
     if (!icd->real || !together->result->finished)
         return NULL;
-    struct claim claim = {together->machine, icd, together->result, part_of(together->result, icd->real)};
+    struct candidate candidate = {together->machine, icd, together->result,
+                                  part_of(together->result, icd->real)};
     FOR_EACH_ROW (question, questions)
-        if ((*question)(&claim))
+        if ((*question)(&candidate))
             return NULL;
-    return claim.share;
+    return candidate.share;
 }

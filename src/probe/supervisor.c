@@ -1,6 +1,6 @@
 #include "probe/supervisor.h"
 
-#include "probe/child.h"
+#include "probe/protocol.h"
 #include "util/files.h"
 #include "util/mem.h"
 #include "util/process.h"

@@ -1,7 +1,6 @@
 #include "probe/systemd_run.h"
 
 #include "machine/programs/launch.h"
-#include "probe/child.h"
 #include "util/files.h"
 
 #include <string.h>
@@ -13,10 +12,10 @@ static struct text_list differences(struct text_list own, struct text_list wante
     struct text_list settings = {0};
     FOR_EACH (assignment, wanted)
         if (!list_has_text(own, assignment))
-            list_add_maybe(&settings, variable_as_setting(assignment));
+            list_add(&settings, variable_as_setting(assignment));
     FOR_EACH (assignment, own)
         if (!assignment_get(wanted, text_before(assignment, "=")))
-            list_add_maybe(&settings, variable_as_setting(text_before(assignment, "=")));
+            list_add(&settings, variable_as_setting(text_before(assignment, "=")));
     return settings;
 }
 
@@ -52,7 +51,7 @@ static const char *without_paths_in(const char *setting, struct text_list direct
         FOR_EACH (directory, directories)
             is_inside |=
                 text_starts(text_format("%s/", path + strspn(path, "-+")), text_format("%s/", directory));
-        list_add_maybe(&kept, is_inside ? NULL : unit_quote(path));
+        list_add_if(&kept, !is_inside, unit_quote(path));
     }
     if (kept.count == paths.count)
         return setting;
@@ -81,12 +80,12 @@ static const char *literal(const char *argument)
 {
     struct text_list pieces = {0};
     for (char *rest = text_copy(argument); rest;)
-        list_add_maybe(&pieces, strsep(&rest, "$"));
+        list_add(&pieces, strsep(&rest, "$"));
     return text_join(pieces, "$$");
 }
 
-struct supervised transient_unit(const struct request *request, struct text_list environment,
-                                 struct scratch *scratch)
+struct supervised systemd_run_command(const struct request *request, struct text_list environment,
+                                      struct scratch *scratch)
 {
     static unsigned started;
     const struct tree host = {0};

@@ -5,5 +5,5 @@
 #include "probe/supervisor.h"
 
 /* `environment` is what request_prepare gave. */
-struct supervised transient_unit(const struct request *request, struct text_list environment,
-                                 struct scratch *scratch);
+struct supervised systemd_run_command(const struct request *request, struct text_list environment,
+                                      struct scratch *scratch);

@@ -13,11 +13,10 @@
 
 #include <unistd.h>
 
-static struct probe_result *foregone(enum outcome outcome, const char *detail)
+/* A result that is known without running a probe. */
+static struct probe_result *known_failure(enum outcome outcome, const char *detail)
 {
-    struct probe_result *result = NEW(struct probe_result);
-    result->state = (struct failure){outcome, STAGE_LOAD, .detail = detail};
-    return result;
+    return MAKE(probe_result, .state = {outcome, STAGE_LOAD, .detail = detail});
 }
 
 static bool must_be_wary(const struct prober *prober, const struct machine *machine)
@@ -57,10 +56,9 @@ const char *probe_withholds_loader(const struct prober *prober, const struct mac
 
 static struct probe_result *withheld(const char *reason)
 {
-    struct probe_result *result = reason ? foregone(OUTCOME_LOAD_FAILED, reason) : NULL;
-    if (result)
-        result->withheld = true;
-    return result;
+    return reason ? MAKE(probe_result, .state = {OUTCOME_LOAD_FAILED, STAGE_LOAD, .detail = reason},
+                         .withheld = true)
+                  : NULL;
 }
 
 /* The library, with the variables that could make it behave otherwise. */
@@ -79,11 +77,12 @@ static struct probe_result *known_hang(const struct prober *prober, const struct
                                        const struct icd *icd)
 {
     if (icd->stalls)
-        return foregone(OUTCOME_TIMED_OUT, text_format("%s %s, and this loader would wait on it for ever",
-                                                       icd->file, icd->flaw));
+        return known_failure(
+            OUTCOME_TIMED_OUT,
+            text_format("%s %s, and this loader would wait on it for ever", icd->file, icd->flaw));
     if (icd->resolved && !icd->rejected && S_ISFIFO(tree_stat(&machine->tree, icd->resolved).mode))
-        return foregone(OUTCOME_TIMED_OUT,
-                        text_format("%s is a FIFO, and ld.so would wait on it for ever", icd->resolved));
+        return known_failure(OUTCOME_TIMED_OUT,
+                             text_format("%s is a FIFO, and ld.so would wait on it for ever", icd->resolved));
     FOR_EACH (hang, prober->hung)
         if (text_equal(hang->identity, hang_identity(machine, icd)))
             return hang->result;
@@ -95,17 +94,17 @@ static struct probe_result *left_out(const struct prober *prober, const struct m
                                      const struct icd *icd)
 {
     if (icd->rejected)
-        return foregone(OUTCOME_LOAD_FAILED,
-                        text_format("%s %s, so the loader rejects it", icd->file, icd->flaw));
+        return known_failure(OUTCOME_LOAD_FAILED,
+                             text_format("%s %s, so the loader rejects it", icd->file, icd->flaw));
     if (machine->view.uid != geteuid() && !view_may(&machine->view, &machine->tree, icd->path, R_OK))
-        return foregone(OUTCOME_LOAD_FAILED,
-                        text_format("%s may not read %s", machine->view.user, icd->path));
+        return known_failure(OUTCOME_LOAD_FAILED,
+                             text_format("%s may not read %s", machine->view.user, icd->path));
     /* The real cache still has what a plan takes away. */
     FOR_EACH (move, machine->moved_libraries)
         if (!move->to &&
             (icd->resolved ? list_has_text(library_dependencies(machine, icd->resolved).missing, move->name)
                            : text_equal(icd->library, move->name)))
-            return foregone(OUTCOME_LOAD_FAILED, text_format("%s would no longer be found", move->name));
+            return known_failure(OUTCOME_LOAD_FAILED, text_format("%s would no longer be found", move->name));
     return withheld(probe_withholds(prober, machine, icd->resolved));
 }
 
@@ -128,8 +127,7 @@ static struct probe *new_probe(const struct prober *prober, const struct machine
                                enum driver_source source, struct icd_list icds, bool as_programs)
 {
     struct loader loader = source == DRIVERS_AS_INSTALLED ? machine->loader : steerable_loader(machine);
-    struct probe *probe = NEW(struct probe);
-    *probe = (struct probe){request_for(machine, loader, source, icds), .machine = machine};
+    struct probe *probe = MAKE(probe, request_for(machine, loader, source, icds), .machine = machine);
     probe->request.job = prober->job;
     probe->request.checks = prober->job == JOB_TEST_KERNEL ? probe->request.checks | prober->checks : 0;
     if (!as_programs)
@@ -138,19 +136,9 @@ static struct probe *new_probe(const struct prober *prober, const struct machine
     if (!reason && source == DRIVERS_AS_INSTALLED && must_be_wary(prober, machine))
         reason = refusal(installed_drivers_problem(machine));
     probe->result =
-        loader.path ? withheld(reason) : foregone(OUTCOME_LOAD_FAILED, LOADER_NAME " is not installed");
+        loader.path ? withheld(reason) : known_failure(OUTCOME_LOAD_FAILED, LOADER_NAME " is not installed");
     if (probe->result)
         probe->result->loader_failed = true;
-    return probe;
-}
-
-static struct probe *alone_probe(const struct prober *prober, const struct machine *machine,
-                                 const struct icd *icd)
-{
-    struct probe *probe = new_probe(prober, machine, DRIVER_ALONE, LIST_OF(icd_list, icd), false);
-    probe->file = icd->file;
-    probe->result = probe->result ? probe->result : known_hang(prober, machine, icd);
-    probe->result = probe->result ? probe->result : left_out(prober, machine, icd);
     return probe;
 }
 
@@ -190,9 +178,8 @@ static struct probe *set_probe(const struct prober *prober, const struct machine
 
 static void note_hang(struct prober *prober, const struct probe *probe, const struct icd *icd)
 {
-    struct hang hang = {hang_identity(probe->machine, icd), probe->result};
     if (probe->result->state.outcome == OUTCOME_TIMED_OUT && !known_hang(prober, probe->machine, icd))
-        list_add(&prober->hung, COPY(hang));
+        list_add(&prober->hung, MAKE(hang, hang_identity(probe->machine, icd), probe->result));
 }
 
 static double seconds_alone(const struct prober *prober, const struct probe *together)
@@ -232,9 +219,12 @@ static const struct probe_result *with_time_for_each_driver(struct prober *probe
     return longer.request.extra_seconds < prober->timeout / 2 ? result : run_one(prober, longer);
 }
 
-/* A program's copy of a library may not do for this binary, which then has to keep the system's. */
-static void retry_with_own_libraries(struct prober *prober, struct probe_list probes)
+/* Runs the probes. This binary may not start with a program's copy of a library that it needs itself, so such
+ * a probe is run again with the system's copy. */
+static void run_batch(struct prober *prober, struct probe_list probes, struct probe_list more)
 {
+    list_extend(&probes, more);
+    prober_run(prober, probes);
     FOR_EACH (probe, probes) {
         struct request *request = &probe->request;
         if (!probe->result || !probe->result->never_started || !request->bundled.count)
@@ -255,18 +245,14 @@ static struct probe_list alone_probes(const struct prober *prober, const struct 
 {
     struct probe_list probes = {0};
     FOR_EACH (icd, icds) {
-        struct probe *probe = alone_probe(prober, machine, icd);
+        struct probe *probe = new_probe(prober, machine, DRIVER_ALONE, LIST_OF(icd_list, icd), false);
+        probe->file = icd->file;
         probe->on_standby = on_standby;
-        list_add_maybe(&probes, probe);
+        probe->result = probe->result ? probe->result : known_hang(prober, machine, icd);
+        probe->result = probe->result ? probe->result : left_out(prober, machine, icd);
+        list_add(&probes, probe);
     }
     return probes;
-}
-
-static void run_batch(struct prober *prober, struct probe_list first, struct probe_list rest)
-{
-    list_extend(&first, rest);
-    prober_run(prober, first);
-    retry_with_own_libraries(prober, first);
 }
 
 /* `alone` has a probe for each of `icds`. It returns those about which `together` leaves a question. */
@@ -283,7 +269,7 @@ static struct probe_list take_shares(struct prober *prober, const struct probe *
         if (share)
             prober_adopt(prober, probe, share);
         else
-            list_add_maybe(&open, probe);
+            list_add(&open, probe);
     }
     return open;
 }
@@ -296,13 +282,11 @@ static struct test *run_test(struct prober *prober, const struct machine *machin
         list_add(&prober->meanwhile, MAKE(side_task, share_read_ahead, (void *)machine));
     run_batch(prober, LIST_OF(probe_list, together), probes);
     run_batch(prober, (struct probe_list){0}, take_shares(prober, together, icds, probes));
-    struct test *test = NEW(struct test);
-    *test = (struct test){.machine = machine,
-                          .together = together ? with_time_for_each_driver(prober, together) : NULL};
+    struct test *test =
+        MAKE(test, machine, .together = together ? with_time_for_each_driver(prober, together) : NULL);
     for (size_t i = 0; i < probes.count; i++) {
-        struct icd_result alone = {icds.items[i], probes.items[i]->result};
-        list_add(&test->alone, COPY(alone));
-        note_hang(prober, probes.items[i], alone.icd);
+        list_add(&test->alone, MAKE(icd_result, icds.items[i], probes.items[i]->result));
+        note_hang(prober, probes.items[i], icds.items[i]);
     }
     return test;
 }
@@ -320,7 +304,7 @@ void test_ahead(struct prober *prober, struct machine_list machines)
         return;
     FOR_EACH (machine, machines) {
         struct icd_list icds = icds_enabled(machine->icds);
-        list_add_maybe(&together, set_probe(prober, machine, icds, true));
+        list_add(&together, set_probe(prober, machine, icds, true));
         list_extend(&alone, LIST_IF(!machine->program, alone_probes(prober, machine, icds, true)));
     }
     list_add(&prober->meanwhile, MAKE(side_task, share_read_ahead, (void *)list_first(machines)));
@@ -365,23 +349,14 @@ const struct probe_result *probe_together_despite_hangs(struct prober *prober, c
 }
 
 const struct probe_result *probe_without(struct prober *prober, const struct probe_result *result,
-                                         const struct device *device)
-{
-    struct probe again = {result->probe->request, .machine = result->probe->machine};
-    const struct capabilities_doc *can = device->report->can;
-    again.request.left_out = list_copy(again.request.left_out);
-    list_add(&again.request.left_out, request_position(can->platform_index, can->device_index));
-    return run_one(prober, again);
-}
-
-const struct probe_result *probe_rest(struct prober *prober, const struct probe_result *result)
+                                         struct device_list devices)
 {
     struct probe rest = {result->probe->request, .machine = result->probe->machine};
     rest.request.left_out = list_copy(rest.request.left_out);
-    FOR_EACH (device, result->devices)
+    FOR_EACH (device, devices)
         list_add(&rest.request.left_out,
                  request_position(device->report->can->platform_index, device->report->can->device_index));
-    rest.file = rest.request.job == JOB_BENCH ? result->probe->file : NULL; /* only that shows its progress */
+    rest.file = rest.request.job == JOB_BENCH ? result->probe->file : NULL; /* only `bench` shows progress */
     return run_one(prober, rest);
 }
 

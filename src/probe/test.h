@@ -34,11 +34,9 @@ const struct probe_result *probe_set(struct prober *prober, const struct machine
 const struct probe_result *probe_together(struct prober *prober, const struct machine *machine);
 /* The same, run even if a driver has hung alone. Otherwise that driver's result stands for all. */
 const struct probe_result *probe_together_despite_hangs(struct prober *prober, const struct machine *machine);
-/* The probe behind `result` again, with one of its devices left out. */
+/* Runs the probe behind `result` again without these devices, to reach the ones after a crash or a hang. */
 const struct probe_result *probe_without(struct prober *prober, const struct probe_result *result,
-                                         const struct device *device);
-/* The same with all of its devices left out: for those that a crash or a hang kept from their turn. */
-const struct probe_result *probe_rest(struct prober *prober, const struct probe_result *result);
+                                         struct device_list devices);
 /* Why root must not load this library unasked, or NULL. */
 const char *probe_withholds(const struct prober *prober, const struct machine *machine, const char *library);
 

@@ -226,8 +226,9 @@ static struct judgement past_refused_devices(struct judgement judgement, const s
     struct prober *prober = judgement.question.prober;
     /* One driver's remembered hang does not tell where its device comes among all. */
     bool is_remembered = result->probe->request.source == DRIVER_ALONE;
-    next = past_refused_devices(next, is_remembered ? probe_together_despite_hangs(prober, judgement.machine)
-                                                    : probe_without(prober, result, fatal));
+    next = past_refused_devices(next, is_remembered
+                                          ? probe_together_despite_hangs(prober, judgement.machine)
+                                          : probe_without(prober, result, LIST_OF(device_list, fatal)));
     list_add_maybe(&next.left_out, is_remembered ? NULL : fatal);
     return takes_any(&next, next.listed) ? next : judgement;
 }

@@ -158,17 +158,13 @@ static const char *crashes(const struct broken_icd *broken)
                : NULL;
 }
 
-static bool fails_at_math(const struct broken_icd *broken)
-{
-    return list_has_text(TEXTS("math", "cosine"), broken->result->state.check);
-}
-
 static const char *miscomputes(const struct broken_icd *broken)
 {
     if (broken->result->state.outcome != OUTCOME_WRONG_RESULT)
         return NULL;
     return text_format("reports success, but %scomputes a wrong result%s",
-                       fails_at_math(broken) ? "its math library " : "", on_devices(broken));
+                       failure_is_in_math(&broken->result->state) ? "its math library " : "",
+                       on_devices(broken));
 }
 
 static const char *fails_at(const struct broken_icd *broken, bool is_there, const char *what)
@@ -187,8 +183,9 @@ static const char *no_queue(const struct broken_icd *broken)
 static const char *no_build(const struct broken_icd *broken)
 {
     return fails_at(broken, broken->result->state.step == STAGE_BUILD,
-                    fails_at_math(broken) ? "cannot build a kernel that calls its math library"
-                                          : "cannot build a kernel for it");
+                    failure_is_in_math(&broken->result->state)
+                        ? "cannot build a kernel that calls its math library"
+                        : "cannot build a kernel for it");
 }
 
 static const char *no_run(const struct broken_icd *broken)

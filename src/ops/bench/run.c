@@ -17,7 +17,7 @@ static struct device_list all_devices(struct prober *prober, const struct probe_
     struct device_list devices = list_copy(result->devices);
     while (result_fatal_device(result) && result->probe && devices.count < PROBE_DEVICES_MAX &&
            !prober->error.kind) {
-        result = probe_rest(prober, result);
+        result = probe_without(prober, result, result->devices);
         list_extend(&devices, result->devices);
     }
     return devices;

@@ -37,18 +37,18 @@ static const char shared_source[] =
     "    tally[id] = total; \\\n"
     "}\n";
 
-struct arithmetic {
-    cl_kernel kernel;
-    cl_uint width;
-};
-
-const char *arithmetic_source(const struct rig *rig)
+static cl_uint lanes_of(const struct harness *bench, enum kernel_id kernel)
 {
-    cl_uint floats = rig_width(rig, CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT),
-            doubles = rig_width(rig, CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE);
+    return harness_width(bench, kernel == KERNEL_FLOATS ? CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT
+                                                        : CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE);
+}
+
+const char *arithmetic_source(const struct harness *bench)
+{
+    cl_uint floats = lanes_of(bench, KERNEL_FLOATS), doubles = lanes_of(bench, KERNEL_DOUBLES);
     const char *source = text_format("%sARITHMETIC(floats, float, %s, %u)\n", shared_source,
                                      vector_type("float", floats), floats);
-    if (!rig->device->report->can->fp64)
+    if (!bench->device->report->can->fp64)
         return source;
     return text_format(
         "%s#pragma OPENCL EXTENSION cl_khr_fp64 : enable\nARITHMETIC(doubles, double, %s, %u)\n", source,
@@ -56,50 +56,41 @@ const char *arithmetic_source(const struct rig *rig)
 }
 
 /* The same number for each compute unit, or the last would work on while the others are idle. */
-static size_t groups_for(const struct rig *rig, size_t amount)
+static size_t groups_for(const struct harness *bench, size_t amount)
 {
-    size_t units = (size_t)rig->device->report->can->compute_units;
-    size_t groups = MIN(howmany(amount, ROUNDS_WANTED), ITEMS_WANTED / rig->group_size);
+    size_t units = (size_t)bench->device->report->can->compute_units;
+    size_t groups = MIN(howmany(amount, ROUNDS_WANTED), ITEMS_WANTED / bench->group_size);
     return units && groups > units ? roundup(groups, units) : groups;
 }
 
 /* A portion is one round of one work group. */
-static struct sample sample_arithmetic(struct rig *rig, void *state, size_t amount)
+static struct sample sample_arithmetic(struct harness *bench, void *state, size_t amount)
 {
-    const struct arithmetic *arithmetic = state;
-    size_t groups = groups_for(rig, amount), items = groups * rig->group_size;
+    enum kernel_id kernel = *(enum kernel_id *)state;
+    size_t groups = groups_for(bench, amount), items = groups * bench->group_size;
     cl_uint rounds = (cl_uint)MIN(howmany(amount, groups), ROUNDS_MAX), seed = fresh_seed(),
-            chains = CHAINS * arithmetic->width, steps = rounds * STEPS_IN_ROUND;
+            chains = CHAINS * lanes_of(bench, kernel), steps = rounds * STEPS_IN_ROUND;
     for (cl_uint id = 0; id < items; id++)
-        rig->expected[id] = seed + chains * (1 + 2 * steps - (id & START_MASK)) - chains * (chains - 1) / 2;
+        bench->expected[id] = seed + chains * (1 + 2 * steps - (id & START_MASK)) - chains * (chains - 1) / 2;
     double started = seconds_now();
-    rig_launch(rig, arithmetic->kernel, items,
-               (struct arguments){{rig->tally}, NUMBERS(seed, START_MASK, rounds, 2)});
+    device_launch(bench->device, bench->kernels[kernel], items, bench->group_size,
+                  (struct arguments){{bench->tally}, NUMBERS(seed, START_MASK, rounds, 2)});
     return (struct sample){(double)items * chains * steps * OPERATIONS_IN_STEP,
-                           rig_collect(rig, items) - started, rounds == ROUNDS_MAX};
+                           harness_collect(bench, items) - started, rounds == ROUNDS_MAX};
 }
 
-static struct arithmetic floats_of(const struct rig *rig)
+double glance_at_floats(struct harness *bench)
 {
-    return (struct arithmetic){rig->kernels[KERNEL_FLOATS],
-                               rig_width(rig, CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT)};
+    return time_roughly(bench, sample_arithmetic, &(enum kernel_id){KERNEL_FLOATS});
 }
 
-double glance_at_floats(struct rig *rig)
+struct rate time_floats(struct harness *bench)
 {
-    struct arithmetic floats = floats_of(rig);
-    return time_roughly(rig, sample_arithmetic, &floats);
+    return time_closely(bench, sample_arithmetic, &(enum kernel_id){KERNEL_FLOATS});
 }
 
-struct rate time_floats(struct rig *rig)
+struct rate time_doubles(struct harness *bench)
 {
-    struct arithmetic floats = floats_of(rig);
-    return time_closely(rig, sample_arithmetic, &floats);
-}
-
-struct rate time_doubles(struct rig *rig)
-{
-    struct arithmetic doubles = {rig->kernels[KERNEL_DOUBLES],
-                                 rig_width(rig, CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE)};
-    return doubles.kernel ? time_closely(rig, sample_arithmetic, &doubles) : (struct rate){0};
+    enum kernel_id kernel = KERNEL_DOUBLES;
+    return bench->kernels[kernel] ? time_closely(bench, sample_arithmetic, &kernel) : (struct rate){0};
 }

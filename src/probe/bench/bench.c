@@ -15,7 +15,7 @@ enum { LAUNCHES_IN_SAMPLE = 200 };
 #define DROP_MAX 0.85
 enum { PASSES_MAX = 3 };
 
-static void build_kernels(struct rig *rig)
+static void build_kernels(struct harness *bench)
 {
     static const char *const names[KERNELS] = {[KERNEL_MARK] = "mark",
                                                [KERNEL_FILL] = "fill",
@@ -23,14 +23,14 @@ static void build_kernels(struct rig *rig)
                                                [KERNEL_FLOATS] = "floats",
                                                [KERNEL_DOUBLES] = "doubles"};
     message_step(STAGE_BUILD);
-    rig->program =
-        rig_build(rig, text_format("%s%s%s", mark_source, pattern_source(rig), arithmetic_source(rig)));
-    rig->group_size = GROUP_SIZE_MAX;
+    bench->program = device_build(
+        bench->device, text_format("%s%s%s", mark_source, pattern_source(bench), arithmetic_source(bench)));
+    bench->group_size = GROUP_SIZE_MAX;
     for (enum kernel_id id = 0; id < KERNELS; id++) {
-        if (id != KERNEL_DOUBLES || rig->device->report->can->fp64)
-            rig->kernels[id] = rig_kernel(rig, rig->program, names[id]);
-        if (rig->kernels[id])
-            rig->group_size = device_group_size(rig->device, rig->kernels[id], rig->group_size);
+        if (id != KERNEL_DOUBLES || bench->device->report->can->fp64)
+            bench->kernels[id] = device_kernel(bench->device, bench->program, names[id]);
+        if (bench->kernels[id])
+            bench->group_size = device_group_size(bench->device, bench->kernels[id], bench->group_size);
     }
 }
 
@@ -41,59 +41,58 @@ static void announce(enum measure_id id)
 }
 
 /* Returns the rate, or 0. A figure replaces any that was sent before for the same measure. */
-static double take_measure(struct rig *rig, enum measure_id id, workload *run)
+static double take_measure(struct harness *bench, enum measure_id id, workload *run)
 {
     const struct measure *measure = &measures[id];
-    if (rig->failure)
+    if (bench->device->failure)
         return 0;
     announce(id);
-    rig->wanted = rig->taken = 0;
-    struct rate rate = run(rig);
-    while (rig_shrink(rig))
-        rate = run(rig);
+    bench->wanted = bench->taken = 0;
+    struct rate rate = run(bench);
+    while (harness_shrink(bench))
+        rate = run(bench);
     if (rate.median <= 0)
         return 0;
     struct figure_doc figure = {.measure = measure->name,
                                 .value = (measure->higher_is_better ? rate.median : 1 / rate.median) /
                                          measure->scale,
                                 .spread_percent = rate.spread_percent,
-                                .shrunk_to = rig->taken < rig->wanted ? (long long)rig->taken : 0};
+                                .shrunk_to = bench->taken < bench->wanted ? (long long)bench->taken : 0};
     message_send((struct message_doc){.probe = MESSAGE_MEASURED, .measured = figure_doc_write(&figure)});
     return rate.median;
 }
 
 /* A GPU that was idle can give steady figures at a low clock, so floats are looked at before and after. */
-static void measure_kernels(struct rig *rig)
+static void measure_kernels(struct harness *bench)
 {
-    if (rig->failure)
+    if (bench->device->failure)
         return;
     announce(MEASURE_FLOATS);
-    double before = glance_at_floats(rig);
+    double before = glance_at_floats(bench);
     for (int pass = 0; pass < PASSES_MAX; pass++) {
-        take_measure(rig, MEASURE_DOUBLES, time_doubles);
-        take_measure(rig, MEASURE_MEMORY, time_memory);
-        double after = take_measure(rig, MEASURE_FLOATS, time_floats);
+        take_measure(bench, MEASURE_DOUBLES, time_doubles);
+        take_measure(bench, MEASURE_MEMORY, time_memory);
+        double after = take_measure(bench, MEASURE_FLOATS, time_floats);
         if (after <= before * GAIN_MAX && after >= before * DROP_MAX)
             return;
         before = after;
     }
 }
 
-const struct outcome_doc *bench_device(const struct listed_device *device, unsigned checks)
+void bench_device(struct listed_device *device, unsigned checks)
 {
     (void)checks;
-    struct rig rig = {device->cl, device, .sample_seconds = SAMPLE_SECONDS_MIN, .room = SIZE_MAX};
-    rig_open(&rig);
-    if (!rig.failure)
-        build_kernels(&rig);
-    double launches = take_measure(&rig, MEASURE_LAUNCH, time_launch);
+    struct harness bench = {device, .sample_seconds = SAMPLE_SECONDS_MIN, .room = SIZE_MAX};
+    harness_open(&bench);
+    if (!device->failure)
+        build_kernels(&bench);
+    double launches = take_measure(&bench, MEASURE_LAUNCH, time_launch);
     if (launches > 0)
-        rig.sample_seconds =
+        bench.sample_seconds =
             fmin(fmax(LAUNCHES_IN_SAMPLE / launches, SAMPLE_SECONDS_MIN), SAMPLE_SECONDS_MAX);
-    measure_kernels(&rig);
-    take_measure(&rig, MEASURE_UPLOAD, time_upload);
-    take_measure(&rig, MEASURE_DOWNLOAD, time_download);
-    take_measure(&rig, MEASURE_BUILD, time_build);
-    rig_close(&rig);
-    return rig.failure ? rig.failure : outcome_new(OUTCOME_PASSED, CL_SUCCESS, NULL);
+    measure_kernels(&bench);
+    take_measure(&bench, MEASURE_UPLOAD, time_upload);
+    take_measure(&bench, MEASURE_DOWNLOAD, time_download);
+    take_measure(&bench, MEASURE_BUILD, time_build);
+    harness_close(&bench);
 }

@@ -28,42 +28,44 @@ static const char source[] = "kernel void fill(global uint4 *data, uint first, u
                              "    tally[id] = kept ? tally[id] + seed : seed;\n"
                              "}\n";
 
-static cl_uint width_of(const struct rig *rig)
+static cl_uint width_of(const struct harness *bench)
 {
-    cl_uint preferred = rig_width(rig, CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT);
+    cl_uint preferred = harness_width(bench, CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT);
     return MAX(preferred, WIDTH_MIN);
 }
 
-const char *pattern_source(const struct rig *rig)
+const char *pattern_source(const struct harness *bench)
 {
     return text_format("#define WORDS %s\n#define WIDTH %u\n#define PARTS %d\n#define READS_IN_PART %d\n%s",
-                       vector_type("uint", width_of(rig)), width_of(rig), PARTS, READS_IN_PART, source);
+                       vector_type("uint", width_of(bench)), width_of(bench), PARTS, READS_IN_PART, source);
 }
 
-struct pattern pattern_new(struct rig *rig, size_t bytes)
+struct pattern pattern_new(struct harness *bench, size_t bytes)
 {
-    struct pattern pattern = {.block_words = rig->group_size * READS * width_of(rig), .seed = fresh_seed()};
-    rig->wanted = bytes;
-    rig->taken = MIN(bytes, rig->room);
+    struct pattern pattern = {.block_words = bench->group_size * READS * width_of(bench),
+                              .seed = fresh_seed()};
+    bench->wanted = bytes;
+    bench->taken = MIN(bytes, bench->room);
     pattern.blocks =
-        MAX(1, MIN(rig->taken / sizeof(cl_uint) / pattern.block_words, TALLY_ITEMS / rig->group_size));
+        MAX(1, MIN(bench->taken / sizeof(cl_uint) / pattern.block_words, TALLY_ITEMS / bench->group_size));
     size_t words = pattern.blocks * pattern.block_words;
-    pattern.buffer = rig_buffer(rig, CL_MEM_READ_WRITE, words * sizeof(cl_uint));
+    pattern.buffer = device_buffer(bench->device, CL_MEM_READ_WRITE, words * sizeof(cl_uint), NULL);
     /* In parts, to keep each launch short. */
     for (size_t done = 0; done < words; done += FILL_WORDS_MAX)
-        rig_launch(
-            rig, rig->kernels[KERNEL_FILL], MIN(words - done, FILL_WORDS_MAX) / FILL_WORDS_IN_ITEM,
+        device_launch(
+            bench->device, bench->kernels[KERNEL_FILL],
+            MIN(words - done, FILL_WORDS_MAX) / FILL_WORDS_IN_ITEM, bench->group_size,
             (struct arguments){{pattern.buffer},
                                NUMBERS((cl_uint)(done / FILL_WORDS_IN_ITEM), PATTERN_FACTOR, pattern.seed)});
-    if (!rig->failure)
-        rig_ok(rig, rig->cl->clFinish(rig->queue));
+    if (!bench->device->failure)
+        device_ok(bench->device, bench->device->cl->clFinish(bench->device->queue));
     return pattern;
 }
 
-void pattern_free(struct rig *rig, struct pattern *pattern)
+void pattern_free(struct harness *bench, struct pattern *pattern)
 {
     if (pattern->buffer)
-        rig->cl->clReleaseMemObject(pattern->buffer);
+        bench->device->cl->clReleaseMemObject(pattern->buffer);
 }
 
 struct stretch pattern_take(struct pattern *pattern, size_t blocks)
@@ -79,9 +81,9 @@ struct strides {
     cl_uint item, turn, part;
 };
 
-static struct strides strides_of(const struct rig *rig, const struct pattern *pattern)
+static struct strides strides_of(const struct harness *bench, const struct pattern *pattern)
 {
-    cl_uint group = (cl_uint)rig->group_size;
+    cl_uint group = (cl_uint)bench->group_size;
     const struct strides strides[READINGS] = {[READ_SIDE_BY_SIDE] = {1, group, group * READS_IN_PART},
                                               [READ_IN_PARTS] = {READS_IN_PART, 1, group * READS_IN_PART},
                                               [READ_STRAIGHT] = {READS, PARTS, 1}};
@@ -96,35 +98,36 @@ static cl_uint triangle(cl_uint count)
 
 /* What `sum` adds to each item of the tally, besides its seed. An item's words lie at the same distances from
  * its first one as any other item's, so their sum is a formula. */
-static void expect_sums(struct rig *rig, const struct pattern *pattern, cl_uint first, size_t items)
+static void expect_sums(struct harness *bench, const struct pattern *pattern, cl_uint first, size_t items)
 {
-    struct strides strides = strides_of(rig, pattern);
-    cl_uint width = width_of(rig), group = (cl_uint)rig->group_size;
+    struct strides strides = strides_of(bench, pattern);
+    cl_uint width = width_of(bench), group = (cl_uint)bench->group_size;
     cl_uint vectors =
         PARTS * triangle(READS_IN_PART) * strides.turn + READS_IN_PART * triangle(PARTS) * strides.part;
     cl_uint distances = width * width * vectors + READS * triangle(width);
     for (cl_uint id = 0; id < items; id++) {
         cl_uint member = id & (group - 1);
         size_t start = first + (id - member) * READS + member * strides.item;
-        rig->expected[id] = READS * width * pattern_word(pattern, start * width) + distances * PATTERN_FACTOR;
+        bench->expected[id] =
+            READS * width * pattern_word(pattern, start * width) + distances * PATTERN_FACTOR;
     }
 }
 
-double pattern_sum(struct rig *rig, const struct pattern *pattern, struct stretch stretch, size_t times)
+double pattern_sum(struct harness *bench, const struct pattern *pattern, struct stretch stretch, size_t times)
 {
-    size_t items = stretch.blocks * rig->group_size;
-    cl_uint seed = fresh_seed(), first = (cl_uint)(stretch.first * rig->group_size * READS);
-    struct strides strides = strides_of(rig, pattern);
-    expect_sums(rig, pattern, first, items);
+    size_t items = stretch.blocks * bench->group_size;
+    cl_uint seed = fresh_seed(), first = (cl_uint)(stretch.first * bench->group_size * READS);
+    struct strides strides = strides_of(bench, pattern);
+    expect_sums(bench, pattern, first, items);
     for (size_t id = 0; id < items; id++)
-        rig->expected[id] = (cl_uint)times * (rig->expected[id] + seed);
+        bench->expected[id] = (cl_uint)times * (bench->expected[id] + seed);
     double started = seconds_now();
     for (size_t done = 0; done < times; done++)
-        rig_launch(
-            rig, rig->kernels[KERNEL_SUM], items,
-            (struct arguments){{rig->tally, pattern->buffer},
+        device_launch(
+            bench->device, bench->kernels[KERNEL_SUM], items, bench->group_size,
+            (struct arguments){{bench->tally, pattern->buffer},
                                NUMBERS(first, strides.item, strides.turn, strides.part, done > 0, seed)});
-    return rig_collect(rig, items) - started;
+    return harness_collect(bench, items) - started;
 }
 
 cl_uint pattern_word(const struct pattern *pattern, size_t index)

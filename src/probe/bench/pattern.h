@@ -25,13 +25,14 @@ struct stretch {
     size_t first, blocks;
 };
 
-/* Makes and fills one of about `bytes`, or of the room that the rig has left. */
-struct pattern pattern_new(struct rig *rig, size_t bytes);
-void pattern_free(struct rig *rig, struct pattern *pattern);
+/* Makes and fills one of about `bytes`, or of the room that the harness has left. */
+struct pattern pattern_new(struct harness *bench, size_t bytes);
+void pattern_free(struct harness *bench, struct pattern *pattern);
 /* At most so many blocks, from those that have been left alone the longest, and so are in no cache. */
 struct stretch pattern_take(struct pattern *pattern, size_t blocks);
 /* Has the device add up the stretch `times` times, checks the sums, and returns the seconds that it took. */
-double pattern_sum(struct rig *rig, const struct pattern *pattern, struct stretch stretch, size_t times);
+double pattern_sum(struct harness *bench, const struct pattern *pattern, struct stretch stretch,
+                   size_t times);
 
 /* On the host: the word at one place; `count` of them from `first` on; and how many of `words` differ from
  * those. `count` is that of whole blocks. */

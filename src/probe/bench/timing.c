@@ -14,7 +14,7 @@ enum { GROWTH_MAX = 8, SAMPLES_MIN = 3, SAMPLES_COMPARED = 5, SAMPLES_MAX = 60 }
 
 /* A run of samples, each sized by the one before. */
 struct series {
-    struct rig *rig;
+    struct harness *bench;
     sampler *take;
     void *state;
     size_t amount;
@@ -27,15 +27,15 @@ struct series {
  */
 static double next_rate(struct series *series)
 {
-    while (!series->rig->failure) {
-        struct sample sample = series->take(series->rig, series->state, series->amount);
+    while (!series->bench->device->failure) {
+        struct sample sample = series->take(series->bench, series->state, series->amount);
         double growth =
-            fmin(series->rig->sample_seconds / sample.seconds, sample.is_largest ? 1 : GROWTH_MAX);
+            fmin(series->bench->sample_seconds / sample.seconds, sample.is_largest ? 1 : GROWTH_MAX);
         bool is_full = growth < 2, counts = is_full && series->was_full;
         series->was_full = is_full;
         if (!sample.is_largest || growth < 0.5)
             series->amount = (size_t)ceil((double)series->amount * fmax(growth, 0.5));
-        if (counts && !series->rig->failure)
+        if (counts && !series->bench->device->failure)
             return sample.work / sample.seconds;
     }
     return 0;
@@ -59,16 +59,16 @@ static struct rate summarize(const double *rates, size_t count)
     return (struct rate){median, 100 * (sorted[kept - 1 - kept / 4] - sorted[kept / 4]) / median};
 }
 
-double time_roughly(struct rig *rig, sampler *take, void *state)
+double time_roughly(struct harness *bench, sampler *take, void *state)
 {
-    return next_rate(&(struct series){rig, take, state, .amount = 1});
+    return next_rate(&(struct series){bench, take, state, .amount = 1});
 }
 
-struct rate time_closely(struct rig *rig, sampler *take, void *state)
+struct rate time_closely(struct harness *bench, sampler *take, void *state)
 {
-    struct series series = {rig, take, state, .amount = 1};
+    struct series series = {bench, take, state, .amount = 1};
     double rates[SAMPLES_MAX] = {next_rate(&series)}, started = seconds_now();
-    for (size_t count = 1; !rig->failure; count++) {
+    for (size_t count = 1; !bench->device->failure; count++) {
         struct rate rate = summarize(rates, count);
         bool is_steady = rate.spread_percent <= (count < SAMPLES_COMPARED ? EXACT_PERCENT : STEADY_PERCENT);
         bool is_overdue = count == SAMPLES_MAX || seconds_now() - started > PATIENCE_SECONDS;
@@ -79,12 +79,12 @@ struct rate time_closely(struct rig *rig, sampler *take, void *state)
     return (struct rate){0};
 }
 
-struct rate time_sparingly(struct rig *rig, sampler *take, void *state)
+struct rate time_sparingly(struct harness *bench, sampler *take, void *state)
 {
     double rates[SAMPLES_MIN];
     for (size_t count = 1;; count++) {
-        struct sample sample = take(rig, state, 1);
-        if (rig->failure)
+        struct sample sample = take(bench, state, 1);
+        if (bench->device->failure)
             return (struct rate){0};
         rates[count - 1] = sample.work / sample.seconds;
         struct rate rate = summarize(rates, count);

@@ -12,7 +12,7 @@ struct sample {
 };
 
 /* Does about `amount` of its smallest portion of work, which even a slow device finishes at once. */
-typedef struct sample sampler(struct rig *rig, void *state, size_t amount);
+typedef struct sample sampler(struct harness *bench, void *state, size_t amount);
 
 /* Work in a second. It is 0 after a failure. */
 struct rate {
@@ -20,8 +20,8 @@ struct rate {
 };
 
 /* The rate of the first samples of full size: enough to tell whether a later rate has changed. */
-double time_roughly(struct rig *rig, sampler *take, void *state);
+double time_roughly(struct harness *bench, sampler *take, void *state);
 /* Takes samples until they agree, or until that has taken too long. */
-struct rate time_closely(struct rig *rig, sampler *take, void *state);
+struct rate time_closely(struct harness *bench, sampler *take, void *state);
 /* For work that is slow, and has only one size. */
-struct rate time_sparingly(struct rig *rig, sampler *take, void *state);
+struct rate time_sparingly(struct harness *bench, sampler *take, void *state);

@@ -17,44 +17,45 @@ struct transfer {
     size_t blocks;  /* that it holds */
 };
 
-static size_t transfer_bytes(const struct rig *rig)
+static size_t transfer_bytes(const struct harness *bench)
 {
-    long long share = rig->device->report->facts->memory / MEMORY_SHARE;
-    return (size_t)MAX(0, MIN(MAX(BYTES_WANTED, rig_bytes_past_cache(rig, BYTES_MAX)), share));
+    long long share = bench->device->report->facts->memory / MEMORY_SHARE;
+    return (size_t)MAX(0, MIN(MAX(BYTES_WANTED, harness_bytes_past_cache(bench, BYTES_MAX)), share));
 }
 
 /* The device's buffer has room for two transfers, so that a download never brings what the host already has.
  */
-static struct transfer transfer_new(struct rig *rig)
+static struct transfer transfer_new(struct harness *bench)
 {
-    size_t wanted = MIN(2 * transfer_bytes(rig), (size_t)rig->device->report->can->max_allocation);
-    struct transfer transfer = {.pattern = pattern_new(rig, wanted)};
+    size_t wanted = MIN(2 * transfer_bytes(bench), (size_t)bench->device->report->can->max_allocation);
+    struct transfer transfer = {.pattern = pattern_new(bench, wanted)};
     transfer.blocks = howmany(transfer.pattern.blocks, 2);
     size_t bytes = transfer.blocks * transfer.pattern.block_words * sizeof(cl_uint);
     cl_int error = CL_SUCCESS;
-    transfer.pinned = rig_buffer(rig, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes);
+    transfer.pinned = device_buffer(bench->device, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, NULL);
     if (transfer.pinned)
-        transfer.words =
-            rig->cl->clEnqueueMapBuffer(rig->queue, transfer.pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                        bytes, 0, NULL, NULL, &error);
-    rig_ok(rig, error || transfer.words ? error : CL_MAP_FAILURE);
+        transfer.words = bench->device->cl->clEnqueueMapBuffer(bench->device->queue, transfer.pinned, CL_TRUE,
+                                                               CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL,
+                                                               NULL, &error);
+    device_ok(bench->device, error || transfer.words ? error : CL_MAP_FAILURE);
     return transfer;
 }
 
-static void transfer_free(struct rig *rig, struct transfer *transfer)
+static void transfer_free(struct harness *bench, struct transfer *transfer)
 {
     if (transfer->words) {
-        rig->cl->clEnqueueUnmapMemObject(rig->queue, transfer->pinned, transfer->words, 0, NULL, NULL);
-        rig->cl->clFinish(rig->queue);
+        bench->device->cl->clEnqueueUnmapMemObject(bench->device->queue, transfer->pinned, transfer->words, 0,
+                                                   NULL, NULL);
+        bench->device->cl->clFinish(bench->device->queue);
     }
     if (transfer->pinned)
-        rig->cl->clReleaseMemObject(transfer->pinned);
-    pattern_free(rig, &transfer->pattern);
+        bench->device->cl->clReleaseMemObject(transfer->pinned);
+    pattern_free(bench, &transfer->pattern);
 }
 
 /* A write may return as soon as the driver has a copy, so the clock runs until the last word can be read
  * back. */
-static struct sample sample_upload(struct rig *rig, void *state, size_t amount)
+static struct sample sample_upload(struct harness *bench, void *state, size_t amount)
 {
     struct transfer *transfer = state;
     struct pattern *pattern = &transfer->pattern;
@@ -64,16 +65,17 @@ static struct sample sample_upload(struct rig *rig, void *state, size_t amount)
     pattern_write(pattern, first, count, transfer->words);
     cl_uint last = ~transfer->words[count - 1];
     double started = seconds_now();
-    rig_ok(rig, rig->cl->clEnqueueWriteBuffer(rig->queue, pattern->buffer, CL_FALSE, first * sizeof(cl_uint),
-                                              count * sizeof(cl_uint), transfer->words, 0, NULL, NULL));
-    rig_read(rig, pattern->buffer, first + count - 1, 1, &last);
+    device_ok(bench->device, bench->device->cl->clEnqueueWriteBuffer(
+                                 bench->device->queue, pattern->buffer, CL_FALSE, first * sizeof(cl_uint),
+                                 count * sizeof(cl_uint), transfer->words, 0, NULL, NULL));
+    device_read(bench->device, pattern->buffer, first + count - 1, 1, &last);
     double seconds = seconds_now() - started;
-    rig_compare(rig, last, transfer->words[count - 1]);
-    pattern_sum(rig, pattern, stretch, 1);
+    harness_compare(bench, last, transfer->words[count - 1]);
+    pattern_sum(bench, pattern, stretch, 1);
     return (struct sample){(double)(count * sizeof(cl_uint)), seconds, stretch.blocks == transfer->blocks};
 }
 
-static struct sample sample_download(struct rig *rig, void *state, size_t amount)
+static struct sample sample_download(struct harness *bench, void *state, size_t amount)
 {
     struct transfer *transfer = state;
     struct pattern *pattern = &transfer->pattern;
@@ -82,30 +84,30 @@ static struct sample sample_download(struct rig *rig, void *state, size_t amount
     cl_uint last = pattern_word(pattern, first + count - 1);
     transfer->words[count - 1] = ~last;
     double started = seconds_now();
-    rig_read(rig, pattern->buffer, first, count, transfer->words);
-    rig_compare(rig, transfer->words[count - 1], last);
+    device_read(bench->device, pattern->buffer, first, count, transfer->words);
+    harness_compare(bench, transfer->words[count - 1], last);
     double seconds = seconds_now() - started;
-    rig_count_wrong(rig, pattern_count_wrong(pattern, first, count, transfer->words), count);
+    harness_count_wrong(bench, pattern_count_wrong(pattern, first, count, transfer->words), count);
     return (struct sample){(double)(count * sizeof(cl_uint)), seconds, stretch.blocks == transfer->blocks};
 }
 
-static struct rate time_transfer(struct rig *rig, sampler *take)
+static struct rate time_transfer(struct harness *bench, sampler *take)
 {
-    struct transfer transfer = transfer_new(rig);
-    double usual = rig->sample_seconds;
-    rig->sample_seconds = TRANSFER_SECONDS;
-    struct rate rate = time_closely(rig, take, &transfer);
-    rig->sample_seconds = usual;
-    transfer_free(rig, &transfer);
+    struct transfer transfer = transfer_new(bench);
+    double usual = bench->sample_seconds;
+    bench->sample_seconds = TRANSFER_SECONDS;
+    struct rate rate = time_closely(bench, take, &transfer);
+    bench->sample_seconds = usual;
+    transfer_free(bench, &transfer);
     return rate;
 }
 
-struct rate time_upload(struct rig *rig)
+struct rate time_upload(struct harness *bench)
 {
-    return time_transfer(rig, sample_upload);
+    return time_transfer(bench, sample_upload);
 }
 
-struct rate time_download(struct rig *rig)
+struct rate time_download(struct harness *bench)
 {
-    return time_transfer(rig, sample_download);
+    return time_transfer(bench, sample_download);
 }
