@@ -2,7 +2,7 @@
 
 #include "util/escape.h"
 
-static bool are_twins(const struct device *one, const struct device *other)
+static bool are_same_model(const struct device *one, const struct device *other)
 {
     if (device_is_cpu(one) || !text_equal(one->library, other->library))
         return false;
@@ -11,16 +11,16 @@ static bool are_twins(const struct device *one, const struct device *other)
                : text_equal(one->name, other->name);
 }
 
-static bool has_twin_among(struct device_list devices, const struct device *device)
+static bool has_same_model_among(struct device_list devices, const struct device *device)
 {
     FOR_EACH (other, devices)
-        if (are_twins(device, other))
+        if (are_same_model(device, other))
             return true;
     return false;
 }
 
-static bool has_untried_twin(const struct observations *seen, struct device_list tried,
-                             const struct device *device)
+static bool has_untried_card_like(const struct observations *seen, struct device_list tried,
+                                  const struct device *device)
 {
     size_t alike = 0, reached = 0;
     FOR_EACH (gpu, seen->machine->gpus)
@@ -28,7 +28,7 @@ static bool has_untried_twin(const struct observations *seen, struct device_list
             gpu_wants_opencl(gpu) && (device->gpu ? text_equal(gpu->model.pci_id, device->gpu->model.pci_id)
                                                   : device_may_be(device, gpu));
     FOR_EACH (other, tried)
-        reached += other == device || are_twins(device, other);
+        reached += other == device || are_same_model(device, other);
     return reached < alike;
 }
 
@@ -38,8 +38,8 @@ static struct device_list all_devices(const struct observations *seen, const str
 {
     struct device_list devices = list_copy(result->devices);
     size_t hangs = 0;
-    for (const struct device *fatal;
-         (fatal = result_fatal_device(result)) && result->probe && has_untried_twin(seen, devices, fatal);) {
+    for (const struct device *fatal; (fatal = result_fatal_device(result)) && result->probe &&
+                                     has_untried_card_like(seen, devices, fatal);) {
         hangs += fatal->state.outcome == OUTCOME_TIMED_OUT;
         if (hangs > 1)
             break;
@@ -49,20 +49,20 @@ static struct device_list all_devices(const struct observations *seen, const str
     return devices;
 }
 
-struct device_list twins_that_pass(const struct observations *seen, const struct probe_result *result)
+struct device_list cards_passing_alike(const struct observations *seen, const struct probe_result *result)
 {
     struct probe_result all = {.devices = all_devices(seen, result)};
     struct device_list passing = result_devices_with(&all, OUTCOME_PASSED), failing = result_failing(&all),
-                       twins = {0};
+                       alike = {0};
     /* A crash on the way out belongs to no card. */
     if (result->state.outcome >= OUTCOME_CRASHED && !result_fatal_device(result))
-        return twins;
+        return alike;
     FOR_EACH (device, failing)
-        if (!has_twin_among(passing, device))
-            return twins;
+        if (!has_same_model_among(passing, device))
+            return alike;
     FOR_EACH (device, passing)
-        list_add_if(&twins, has_twin_among(failing, device), device);
-    return twins;
+        list_add_if(&alike, has_same_model_among(failing, device), device);
+    return alike;
 }
 
 /* `gpu` is NULL for a card whose address is unknown. NVIDIA's module leaves out the function's number. */
@@ -74,21 +74,20 @@ static void advise_on_card(struct finding *finding, const struct gpu *gpu)
            text_format("sudo dmesg | %s", filter));
 }
 
-static void clear_driver(struct finding *finding, struct device_list twins)
+static void clear_driver(struct finding *finding, struct device_list alike)
 {
     finding->message =
         text_format("%s The driver passes on %zu other card%s of the same model, so it is not to blame.",
-                    finding->message, twins.count, text_plural(twins.count));
-    finding_add_evidence(finding, "It passes on %s", device_names(twins));
-    advise(&finding->advice, ADVICE_OTHER,
-           "If the card still fails after the machine has been switched off and on, check its power and its "
-           "seat, "
-           "or swap it with one that passes",
-           NULL);
+                    finding->message, alike.count, text_plural(alike.count));
+    finding_add_evidence(finding, "It passes on %s", device_names(alike));
+    finding_advise(finding,
+                   "If the card still fails after the machine has been switched off and on, check its "
+                   "power and its seat, or swap it with one that passes",
+                   NULL);
 }
 
-void blame_cards(const struct observations *seen, const struct icd *icd, const struct probe_result *result,
-                 struct device_list twins, struct finding *finding)
+void report_bad_cards(const struct observations *seen, const struct icd *icd,
+                      const struct probe_result *result, struct device_list alike, struct finding *finding)
 {
     struct device_list cards = result_failing(&(struct probe_result){.devices = all_devices(seen, result)});
     finding_add_evidence(finding, "It fails on %s", device_names(cards));
@@ -101,21 +100,21 @@ void blame_cards(const struct observations *seen, const struct icd *icd, const s
         advise_on_card(finding, card->gpu);
         finding->gpu = finding->gpu ? finding->gpu : card->gpu;
     }
-    clear_driver(finding, twins);
+    clear_driver(finding, alike);
     finding->headline = text_format("OpenCL fails on %s, and passes on %zu other card%s.",
-                                    device_names(cards), twins.count, text_plural(twins.count));
+                                    device_names(cards), alike.count, text_plural(alike.count));
     finding->subject = finding->gpu ? finding->gpu->address : finding->subject;
     finding_add_evidence(finding, "%s stays on", icd->file);
 }
 
-bool blame_unlisted_card(const struct probe_result *result, const struct gpu *gpu, struct finding *finding)
+bool report_unlisted_card(const struct probe_result *result, const struct gpu *gpu, struct finding *finding)
 {
-    struct device_list twins = {0};
+    struct device_list alike = {0};
     FOR_EACH (device, LIST_IF(!gpu->asleep, result_working(result)))
-        list_add_if(&twins, device->gpu && text_equal(device->gpu->model.pci_id, gpu->model.pci_id), device);
-    if (!twins.count)
+        list_add_if(&alike, device->gpu && text_equal(device->gpu->model.pci_id, gpu->model.pci_id), device);
+    if (!alike.count)
         return false;
     advise_on_card(finding, gpu);
-    clear_driver(finding, twins);
+    clear_driver(finding, alike);
     return true;
 }

@@ -9,15 +9,14 @@ static const char *engine_of(const struct machine *machine)
 
 const char *container_flags_of(const struct machine *machine, const struct gpu *gpu)
 {
-    return record_get(catalog_find(machine->catalog, RECORD_DRIVER, gpu->driver),
-                      key_named(text_format("%s_flags", engine_of(machine))));
+    return record_get(kernel_driver_of(machine, gpu), key_named(text_format("%s_flags", engine_of(machine))));
 }
 
 /* A container sees the host's /sys, and so the nodes that it was not given. */
 static struct text_list nodes_of(const struct machine *machine, const struct gpu *gpu)
 {
     struct text_list nodes = {0};
-    FOR_EACH (pattern, record_items(catalog_find(machine->catalog, RECORD_DRIVER, gpu->driver), KEY_NODES))
+    FOR_EACH (pattern, record_items(kernel_driver_of(machine, gpu), KEY_NODES))
         list_extend(&nodes,
                     text_contains(pattern, "*") ? tree_glob(&machine->tree, pattern) : TEXTS(pattern));
     list_extend(&nodes, gpu->render_nodes);

@@ -7,8 +7,7 @@
 /* What the variable must hold for the driver to list this GPU, or its CPU device (NULL). */
 static const char *item_for(const struct list_reader *reader, const char *name, const struct gpu *gpu)
 {
-    struct condition_facts facts = machine_facts(
-        reader->machine, gpu, installed_version(reader->machine, reader->icd->stack, reader->icd->real));
+    struct condition_facts facts = installed_facts(reader->machine, reader->icd, gpu);
     return stack_opt_in(reader->icd->stack, &facts, name);
 }
 

@@ -10,11 +10,14 @@
 static const struct rule {
     machine_rule *once;
     list_rule *many;
-    gpu_rule *each_gpu;        /* for the GPUs that are open: unserved, and not explained yet */
-    icd_rule *each_icd;        /* for the ICDs that are on, and not explained yet */
-    enum finding_id unless[2]; /* it is left out after one of these findings; 0 is a final one anyway */
-    bool needs_test;           /* it is left out under --root */
-    bool is_final;             /* after its finding, no other rule has anything to go on */
+    gpu_rule *each_gpu;         /* for each GPU that is unserved, and not explained yet */
+    pairing_rule *each_pairing; /* for each such GPU, with its ICDs in turn until there is a finding */
+    icd_rule *each_icd;         /* for each ICD that is on, and not explained yet */
+    gpu_rule *every_gpu;        /* for each GPU to serve, whatever has been found about it */
+    icd_rule *every_icd;        /* for each ICD that is on, whatever has been found about it */
+    enum finding_id unless[2];  /* skips the rule after these findings; an unused 0 is a final one anyway */
+    bool needs_test;            /* skips the rule under --root */
+    bool is_final;              /* after this rule's finding, no other rule has anything to go on */
 } rules[] = {
     {.many = rule_unsafe_layers},
     {.once = rule_loader_withheld, .needs_test = true, .is_final = true},
@@ -26,27 +29,27 @@ static const struct rule {
     {.once = rule_shell_withheld, .needs_test = true},
     {.once = rule_shell_hides, .needs_test = true},
     {.many = rule_shell_only, .needs_test = true},
-    {.many = rule_node_permission, .needs_test = true},
-    {.each_gpu = rule_module_unfit},
-    {.each_gpu = rule_module_absent},
+    {.every_gpu = rule_node_permission, .needs_test = true},
+    {.each_pairing = rule_module_unfit},
+    {.each_pairing = rule_module_absent},
     {.each_gpu = rule_gpu_out_of_reach},
-    {.each_gpu = rule_after_suspend},
+    {.each_pairing = rule_after_suspend},
     {.each_icd = rule_cache_needed, .needs_test = true},
     {.many = rule_broken_icds},
     {.each_icd = rule_lenient_syntax},
     {.each_icd = rule_private_file},
     {.many = rule_duplicates},
     {.once = rule_conflict, .needs_test = true},
-    {.many = rule_came_back},
+    {.every_icd = rule_came_back},
     {.many = rule_no_compiler, .needs_test = true},
     {.each_gpu = rule_gpu_repairable},
-    {.each_gpu = rule_known_bad},
+    {.each_pairing = rule_known_bad},
     {.each_gpu = rule_gpu_unserved},
-    {.many = rule_unasked_drivers, .needs_test = true},
+    {.every_gpu = rule_unasked_driver, .needs_test = true},
     {.many = rule_known_bad_possible, .needs_test = true},
     {.once = rule_wsl, .needs_test = true},
     {.once = rule_nothing_works, .unless = {NOT_TESTED}, .needs_test = true},
-    {.many = rule_32_bit_icds},
+    {.every_icd = rule_32_bit_icd},
     {.each_icd = rule_empty_platform},
     {.many = rule_spare_drivers},
     {.once = rule_dev_link},
@@ -119,8 +122,7 @@ static void run_tests(struct observations *seen)
 struct observations *doctor_observe(struct doctor *doctor, const struct view *view,
                                     const struct machine *machine)
 {
-    struct observations *seen = NEW(struct observations);
-    *seen = (struct observations){.doctor = doctor, .view = view, .machine = doctor_subject(view, machine)};
+    struct observations *seen = MAKE(observations, doctor, view, .machine = doctor_subject(view, machine));
     set_shell_apart(seen, machine);
     if (doctor->prober)
         run_tests(seen);
@@ -143,12 +145,20 @@ static void apply_rule(const struct rule *rule, struct observations *seen)
         list_add_maybe(&seen->earlier, rule->once(seen));
     if (rule->many)
         list_extend(&seen->earlier, rule->many(seen));
-    FOR_EACH (gpu, seen->machine->gpus)
+    FOR_EACH (gpu, gpus_to_serve(seen->machine)) {
+        if (rule->every_gpu)
+            list_add_maybe(&seen->earlier, rule->every_gpu(seen, gpu));
         if (rule->each_gpu && gpu_is_open(seen, gpu))
             list_add_maybe(&seen->earlier, rule->each_gpu(seen, gpu));
-    FOR_EACH (icd, icds_enabled(seen->machine->icds))
-        if (rule->each_icd && !icd_is_explained(seen, icd))
+        if (rule->each_pairing && gpu_is_open(seen, gpu))
+            list_add_maybe(&seen->earlier, pairings_try(seen, gpu, rule->each_pairing));
+    }
+    FOR_EACH (icd, seen->machine->icds) {
+        if (rule->every_icd && icd->enabled)
+            list_add_maybe(&seen->earlier, rule->every_icd(seen, icd));
+        if (rule->each_icd && icd->enabled && !icd->only_32_bit && !icd_is_explained(seen, icd))
             list_add_maybe(&seen->earlier, rule->each_icd(seen, icd));
+    }
 }
 
 struct diagnosis *doctor_examine(struct doctor *doctor, const struct view *view,

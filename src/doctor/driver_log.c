@@ -10,11 +10,6 @@
 
 #define AROUND_NAMES " \t'\"`:,()<>"
 
-static void add_cause(struct finding *finding, const char *cause)
-{
-    finding->message = text_format("%s %s", finding->message, cause);
-}
-
 /* Which copy of a library wins tells which package to look at. */
 static void show_library(const struct machine *machine, const char *pattern, struct finding *finding)
 {
@@ -37,7 +32,7 @@ static const char *explain_known_error(const struct machine *machine, const stru
         if (!list_has_text(record_values(error, KEY_STACK), record_id(icd->stack)) ||
             !record_get(error, KEY_CAUSE) || !catalog_error_in(machine->catalog, error->id, log))
             continue;
-        add_cause(finding, record_get(error, KEY_CAUSE));
+        finding->message = text_format("%s %s", finding->message, record_get(error, KEY_CAUSE));
         FOR_EACH (pattern, record_items(error, KEY_LIBRARIES))
             show_library(machine, pattern, finding);
         finding_add_evidence(finding, "Source: %s", record_get(error, KEY_SOURCE));
@@ -104,14 +99,14 @@ static const char *explain_missing_file(const struct machine *machine, const str
     const char *moved = moved_file(&machine->tree, error, name),
                *driver = icd->stack ? stack_name(icd->stack) : "the driver";
     if (!moved) {
-        add_cause(finding, text_format("Its compiler needs %s, which %s.", name,
-                                       *name == '/' ? "is not there" : "it does not find"));
+        finding->message = text_format("%s Its compiler needs %s, which %s.", finding->message, name,
+                                       *name == '/' ? "is not there" : "it does not find");
         return text_format("Install the package that has %s. If there is none, use a driver other than %s.",
                            path_name(name), driver);
     }
-    add_cause(finding, text_format("Its compiler does not find %s, which is in %s. The driver seems to have "
-                                   "been built for another version of the compiler.",
-                                   name, path_parent(moved)));
+    finding->message = text_format("%s Its compiler does not find %s, which is in %s. The driver seems to "
+                                   "have been built for another version of the compiler.",
+                                   finding->message, name, path_parent(moved));
     return text_format("Upgrade or rebuild %s for the compiler that is installed, or install the version "
                        "that it was built for.",
                        driver);
@@ -120,7 +115,7 @@ static const char *explain_missing_file(const struct machine *machine, const str
 const char *explain_by_log(const struct machine *machine, const struct icd *icd,
                            const struct probe_result *result, struct finding *finding)
 {
-    const char *log = text_format("%s\n%s", text_or(result->state.detail, ""), text_or(result->output, ""));
+    const char *log = result_log(result);
     const char *way_out = explain_known_error(machine, icd, log, finding);
     return way_out || result->state.step != STAGE_BUILD ? way_out
                                                         : explain_missing_file(machine, icd, log, finding);

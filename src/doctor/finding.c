@@ -1,7 +1,5 @@
 #include "doctor/finding.h"
 
-#include "plan/step.h"
-
 struct finding *finding_new(enum finding_id id, enum severity severity, const char *subject,
                             const char *format, ...)
 {
@@ -14,10 +12,7 @@ struct finding *finding_new(enum finding_id id, enum severity severity, const ch
 
 bool findings_include(struct finding_list findings, enum finding_id id)
 {
-    FOR_EACH (finding, findings)
-        if (finding->id == id)
-            return true;
-    return false;
+    return DOC_FIND_WORD(findings, id, id);
 }
 
 size_t findings_count(struct finding_list findings, enum severity severity)
@@ -34,6 +29,19 @@ void finding_add_evidence(struct finding *finding, const char *format, ...)
     va_start(arguments, format);
     list_add_new_text(&finding->evidence, text_vformat(format, arguments));
     va_end(arguments);
+}
+
+void finding_advise(struct finding *finding, const char *text, const char *command)
+{
+    advise(&finding->advice, ADVICE_OTHER, text, command);
+}
+
+void advise_system_package(struct finding *finding, const struct machine *machine, const char *what,
+                           enum key key)
+{
+    struct condition_facts facts = machine_facts(machine, NULL, NULL);
+    advise_install(&finding->advice, facts.distro, what,
+                   record_words_if(&facts, catalog_system(machine->catalog), key));
 }
 
 static const char *remedy_of(const struct finding *finding, const struct advice_doc *first)

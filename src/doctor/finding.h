@@ -37,7 +37,11 @@ __attribute__((returns_nonnull)) struct finding *finding_new(enum finding_id id,
                                                              const char *subject, const char *format, ...);
 /* Adds one sentence. */
 PRINTF_LIKE(2) void finding_add_evidence(struct finding *finding, const char *format, ...);
-/* Whether one of them has this id, and how many have this severity. */
+/* Adds a step for the user to take by hand. `command` may be NULL. */
+void finding_advise(struct finding *finding, const char *text, const char *command);
+/* Advises to install `what`, by the packages that the catalog's system record lists under `key`. */
+void advise_system_package(struct finding *finding, const struct machine *machine, const char *what,
+                           enum key key);
 bool findings_include(struct finding_list findings, enum finding_id id);
 size_t findings_count(struct finding_list findings, enum severity severity);
 /* Its document, with the remedy in words. */

@@ -40,36 +40,20 @@ static bool has_sign(const struct record *profile, enum sign sign)
     return signs.count ? list_has_text(signs, sign_word(sign)) : sign == SIGN_NO_DEVICE;
 }
 
-/* The known-bad profiles for this GPU and stack whose sign the test showed, whether or not they fit. */
-static struct match_list matches_by_sign(const struct observations *seen, const struct icd *icd,
-                                         const struct gpu *gpu)
+const struct match *known_bad_shown(const struct observations *seen, const struct icd *icd,
+                                    const struct gpu *gpu, bool but_for_version)
 {
-    struct match_list matches = {0};
     enum sign sign = seen->test ? sign_of(state_on(result_alone(seen, icd), gpu)) : SIGNS;
     struct match_gpu asked = {
         .model = &gpu->model, .driver = gpu->driver, .resizable_bar = gpu->resizable_bar};
-    FOR_EACH (profile, seen->machine->catalog->records[RECORD_PROFILE])
-        if (!profile_is_good(profile) && text_equal(record_get(profile, KEY_STACK), record_id(icd->stack)) &&
-            has_sign(profile, sign) && profile_covers(profile, &gpu->model))
-            list_add(&matches, match_profile(seen->host, &asked, profile));
-    return matches;
-}
-
-const struct match *known_bad_shown(const struct observations *seen, const struct icd *icd,
-                                    const struct gpu *gpu)
-{
-    FOR_EACH (match, matches_by_sign(seen, icd, gpu))
-        if (match->fits)
+    FOR_EACH (profile, seen->machine->catalog->records[RECORD_PROFILE]) {
+        if (profile_is_good(profile) || !text_equal(record_get(profile, KEY_STACK), record_id(icd->stack)) ||
+            !has_sign(profile, sign) || !profile_covers(profile, &gpu->model))
+            continue;
+        const struct match *match = match_profile(seen->host, &asked, profile);
+        if (but_for_version ? match->may_fit : match->fits)
             return match;
-    return NULL;
-}
-
-const struct match *known_bad_but_for_version(const struct observations *seen, const struct icd *icd,
-                                              const struct gpu *gpu)
-{
-    FOR_EACH (match, matches_by_sign(seen, icd, gpu))
-        if (match->may_fit)
-            return match;
+    }
     return NULL;
 }
 

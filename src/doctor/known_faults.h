@@ -4,11 +4,9 @@
 
 #include "doctor/observations.h"
 
-/* The known-bad profile that describes this GPU and ICD, and has a `sign` that the test showed. Or NULL. */
+/* The known-bad profile that describes this GPU and ICD, and has a `sign` that the test showed; or NULL. With
+ * `but_for_version`, a profile that would describe them if the stack's unknown version were in its range. */
 const struct match *known_bad_shown(const struct observations *seen, const struct icd *icd,
-                                    const struct gpu *gpu);
-/* The same for one that would describe them if the stack's version, which is unknown, were in its range. */
-const struct match *known_bad_but_for_version(const struct observations *seen, const struct icd *icd,
-                                              const struct gpu *gpu);
+                                    const struct gpu *gpu, bool but_for_version);
 /* Adds the profile's symptom and first source to the evidence. */
 void finding_cite_profile(struct finding *finding, const struct record *profile);

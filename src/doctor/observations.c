@@ -1,10 +1,34 @@
 #include "doctor/observations.h"
 
-#include "doctor/firmware.h"
+#include "machine/gpus/firmware.h"
+#include "machine/read.h"
 #include "profile/recommend/availability.h"
 #include "profile/requirement.h"
 #include "profile/stack.h"
 #include "util/mem.h"
+
+void finding_add_firmware(const struct machine *machine, struct finding *finding, const struct gpu *gpu)
+{
+    FOR_EACH (file, firmware_of(machine, gpu)) {
+        if (file->path)
+            continue;
+        finding_add_evidence(finding, "The firmware %s, which %s %s, is not in /lib/firmware%s", file->name,
+                             gpu_label(gpu), file->optional ? "may need" : "needs",
+                             file->in_container ? " in this container; the host may have it" : "");
+        finding_advise(finding, "See whether the kernel's log reports missing firmware, and install it if so",
+                       "sudo dmesg | grep -i firmware");
+    }
+}
+
+struct finding *finding_of_withheld(enum finding_id id, enum severity severity, const char *subject,
+                                    const char *what, const struct probe_result *result)
+{
+    if (!result->withheld)
+        return NULL;
+    struct finding *finding = finding_new(id, severity, subject, "%s was %s.", what, result->state.detail);
+    finding->remedy = "Test as an ordinary user, or move the file to a place that only root can write to.";
+    return finding;
+}
 
 struct finding *finding_for_gpu(const struct observations *seen, enum finding_id id, const struct gpu *gpu,
                                 const char *format, ...)
@@ -20,8 +44,8 @@ struct finding *finding_for_gpu(const struct observations *seen, enum finding_id
     struct finding *finding =
         finding_new(id, another_works ? SEVERITY_WARNING : SEVERITY_ERROR, gpu->address, "%s", message);
     finding->gpu = gpu;
-    list_add_maybe(&finding->explains_gpus, gpu);
-    finding_add_firmware(seen->machine, finding, gpu, gpu_label(gpu));
+    list_add(&finding->explains_gpus, gpu);
+    finding_add_firmware(seen->machine, finding, gpu);
     return finding;
 }
 
@@ -29,9 +53,8 @@ void finding_explain_devices(const struct observations *seen, struct finding *fi
                              struct device_list devices)
 {
     FOR_EACH (device, devices) {
-        const struct icd *icd = icd_leading_to(seen->machine, device->library);
         list_add_maybe(&finding->explains_gpus, device->gpu);
-        list_add_maybe(&finding->explains_icds, icd);
+        list_add_maybe(&finding->explains_icds, icd_leading_to(seen->machine, device->library));
     }
 }
 
@@ -39,7 +62,7 @@ void finding_explain_idle_icd(const struct observations *seen, struct finding *f
 {
     enum outcome outcome = result_alone(seen, icd)->state.outcome;
     if (outcome == OUTCOME_NO_DEVICES || outcome == OUTCOME_FAILED)
-        list_add_maybe(&finding->explains_icds, icd);
+        list_add(&finding->explains_icds, icd);
 }
 
 const struct probe_result *result_alone(const struct observations *seen, const struct icd *icd)
@@ -48,9 +71,23 @@ const struct probe_result *result_alone(const struct observations *seen, const s
                       : repair_try_icd(seen->doctor, seen->machine, icd);
 }
 
-bool may_be_served(const struct observations *seen, const struct gpu *gpu)
+struct fault fault_of(const struct observations *seen, const struct icd *icd)
 {
-    return devices_may_serve(seen->working, gpu);
+    return (struct fault){LIST_OF(icd_list, icd), result_alone(seen, icd)};
+}
+
+const struct repair *repair_icd(const struct observations *seen, const struct icd *icd, enum goal_kind kind,
+                                const struct gpu *gpu)
+{
+    struct step_list first = LIST_OF(step_list, icd->enabled ? NULL : step_new(STEP_ENABLE, icd->file, NULL));
+    return repair_find(seen->doctor, seen->machine, icd->file, first, (struct goal){kind, gpu});
+}
+
+const struct probe_result *probe_with_variables(const struct observations *seen, struct text_list changes)
+{
+    struct text_list shell = list_copy(seen->machine->shell);
+    list_extend(&shell, changes);
+    return probe_together(seen->doctor->prober, machine_with_shell(seen->machine, shell));
 }
 
 bool gpu_is_open(const struct observations *seen, const struct gpu *gpu)
@@ -58,7 +95,7 @@ bool gpu_is_open(const struct observations *seen, const struct gpu *gpu)
     FOR_EACH (finding, seen->earlier)
         if (list_has(finding->explains_gpus, gpu))
             return false;
-    return seen->test && gpu_wants_opencl(gpu) && !may_be_served(seen, gpu);
+    return seen->test && gpu_wants_opencl(gpu) && !devices_may_serve(seen->working, gpu);
 }
 
 bool gpu_has_finding(const struct observations *seen, const struct gpu *gpu, enum finding_id id)
@@ -83,21 +120,6 @@ bool icd_is_explained(const struct observations *seen, const struct icd *icd)
         if (list_has(finding->explains_icds, icd))
             return true;
     return false;
-}
-
-bool lacks_resizable_bar(const struct condition_facts *facts, const struct icd *icd, const struct gpu *gpu)
-{
-    return gpu->resizable_bar == NO && list_has_text(record_values_if(facts, icd->stack, KEY_REQUIRES),
-                                                     requirement_word(REQUIRES_RESIZABLE_BAR));
-}
-
-bool icd_is_ruled_out(const struct observations *seen, const struct icd *icd, const struct gpu *gpu)
-{
-    struct condition_facts facts =
-        machine_facts(seen->machine, gpu, installed_version(seen->machine, icd->stack, icd->real));
-    return !stack_accepts_driver(icd->stack, gpu->driver) ||
-           stack_version_problem(seen->machine->catalog, &facts, icd->stack) ||
-           lacks_resizable_bar(&facts, icd, gpu);
 }
 
 struct icd_list icds_for_gpu(const struct observations *seen, const struct gpu *gpu)

@@ -20,10 +20,20 @@ struct observations {
     struct finding_list earlier; /* from the rules that take precedence */
 };
 
+/* Drivers that failed in one process: one alone, or several that each work alone. */
+struct fault {
+    struct icd_list icds;
+    const struct probe_result *result;
+};
+
 /* What the ICD did by itself. Under --root, what its files let one expect. */
 const struct probe_result *result_alone(const struct observations *seen, const struct icd *icd);
-/* Whether a working device is this GPU, or may be. */
-bool may_be_served(const struct observations *seen, const struct gpu *gpu);
+struct fault fault_of(const struct observations *seen, const struct icd *icd);
+/* repair_find for an ICD of this machine, which is turned on first if it is off. `gpu` is for GOAL_GPU. */
+const struct repair *repair_icd(const struct observations *seen, const struct icd *icd, enum goal_kind kind,
+                                const struct gpu *gpu);
+/* What a program gets with these assignments added to its environment. A bare name unsets a variable. */
+const struct probe_result *probe_with_variables(const struct observations *seen, struct text_list changes);
 /* Whether it should be served, is not, and no earlier finding explains why. */
 bool gpu_is_open(const struct observations *seen, const struct gpu *gpu);
 /* Whether an earlier finding with this id is about it. */
@@ -32,11 +42,6 @@ bool gpu_has_finding(const struct observations *seen, const struct gpu *gpu, enu
 bool gpu_is_failing(const struct observations *seen, const struct gpu *gpu);
 /* Whether an earlier finding explains it. */
 bool icd_is_explained(const struct observations *seen, const struct icd *icd);
-/* Whether its stack's data say that it cannot serve the GPU: not in this version, or not as the GPU is set
- * up. */
-bool icd_is_ruled_out(const struct observations *seen, const struct icd *icd, const struct gpu *gpu);
-/* Whether the ICD's stack needs Resizable BAR for this GPU, which has it turned off. */
-bool lacks_resizable_bar(const struct condition_facts *facts, const struct icd *icd, const struct gpu *gpu);
 /* The enabled ICDs that are made for it. */
 struct icd_list icds_for_gpu(const struct observations *seen, const struct gpu *gpu);
 
@@ -45,6 +50,13 @@ PRINTF_LIKE(4)
 __attribute__((returns_nonnull)) struct finding *finding_for_gpu(const struct observations *seen,
                                                                  enum finding_id id, const struct gpu *gpu,
                                                                  const char *format, ...);
+/* If root was not allowed to load the library behind `result`, a finding that says so of `what`. Else NULL.
+ */
+struct finding *finding_of_withheld(enum finding_id id, enum severity severity, const char *subject,
+                                    const char *what, const struct probe_result *result);
+/* Names the GPU's missing firmware files, as evidence only: no experiment can show that they are the cause.
+ */
+void finding_add_firmware(const struct machine *machine, struct finding *finding, const struct gpu *gpu);
 /* Makes the finding explain the devices' GPUs and ICDs. */
 void finding_explain_devices(const struct observations *seen, struct finding *finding,
                              struct device_list devices);

@@ -15,24 +15,17 @@ const struct repair *repair_with_driver(const struct observations *seen, const s
                        goal);
 }
 
-static struct found_driver_list stray_drivers(const struct machine *machine)
-{
-    struct found_driver_list drivers = {0};
-    FOR_EACH (file, unread_files(machine))
-        list_add_maybe(&drivers, file->driver);
-    return drivers;
-}
-
+/* The drivers that no ICD leads to, each once: those named in files that the loader does not read come first.
+ */
 static struct found_driver_list unregistered_drivers(const struct observations *seen)
 {
-    struct found_driver_list all = stray_drivers(seen->machine), unregistered = {0};
-    struct text_list libraries = {0};
+    struct found_driver_list all = {0}, unregistered = {0};
+    FOR_EACH (file, unread_files(seen->machine))
+        list_add(&all, file->driver);
     list_extend(&all, search_all_drivers(&seen->doctor->search, seen->machine));
-    FOR_EACH (driver, all) {
-        if (!driver_is_registered(seen->machine, driver) && !list_has_text(libraries, driver->real))
+    FOR_EACH (driver, all)
+        if (!driver_is_registered(seen->machine, driver) && !DOC_FIND(unregistered, real, driver->real))
             list_add(&unregistered, driver);
-        list_add_maybe(&libraries, driver->real);
-    }
     return unregistered;
 }
 
@@ -55,8 +48,7 @@ struct found_driver_list unregistered_drivers_for(const struct observations *see
 bool another_driver_could_work(const struct observations *seen, const struct icd *icd)
 {
     FOR_EACH (other, list_without(icds_enabled(seen->machine->icds), icd))
-        if (repair_find(seen->doctor, seen->machine, other->file, (struct step_list){0},
-                        (struct goal){GOAL_ANY, NULL}))
+        if (repair_icd(seen, other, GOAL_ANY, NULL))
             return true;
     FOR_EACH (driver, unregistered_drivers_for(seen, NULL))
         if (repair_with_driver(seen, driver, (struct goal){GOAL_DEVICE, NULL}))

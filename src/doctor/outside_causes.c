@@ -62,11 +62,6 @@ static bool seems_busy(const struct observations *seen, const struct gpu_usage *
     return usage->held_for_work && (reports_no_room(seen, state) || state->outcome == OUTCOME_TIMED_OUT);
 }
 
-static const char *usage_text(const char *label, const struct gpu_usage *usage)
-{
-    return text_format("%s %s busy: %s.", label, usage->reported ? "is" : "seems", gpu_usage_text(usage));
-}
-
 /* Those that it failed on. Where the driver did not say, all that it is made for. */
 static struct gpu_list gpus_at_fault(const struct observations *seen, struct fault fault)
 {
@@ -92,7 +87,8 @@ bool explain_by_busy_gpu(const struct observations *seen, struct fault fault, bo
         struct gpu_usage usage = gpu_usage_read(seen->machine, gpu);
         if (usage.reported ? !is_busy(seen, &usage, state) : only_if_sure || !seems_busy(seen, &usage, state))
             continue;
-        list_add_maybe(&sentences, usage_text(gpu_label(gpu), &usage));
+        list_add(&sentences, text_format("%s %s busy: %s.", gpu_label(gpu), usage.reported ? "is" : "seems",
+                                         gpu_usage_text(&usage)));
         finding->gpu = gpu;
     }
     if (!sentences.count)
@@ -133,7 +129,7 @@ static const struct probe_result *run_without_limits(const struct observations *
 
 /* As an account that was made a moment ago: no limits, an empty home and cache, and nothing from this shell.
  */
-static const struct probe_result *run_as_newcomer(const struct observations *seen, struct fault fault)
+static const struct probe_result *run_as_new_account(const struct observations *seen, struct fault fault)
 {
     struct view view = seen->machine->view;
     struct text_list unset = {0};
@@ -154,8 +150,8 @@ static bool is_remedy(const struct observations *seen, struct fault fault, const
     return does_better(changed, fault) && experiment_holds(seen->doctor->prober, fault.result, changed);
 }
 
-static void blame_limits(const struct observations *seen, struct fault fault, bool is_proven,
-                         struct finding *finding)
+static void report_limits(const struct observations *seen, struct fault fault, bool is_proven,
+                          struct finding *finding)
 {
     restate(
         seen, fault, finding, LIMIT_TOO_LOW,
@@ -167,15 +163,9 @@ static void blame_limits(const struct observations *seen, struct fault fault, bo
     finding->remedy = "Raise the limit, or test from a login without that limit.";
 }
 
-/* The newcomer's run has twice the time. */
-static bool is_only_slow(const struct observations *seen, const struct probe_result *newcomers)
+static void report_timeout(const struct observations *seen, struct fault fault, double seconds,
+                           struct finding *finding)
 {
-    return newcomers->seconds > seen->doctor->prober->timeout;
-}
-
-static void blame_timeout(const struct observations *seen, struct fault fault, struct finding *finding)
-{
-    double seconds = run_as_newcomer(seen, fault)->seconds;
     restate(seen, fault, finding, ICD_SLOW,
             text_format("%s is slow: it passed in %.1f s, and the test allows %g s.", files_of(fault),
                         seconds, seen->doctor->prober->timeout));
@@ -207,7 +197,7 @@ static bool may_write(const struct machine *machine, const char *directory)
            statvfs(tree_host(&machine->tree, directory), &mount) == 0 && !(mount.f_flag & ST_RDONLY);
 }
 
-static void blame_files(const struct observations *seen, struct fault fault, struct finding *finding)
+static void report_files(const struct observations *seen, struct fault fault, struct finding *finding)
 {
     const struct tree *tree = &seen->machine->tree;
     const struct icd *icd = list_first(fault.icds);
@@ -257,24 +247,26 @@ bool explain_by_user(const struct observations *seen, struct fault fault, struct
     /* ld.so fails for lack of address space or of open files, and for nothing else of the user's. */
     if (fault.result->state.outcome == OUTCOME_LOAD_FAILED && fault.result->probe && limits_too_low().count &&
         is_remedy(seen, fault, run_without_limits(seen, fault))) {
-        blame_limits(seen, fault, true, finding);
+        report_limits(seen, fault, true, finding);
         return true;
     }
     if (!is_worth_trying_again(seen, fault))
         return false;
     bool is_limited = limits_too_low().count, stays_limited = !limits_can_be_lifted();
-    if (is_remedy(seen, fault, run_as_newcomer(seen, fault))) {
+    const struct probe_result *fresh = run_as_new_account(seen, fault);
+    if (is_remedy(seen, fault, fresh)) {
+        /* A run with an empty home gets twice the time, which may be all that the driver needed. */
         if (fault.result->state.outcome == OUTCOME_TIMED_OUT &&
-            is_only_slow(seen, run_as_newcomer(seen, fault)))
-            blame_timeout(seen, fault, finding);
+            fresh->seconds > seen->doctor->prober->timeout)
+            report_timeout(seen, fault, fresh->seconds, finding);
         else if (is_limited && does_better(run_without_limits(seen, fault), fault))
-            blame_limits(seen, fault, true, finding);
+            report_limits(seen, fault, true, finding);
         else
-            blame_files(seen, fault, finding);
+            report_files(seen, fault, finding);
         return true;
     }
     if (stays_limited && result_is_steady(fault.result))
-        blame_limits(seen, fault, false, finding);
+        report_limits(seen, fault, false, finding);
     return finding->id == LIMIT_TOO_LOW;
 }
 
@@ -285,7 +277,7 @@ bool explain_by_chance(const struct observations *seen, struct fault fault, stru
         /* For a hang, the newcomer's run is the last try. */
         if (fault.result->state.outcome != OUTCOME_TIMED_OUT)
             failure_repeats(seen->doctor->prober, fault.result);
-        list_extend(&runs, result_history(run_as_newcomer(seen, fault)));
+        list_extend(&runs, result_history(run_as_new_account(seen, fault)));
     }
     list_extend(&runs, result_history(fault.result));
     size_t passes = 0;

@@ -3,12 +3,6 @@
 
 #include "doctor/observations.h"
 
-/* Drivers that failed in one process: one alone, or several that each work alone. */
-struct fault {
-    struct icd_list icds;
-    const struct probe_result *result;
-};
-
 /* Each of these rewrites `finding` and returns true if it explains the fault. Otherwise it leaves it alone.
  */
 

@@ -15,17 +15,17 @@
 
 enum { CANDIDATES_MAX = 4 };
 
-static void offer(struct remedy_list *remedies, struct step_list steps)
+static void offer_step(struct remedy_list *remedies, enum step_kind kind, const char *subject,
+                       const char *value)
 {
-    if (steps.count)
-        list_add(remedies, MAKE(remedy, steps));
+    list_add(remedies, MAKE(remedy, LIST_OF(step_list, step_new(kind, subject, value))));
 }
 
 static void rewrite_file(const struct starting_point *at, struct remedy_list *remedies)
 {
     const char *library = at->icd->library;
     if (at->icd->rejected && library && !icd_parse(library, strlen(library)).flaw)
-        offer(remedies, LIST_OF(step_list, step_new(STEP_WRITE, at->icd->file, library)));
+        offer_step(remedies, STEP_WRITE, at->icd->file, library);
 }
 
 bool icd_is_unreadable(const struct doctor *doctor, const struct machine *machine, const struct icd *icd)
@@ -38,7 +38,7 @@ bool icd_is_unreadable(const struct doctor *doctor, const struct machine *machin
 static void open_file_up(const struct starting_point *at, struct remedy_list *remedies)
 {
     if (icd_is_unreadable(at->doctor, at->machine, at->icd))
-        offer(remedies, LIST_OF(step_list, step_new(STEP_READABLE, at->icd->file, NULL)));
+        offer_step(remedies, STEP_READABLE, at->icd->file, NULL);
 }
 
 /* Drivers on disk that an ICD whose library is not found may have meant. */
@@ -67,14 +67,14 @@ static void point_at_library(const struct starting_point *at, struct remedy_list
     FOR_EACH (driver, icd_likely_drivers(at->doctor, at->machine, at->icd)) {
         const struct icd *other = icd_leading_to(at->machine, driver->real);
         if (!(other && other->enabled) && offered++ < CANDIDATES_MAX)
-            offer(remedies, LIST_OF(step_list, step_new(STEP_WRITE, at->icd->file, driver->library)));
+            offer_step(remedies, STEP_WRITE, at->icd->file, driver->library);
     }
 }
 
 static void offer_directory(const char *directory, struct remedy_list *remedies)
 {
     if (!directory_problem(directory))
-        offer(remedies, LIST_OF(step_list, step_new(STEP_PATH_ADD, path_tidy(directory), NULL)));
+        offer_step(remedies, STEP_PATH_ADD, path_tidy(directory), NULL);
 }
 
 static void offer_directories_with(const struct starting_point *at, const char *name,
@@ -102,13 +102,6 @@ static void find_compiler(const struct starting_point *at, struct remedy_list *r
         offer_directories_with(at, compiler, remedies);
 }
 
-static struct text_list settings_for(const struct starting_point *at, enum key key, const struct gpu *gpu)
-{
-    struct condition_facts facts =
-        machine_facts(at->machine, gpu, installed_version(at->machine, at->icd->stack, at->icd->real));
-    return record_values_if(&facts, at->icd->stack, key);
-}
-
 const struct step *remedy_assign(const struct starting_point *point, const char *assignment)
 {
     struct list_reader reader = {point->doctor->prober, point->machine, point->icd, point->result->devices};
@@ -120,14 +113,15 @@ static void offer_assignments(const struct starting_point *at, struct text_list 
 {
     struct step_list steps = {0};
     FOR_EACH (assignment, assignments)
-        list_add_maybe(&steps, remedy_assign(at, assignment));
-    offer(remedies, steps);
+        list_add(&steps, remedy_assign(at, assignment));
+    list_add_if(remedies, steps.count, MAKE(remedy, steps));
 }
 
 static void offer_settings(const struct starting_point *at, enum key key, const struct gpu *gpu,
                            struct remedy_list *remedies)
 {
-    FOR_EACH (setting, settings_for(at, key, gpu))
+    struct condition_facts facts = installed_facts(at->machine, at->icd, gpu);
+    FOR_EACH (setting, record_values_if(&facts, at->icd->stack, key))
         offer_assignments(at, text_split(setting, " "), remedies);
 }
 
@@ -140,8 +134,6 @@ static bool variables_may_help(const struct starting_point *at)
 
 static void opt_in(const struct starting_point *at, struct remedy_list *remedies)
 {
-    if (!variables_may_help(at))
-        return;
     FOR_EACH (gpu, at->machine->gpus)
         if ((!at->goal.gpu || at->goal.gpu == gpu) && icd_is_meant_for(at->icd, gpu))
             offer_settings(at, KEY_OPT_IN, gpu, remedies);
@@ -151,16 +143,16 @@ static void opt_in(const struct starting_point *at, struct remedy_list *remedies
 
 static void ease_queue(const struct starting_point *at, struct remedy_list *remedies)
 {
-    if (variables_may_help(at) && failure_lacks_queue(&at->result->state))
+    if (failure_lacks_queue(&at->result->state))
         offer_settings(at, KEY_QUEUE_REMEDY, at->goal.gpu, remedies);
 }
 
 static void drop_variable(const struct starting_point *at, struct remedy_list *remedies)
 {
     FOR_EACH (assignment, machine_real(at->machine)->login)
-        if (variables_may_help(at) && stack_reads_variable(at->icd->stack, text_before(assignment, "=")) &&
+        if (stack_reads_variable(at->icd->stack, text_before(assignment, "=")) &&
             !catalog_is_list_variable(at->machine->catalog, text_before(assignment, "=")))
-            offer(remedies, LIST_OF(step_list, step_new(STEP_UNSET, text_before(assignment, "="), NULL)));
+            offer_step(remedies, STEP_UNSET, text_before(assignment, "="), NULL);
 }
 
 static bool hint_suits(const struct starting_point *at, const char *hint)
@@ -174,8 +166,6 @@ static bool hint_suits(const struct starting_point *at, const char *hint)
 
 static void follow_hints(const struct starting_point *at, struct remedy_list *remedies)
 {
-    if (!variables_may_help(at))
-        return;
     FOR_EACH (hint, at->doctor->hints)
         if (hint_suits(at, hint))
             offer_assignments(at, TEXTS(hint), remedies);
@@ -186,12 +176,16 @@ static void follow_hints(const struct starting_point *at, struct remedy_list *re
 
 struct remedy_list remedies_to_try(const struct starting_point *point)
 {
-    static void (*const ideas[])(const struct starting_point *, struct remedy_list *) = {
-        open_file_up, rewrite_file, point_at_library, find_dependency, find_compiler,
-        opt_in,       ease_queue,   follow_hints,     drop_variable};
+    typedef void idea(const struct starting_point *, struct remedy_list *);
+    static idea *const for_files[] = {open_file_up, rewrite_file, point_at_library, find_dependency,
+                                      find_compiler};
+    static idea *const for_variables[] = {opt_in, ease_queue, follow_hints, drop_variable};
     struct remedy_list remedies = {0};
-    FOR_EACH_ROW (idea, ideas)
-        (*idea)(point, &remedies);
+    FOR_EACH_ROW (row, for_files)
+        (*row)(point, &remedies);
+    FOR_EACH_ROW (row, for_variables)
+        if (variables_may_help(point))
+            (*row)(point, &remedies);
     return remedies;
 }
 
@@ -220,7 +214,8 @@ const char *remedy_as_condition(struct step_list steps)
 struct remedy_list remedies_opting_in(const struct starting_point *point)
 {
     struct remedy_list remedies = {0};
-    opt_in(point, &remedies);
+    if (variables_may_help(point))
+        opt_in(point, &remedies);
     return remedies;
 }
 

@@ -35,11 +35,9 @@ const struct probe_result *repair_try_icd(const struct doctor *doctor, const str
 {
     if (doctor->prober)
         return probe_alone(doctor->prober, machine, icd);
-    struct probe_result *result = NEW(struct probe_result);
     const char *problem = problem_in_files(machine, icd);
-    result->state =
-        (struct failure){problem ? OUTCOME_LOAD_FAILED : OUTCOME_NO_DEVICES, STAGE_LOAD, .detail = problem};
-    return result;
+    enum outcome outcome = problem ? OUTCOME_LOAD_FAILED : OUTCOME_NO_DEVICES;
+    return MAKE(probe_result, .state = {outcome, STAGE_LOAD, .detail = problem});
 }
 
 static bool reaches_goal(const struct attempt *attempt, const struct probe_result *result)
@@ -80,8 +78,8 @@ static struct repair *observe(struct attempt *attempt, const struct machine *mac
     const struct icd *icd = machine ? icd_by_file(machine->icds, attempt->file) : NULL;
     if (!icd)
         return NULL;
-    struct repair *repair = NEW(struct repair);
-    *repair = (struct repair){.machine = machine, .result = repair_try_icd(attempt->doctor, machine, icd)};
+    struct repair *repair =
+        MAKE(repair, .machine = machine, .result = repair_try_icd(attempt->doctor, machine, icd));
     if (!attempt->experiments++)
         attempt->listed = repair->result->devices;
     return repair;

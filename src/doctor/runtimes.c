@@ -18,9 +18,9 @@ static void advise_cpu_instead(const struct observations *seen, struct finding *
     const struct recommendation *best = list_first(recommend(&query));
     const struct advice *install = best ? list_first(recommendation_steps(&query, best)) : NULL;
     if (install && !best->shipment->needs_repository)
-        advise(&finding->advice, ADVICE_OTHER,
-               text_format("To run OpenCL on the CPU instead, install %s", recommendation_name(best)),
-               install->command);
+        finding_advise(finding,
+                       text_format("To run OpenCL on the CPU instead, install %s", recommendation_name(best)),
+                       install->command);
 }
 
 static const char *who_says_so(const struct record *support)
@@ -51,26 +51,16 @@ void advise_runtime(const struct observations *seen, struct finding *finding, co
     }
     if (!all.count)
         list_add_maybe(&finding->evidence, recommend_why_none(&query));
-    advise(&finding->advice, ADVICE_OTHER, "See which drivers are known to work on it",
-           "oclctl profile match");
+    finding_advise(finding, "See which drivers are known to work on it", "oclctl profile match");
     if (gpu && !seen->working.count && !supports_for(seen->machine->catalog, &gpu->model, NULL).count)
         advise_cpu_instead(seen, finding);
-}
-
-static const struct recommendation *recommendation_of(const struct recommend_query *query,
-                                                      const struct record *stack)
-{
-    FOR_EACH (recommendation, recommend(query))
-        if (recommendation->shipment->stack == stack)
-            return recommendation;
-    return NULL;
 }
 
 void advise_usual_module(const struct observations *seen, struct finding *finding, const struct gpu *gpu,
                          const struct record *stack)
 {
     struct recommend_query query = recommended_query(seen->machine, seen->host, gpu);
-    const struct recommendation *own = recommendation_of(&query, stack);
+    const struct recommendation *own = DOC_FIND(recommend(&query), shipment->stack->id, record_id(stack));
     const struct installed_stack *installed = host_installed(seen->host, stack);
     if (!own || own->shipment->needs_repository || !own->shipment->version || !installed ||
         !version_in(installed->version, text_before(own->shipment->version, ".")))
@@ -87,7 +77,7 @@ const char *unfit_module_package(const struct observations *seen, const struct g
     if (!record_flag(stack, KEY_MATCHES_MODULE))
         return NULL;
     struct recommend_query query = recommended_query(seen->machine, seen->host, gpu);
-    const struct recommendation *own = recommendation_of(&query, stack);
+    const struct recommendation *own = DOC_FIND(recommend(&query), shipment->stack->id, record_id(stack));
     if (!own || !own->unfit_module)
         return NULL;
     *advice = recommendation_steps(&query, own);

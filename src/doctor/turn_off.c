@@ -9,7 +9,7 @@
 
 #include <signal.h>
 
-struct proposal_to_turn_off {
+struct proposal {
     const struct observations *seen;
     const struct icd *icd;
     struct fault fault;
@@ -18,12 +18,11 @@ struct proposal_to_turn_off {
 
 /* Each of these says why the driver must stay on, or returns NULL. */
 
-static const char *was_not_its_doing(const struct proposal_to_turn_off *proposal)
+static const char *was_not_its_doing(const struct proposal *proposal)
 {
     const struct probe_result *result = proposal->fault.result;
-    const char *refusal = catalog_error_in(
-        proposal->seen->machine->catalog, "refused-by-system",
-        text_format("%s\n%s", text_or(result->state.detail, ""), text_or(result->output, "")));
+    const char *refusal =
+        catalog_error_in(proposal->seen->machine->catalog, "refused-by-system", result_log(result));
     if (result->starved)
         return "the test was stopped or starved of CPU time";
     if (result->signal == SIGKILL || result->signal == SIGTERM)
@@ -36,13 +35,13 @@ static const char *was_not_its_doing(const struct proposal_to_turn_off *proposal
                : NULL;
 }
 
-static const char *gpu_is_in_use(const struct proposal_to_turn_off *proposal)
+static const char *gpu_is_in_use(const struct proposal *proposal)
 {
     const char *gpu = fault_gpu_in_use(proposal->seen, proposal->fault);
     return gpu ? text_format("other programs are using %s, which may be why it fails", gpu) : NULL;
 }
 
-static const char *passed_at_other_times(const struct proposal_to_turn_off *proposal)
+static const char *passed_at_other_times(const struct proposal *proposal)
 {
     struct device_list passing = result_devices_with(proposal->fault.result, OUTCOME_PASSED);
     FOR_EACH (probe, LIST_IF(proposal->fault.icds.count == 1, proposal->seen->doctor->prober->known))
@@ -56,7 +55,7 @@ static const char *passed_at_other_times(const struct proposal_to_turn_off *prop
 }
 
 /* A crash on one GPU also hides those that the driver had not listed yet. */
-static const char *alone_serves_another_gpu(const struct proposal_to_turn_off *proposal)
+static const char *alone_serves_another_gpu(const struct proposal *proposal)
 {
     struct device_list listed = LIST_IF(proposal->fault.icds.count == 1, proposal->fault.result->devices);
     FOR_EACH (device, listed)
@@ -72,20 +71,20 @@ static const char *alone_serves_another_gpu(const struct proposal_to_turn_off *p
     return NULL;
 }
 
-static const char *leaves_nothing(const struct proposal_to_turn_off *proposal)
+static const char *leaves_nothing(const struct proposal *proposal)
 {
     return proposal->others.count || another_driver_could_work(proposal->seen, proposal->icd)
                ? NULL
                : "no other driver could take its place";
 }
 
-static const char *has_a_working_device(const struct proposal_to_turn_off *proposal)
+static const char *has_a_working_device(const struct proposal *proposal)
 {
     struct device_list working = result_working(proposal->fault.result);
     return working.count ? text_format("it works on %s", device_names(working)) : NULL;
 }
 
-static bool rival_passes_now(const struct proposal_to_turn_off *proposal, const struct gpu *gpu)
+static bool rival_passes_now(const struct proposal *proposal, const struct gpu *gpu)
 {
     FOR_EACH (rival, proposal->seen->test->alone)
         if (rival->icd != proposal->icd && devices_serve(result_working(rival->result), gpu) &&
@@ -95,30 +94,31 @@ static bool rival_passes_now(const struct proposal_to_turn_off *proposal, const 
 }
 
 /* Only another driver's pass shows that the GPU itself is free and sound. */
-static const char *has_no_better_rival(const struct proposal_to_turn_off *proposal)
+static const char *has_no_better_rival(const struct proposal *proposal)
 {
-    struct gpu_list gpus = {0};
+    const char *reason = "no other driver passes on its device";
     struct device_list listed = proposal->fault.result->devices;
-    FOR_EACH (gpu, proposal->seen->machine->gpus)
-        if (devices_have_gpu(listed) ? devices_serve(listed, gpu) : icd_is_meant_for(proposal->icd, gpu))
-            list_add(&gpus, gpu);
-    FOR_EACH (gpu, gpus)
+    FOR_EACH (gpu, proposal->seen->machine->gpus) {
+        if (devices_have_gpu(listed) ? !devices_serve(listed, gpu) : !icd_is_meant_for(proposal->icd, gpu))
+            continue;
         if (!rival_passes_now(proposal, gpu))
             return text_format("no other driver passes on %s", gpu_label(gpu));
-    return gpus.count ? NULL : "no other driver passes on its device";
+        reason = NULL;
+    }
+    return reason;
 }
 
-static const char *passes_the_last_try(const struct proposal_to_turn_off *proposal)
+static const char *passes_the_last_try(const struct proposal *proposal)
 {
-    bool was_tried_last =
-        proposal->fault.result->state.outcome == OUTCOME_TIMED_OUT; /* by explain_by_chance */
+    /* explain_by_chance has already made the last try at a hang. */
+    bool was_tried_last = proposal->fault.result->state.outcome == OUTCOME_TIMED_OUT;
     return was_tried_last || failure_repeats(proposal->seen->doctor->prober, proposal->fault.result)
                ? NULL
                : "it does not fail every time";
 }
 
 /* An empty platform may be a driver whose GPU is closed to this user, or asleep. */
-static const char *may_be_needed(const struct proposal_to_turn_off *proposal)
+static const char *may_be_needed(const struct proposal *proposal)
 {
     struct device_list own = result_working(result_alone(proposal->seen, proposal->icd));
     if (proposal->seen->test && !proposal->others.count)
@@ -137,12 +137,12 @@ static const char *may_be_needed(const struct proposal_to_turn_off *proposal)
     return may_drive_one ? "it may be for a GPU that is not on the PCI bus" : NULL;
 }
 
-static const char *reason_to_stay(const struct proposal_to_turn_off *proposal, enum ground ground)
+static const char *reason_to_stay(const struct proposal *proposal, enum ground ground)
 {
     enum { HARMFUL = 1 << GROUND_HARMFUL, FAILING = 1 << GROUND_FAILING, UNWANTED = 1 << GROUND_UNWANTED };
     static const struct {
         int grounds;
-        const char *(*objection)(const struct proposal_to_turn_off *);
+        const char *(*objection)(const struct proposal *);
     } conditions[] = {
         {HARMFUL | FAILING, was_not_its_doing},
         {HARMFUL | FAILING, passed_at_other_times},
@@ -162,14 +162,6 @@ static const char *reason_to_stay(const struct proposal_to_turn_off *proposal, e
     return NULL;
 }
 
-static bool keep_on(struct finding *finding, const struct icd *icd, const char *reason)
-{
-    finding_add_evidence(finding, "%s stays on, since %s", icd->file, reason);
-    finding_add_evidence(finding, "To turn it off anyway: %s",
-                         escape_command(TEXTS("sudo", "oclctl", "disable", icd->file)));
-    return false;
-}
-
 bool turn_off_offer(const struct observations *seen, struct finding *finding, enum ground ground,
                     struct icd_list victims, struct fault fault)
 {
@@ -178,12 +170,16 @@ bool turn_off_offer(const struct observations *seen, struct finding *finding, en
         return false;
     struct step_list steps = {0};
     FOR_EACH (icd, victims) {
-        struct proposal_to_turn_off proposal = {seen, icd, fault, {0}};
+        struct proposal proposal = {seen, icd, fault, {0}};
         FOR_EACH (device, seen->working)
             list_add_if(&proposal.others, !text_equal(device->library, icd->real), device);
         const char *reason = reason_to_stay(&proposal, ground);
-        if (reason)
-            return keep_on(finding, icd, reason);
+        if (reason) {
+            finding_add_evidence(finding, "%s stays on, since %s", icd->file, reason);
+            finding_add_evidence(finding, "To turn it off anyway: %s",
+                                 escape_command(TEXTS("sudo", "oclctl", "disable", icd->file)));
+            return false;
+        }
         struct step *step = step_new(STEP_DISABLE, icd->file, NULL);
         step->is_dead = !icd->resolved;
         list_add(&steps, step);

@@ -2,17 +2,7 @@
 
 #include "util/mem.h"
 
-static size_t most_from_one_driver(struct device_list devices)
-{
-    size_t most = 0;
-    FOR_EACH (device, devices) {
-        size_t count = 0;
-        FOR_EACH (other, devices)
-            count += text_equal(other->library, device->library);
-        most = count > most ? count : most;
-    }
-    return most;
-}
+#include <sys/param.h>
 
 /* Two drivers may list the same GPU, and one driver lists each once. */
 static size_t vendors_gpus_served(struct gpu_list gpus, struct device_list devices, const char *vendor)
@@ -27,8 +17,10 @@ static size_t vendors_gpus_served(struct gpu_list gpus, struct device_list devic
             if (counts && device_may_be(device, gpu) && !list_has(theirs, device))
                 list_add(&theirs, device);
     }
-    size_t listed = most_from_one_driver(theirs);
-    return listed < tied ? tied : listed < present ? listed : present;
+    size_t listed = tied;
+    FOR_EACH (device, theirs)
+        listed = MAX(listed, devices_of_driver(theirs, device->library).count);
+    return MIN(listed, present);
 }
 
 size_t gpus_served(struct gpu_list gpus, struct device_list devices)
@@ -111,10 +103,8 @@ static const char *where_it_works(size_t gpus, size_t served, struct device_list
 static const char *headline_of(const struct test *test, struct finding_list findings)
 {
     struct device_list working = result_working(test->together);
-    size_t errors = findings_count(findings, SEVERITY_ERROR), gpus = 0,
+    size_t errors = findings_count(findings, SEVERITY_ERROR), gpus = gpus_to_serve(test->machine).count,
            served = gpus_served(test->machine->gpus, working);
-    FOR_EACH (gpu, test->machine->gpus)
-        gpus += gpu_wants_opencl(gpu);
     if (qualified_headline(findings))
         return qualified_headline(findings);
     FOR_EACH (finding, LIST_IF(errors == 1, findings))

@@ -60,6 +60,12 @@ const char *installed_version(const struct machine *machine, const struct record
     return version;
 }
 
+struct condition_facts installed_facts(const struct machine *machine, const struct icd *icd,
+                                       const struct gpu *gpu)
+{
+    return machine_facts(machine, gpu, installed_version(machine, icd->stack, icd->real));
+}
+
 void installed_ask_ahead(const struct machine *machine)
 {
     FOR_EACH (icd, machine->icds)

@@ -9,6 +9,9 @@
 const char *installed_package_version(const struct machine *machine, const char *package);
 /* The version of the stack whose library is at the resolved path `real`. NULL when nothing tells it. */
 const char *installed_version(const struct machine *machine, const struct record *stack, const char *real);
+/* What a profile's conditions may ask about this ICD, at its installed version. `gpu` may be NULL. */
+struct condition_facts installed_facts(const struct machine *machine, const struct icd *icd,
+                                       const struct gpu *gpu);
 /* Starts the question to the package database, so that it runs beside other work, if an ICD's version will
  * have to come from there. */
 void installed_ask_ahead(const struct machine *machine);

@@ -38,3 +38,16 @@ struct condition_facts machine_facts(const struct machine *machine, const struct
                                     .driver = gpu ? gpu->driver : NULL,
                                     .version = version};
 }
+
+struct gpu_list gpus_to_serve(const struct machine *machine)
+{
+    struct gpu_list gpus = {0};
+    FOR_EACH (gpu, machine->gpus)
+        list_add_if(&gpus, gpu_wants_opencl(gpu), gpu);
+    return gpus;
+}
+
+const struct record *kernel_driver_of(const struct machine *machine, const struct gpu *gpu)
+{
+    return catalog_find(machine->catalog, RECORD_DRIVER, gpu->driver);
+}

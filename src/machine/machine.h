@@ -80,3 +80,7 @@ const struct machine *machine_real(const struct machine *machine);
 /* What a profile's conditions may ask about. `gpu` and the stack's `version` may be NULL. */
 struct condition_facts machine_facts(const struct machine *machine, const struct gpu *gpu,
                                      const char *version);
+/* The GPUs whose owner would expect OpenCL from them. */
+struct gpu_list gpus_to_serve(const struct machine *machine);
+/* The catalog's record of the kernel driver that is bound to the GPU, or NULL. */
+const struct record *kernel_driver_of(const struct machine *machine, const struct gpu *gpu);

@@ -57,8 +57,7 @@ json_t *op_devices(struct session *session, struct text_list arguments)
     if (!machine || session->error.kind)
         return NULL;
     progress_activity(&session->progress, "Asking the drivers");
-    const struct judgement *judgement =
-        program ? judge(question_for(&session->prober, machine, program), (struct adjustment_list){0}) : NULL;
+    const struct judgement *judgement = program ? judge(&session->prober, machine, program) : NULL;
     struct devices_doc *document =
         judgement && judgement->untested
             ? NEW(struct devices_doc)

@@ -89,8 +89,7 @@ static const struct test *test_program(void *context, const struct machine *mach
     const struct fixing *fixing = context;
     struct session *session = fixing->session;
     machine = machine_with_view(machine_with_shell(machine, fixing->machine->shell), session->view);
-    const struct judgement *judgement =
-        judge(question_for(&session->prober, machine, fixing->request.program), (struct adjustment_list){0});
+    const struct judgement *judgement = judge(&session->prober, machine, fixing->request.program);
     if (!judgement->suited.count)
         list_add(objections, program_describe(judgement, program_findings_in_brief(judgement))->reason);
     return judgement->result ? judgement_test(judgement) : test_machine(&session->prober, machine);

@@ -48,8 +48,7 @@ static json_t *test_program(struct session *session, const struct machine *machi
     const struct program *program = examine_find_program(session, machine, (struct text_list){0});
     if (!program)
         return NULL;
-    const struct judgement *judgement =
-        judge(question_for(&session->prober, machine, program), (struct adjustment_list){0});
+    const struct judgement *judgement = judge(&session->prober, machine, program);
     const struct program_doc *verdict = program_describe(judgement, program_findings_in_brief(judgement));
     struct test_doc test = {0};
     if (judgement->result)

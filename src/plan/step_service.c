@@ -13,10 +13,7 @@ enum { RELOAD_SECONDS_MAX = 300 };
 /* In a unit file, % starts a specifier. */
 static const char *line_of(const char *setting)
 {
-    struct text_list pieces = {0};
-    for (char *rest = text_copy(setting); rest;)
-        list_add_maybe(&pieces, strsep(&rest, "%"));
-    return text_format("%s\n", text_join(pieces, "%%"));
+    return text_format("%s\n", text_join(text_fields(setting, "%"), "%%"));
 }
 
 bool edit_service(const struct step *step, struct tree *tree, struct error *error)

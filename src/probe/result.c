@@ -371,6 +371,11 @@ const char *result_summary(const struct probe_result *result)
                        text_or(cause, ""), result_is_failure(result) ? where_it_failed(result) : "");
 }
 
+const char *result_log(const struct probe_result *result)
+{
+    return text_format("%s\n%s", text_or(result->state.detail, ""), text_or(result->output, ""));
+}
+
 static const struct outcome_doc *describe_state(const struct failure *state)
 {
     return MAKE(outcome_doc, .outcome = state->outcome, .step = state->step, .check = state->check,

@@ -94,6 +94,8 @@ bool devices_may_serve(struct device_list devices, const struct gpu *gpu);
 bool devices_serve(struct device_list devices, const struct gpu *gpu);
 /* "failed while making a command queue: CL_OUT_OF_HOST_MEMORY" */
 const char *result_summary(const struct probe_result *result);
+/* All that the driver said: the dlerror text or the build log, and what it printed. */
+const char *result_log(const struct probe_result *result);
 /* Their names for a sentence, each with its address if it has one: "RTX 4090 at 03:00.0". */
 const char *device_names(struct device_list devices);
 /* By the type that its driver reports. */

@@ -75,15 +75,6 @@ static struct text_list with_own_runtime_directories(struct text_list settings)
     return kept;
 }
 
-/* systemd fills in $NAME in a command's arguments. */
-static const char *literal(const char *argument)
-{
-    struct text_list pieces = {0};
-    for (char *rest = text_copy(argument); rest;)
-        list_add(&pieces, strsep(&rest, "$"));
-    return text_join(pieces, "$$");
-}
-
 struct supervised systemd_run_command(const struct request *request, struct text_list environment,
                                       struct scratch *scratch)
 {
@@ -102,8 +93,9 @@ struct supervised systemd_run_command(const struct request *request, struct text
     FOR_EACH (setting, settings)
         list_add(&argv, text_format("--property=%s", setting));
     list_add(&argv, PROBE_ON_STDIN);
+    /* systemd would expand $NAME in an argument. */
     FOR_EACH (argument, request_arguments(request))
-        list_add(&argv, literal(argument));
+        list_add(&argv, text_join(text_fields(argument, "$"), "$$"));
     return (struct supervised){
         NULL, argv, TEXTS("LC_ALL=C", "PATH=" SYSTEM_PATH),
         TEXTS(text_or(systemd_program(&host, "systemctl"), ""), "kill", "--signal=KILL", unit)};

@@ -97,6 +97,14 @@ const char *text_take_line(const char **rest)
     return mem_copy(line, (size_t)(*rest - line));
 }
 
+struct text_list text_fields(const char *text, const char *separators)
+{
+    struct text_list fields = {0};
+    for (char *rest = text_copy(text); rest;)
+        list_add(&fields, strsep(&rest, separators));
+    return fields;
+}
+
 struct text_list text_lines(const char *text)
 {
     struct text_list lines = {0};

@@ -28,6 +28,8 @@ char *text_before(const char *text, const char *separators);
 const char *text_after(const char *text, const char *marker);
 /* The trimmed, non-empty pieces. NULL has none. */
 struct text_list text_split(const char *text, const char *separators);
+/* All pieces as they are, the empty ones too. */
+struct text_list text_fields(const char *text, const char *separators);
 /* Every line with its own line end, so that joining them gives back the same bytes. */
 struct text_list text_lines(const char *text);
 /* The next such line, or NULL at the end. Moves `rest` past it. */

@@ -8,13 +8,14 @@ struct inquiry {
     bool any_gpu_will_do;         /* the program's needs are a matter for another finding */
 };
 
-static const struct judgement *try_with(const struct inquiry *inquiry, struct adjustment_list adjustments)
+/* The adjustments in the inquiry's order, each once. */
+static struct adjustment_list in_order(const struct inquiry *inquiry, struct adjustment_list adjustments)
 {
     struct adjustment_list ordered = {0};
     FOR_EACH (adjustment, inquiry->order)
         list_add_if(&ordered, list_has(adjustments, adjustment) && !list_has(ordered, adjustment),
                     adjustment);
-    return judge(inquiry->control->question, ordered);
+    return ordered;
 }
 
 static struct adjustment_list joined(struct adjustment_list a, struct adjustment_list b)
@@ -26,7 +27,7 @@ static struct adjustment_list joined(struct adjustment_list a, struct adjustment
 
 static bool passes(const struct inquiry *inquiry, struct adjustment_list adjustments)
 {
-    const struct judgement *judgement = try_with(inquiry, adjustments);
+    const struct judgement *judgement = judge_adjusted(inquiry->control, in_order(inquiry, adjustments));
     return inquiry->any_gpu_will_do ? judgement->reached.count : judgement->suited.count;
 }
 
@@ -56,8 +57,8 @@ static struct adjustment_list passing_set(const struct inquiry *inquiry, struct 
 {
     struct adjustment_list safe = {0}, all = {0};
     FOR_EACH (suspect, suspects) {
-        list_add_maybe(&all, suspect->lifted);
-        list_add_maybe(&safe, suspect->may_be_needed ? NULL : suspect->lifted);
+        list_add(&all, suspect->lifted);
+        list_add_if(&safe, !suspect->may_be_needed, suspect->lifted);
     }
     if (safe.count && passes(inquiry, joined(given, safe)))
         return safe;
@@ -72,9 +73,9 @@ static struct adjustment_list passing_set(const struct inquiry *inquiry, struct 
 }
 
 /* Puts each cause's narrower remedies in the place of lifting it, where they pass too. */
-static void narrow(const struct inquiry *inquiry, struct blame *blame, struct adjustment_list in_force)
+static void narrow(const struct inquiry *inquiry, struct causes *causes, struct adjustment_list in_force)
 {
-    FOR_EACH (cause, blame->causes) {
+    FOR_EACH (cause, causes->suspects) {
         struct adjustment_list others = list_without(in_force, cause->lifted),
                                chosen = LIST_OF(adjustment_list, cause->lifted);
         if (cause->narrower.count && passes(inquiry, joined(others, cause->narrower)))
@@ -82,27 +83,23 @@ static void narrow(const struct inquiry *inquiry, struct blame *blame, struct ad
                                                              : fewest(inquiry, others, cause->narrower);
         in_force = joined(others, chosen);
         if (cause->by_hand && list_has(chosen, cause->lifted))
-            list_add_maybe(&blame->by_hand, cause->by_hand);
+            list_add(&causes->by_hand, cause->by_hand);
         else
-            list_extend(&blame->remedy, chosen);
+            list_extend(&causes->remedy, chosen);
     }
-    struct adjustment_list chosen = blame->remedy;
-    blame->remedy = (struct adjustment_list){0};
-    FOR_EACH (adjustment, inquiry->order)
-        list_add_if(&blame->remedy, list_has(chosen, adjustment) && !list_has(blame->remedy, adjustment),
-                    adjustment);
-    blame->cured = try_with(inquiry, in_force);
+    causes->remedy = in_order(inquiry, causes->remedy);
+    causes->remedied = judge_adjusted(inquiry->control, in_order(inquiry, in_force));
 }
 
 /* What a device can do does not waver, so only a difference in what passes needs its control. */
-static bool is_proven(const struct judgement *control, const struct judgement *cured)
+static bool is_proven(const struct judgement *control, const struct judgement *remedied)
 {
-    return results_agree(control->result, cured->result) ||
-           experiment_holds(control->question.prober, control->result, cured->result);
+    return results_agree(control->result, remedied->result) ||
+           experiment_holds(control->prober, control->result, remedied->result);
 }
 
-static const struct blame *search(const struct inquiry *inquiry, struct suspect_list suspects,
-                                  const struct suspect *certain)
+static const struct causes *search(const struct inquiry *inquiry, struct suspect_list suspects,
+                                   const struct suspect *certain)
 {
     struct adjustment_list given = LIST_OF(adjustment_list, certain ? certain->lifted : NULL), needed = {0};
     if (!certain || !passes(inquiry, given)) {
@@ -110,27 +107,27 @@ static const struct blame *search(const struct inquiry *inquiry, struct suspect_
         if (!needed.count)
             return NULL;
     }
-    struct blame blame = {.causes = LIST_OF(suspect_list, certain)};
+    struct causes causes = {.suspects = LIST_OF(suspect_list, certain)};
     FOR_EACH (suspect, suspects)
-        list_add_if(&blame.causes, list_has(needed, suspect->lifted), suspect);
-    narrow(inquiry, &blame, joined(given, needed));
+        list_add_if(&causes.suspects, list_has(needed, suspect->lifted), suspect);
+    narrow(inquiry, &causes, joined(given, needed));
     /* The nodes that one probe has made are there for the next, so no control could fail. */
-    return certain || is_proven(inquiry->control, blame.cured) ? COPY(blame) : NULL;
+    return certain || is_proven(inquiry->control, causes.remedied) ? COPY(causes) : NULL;
 }
 
-const struct blame *blame_find(const struct judgement *control, struct suspect_list suspects,
-                               const struct suspect *certain)
+const struct causes *causes_find(const struct judgement *control, struct suspect_list suspects,
+                                 const struct suspect *certain)
 {
     struct inquiry inquiry = {control, .order = LIST_OF(adjustment_list, certain ? certain->lifted : NULL)};
     FOR_EACH (suspect, suspects)
-        list_add_maybe(&inquiry.order, suspect->lifted);
+        list_add(&inquiry.order, suspect->lifted);
     /* After the lines that reset a list. */
     FOR_EACH (suspect, suspects)
         list_extend(&inquiry.order, suspect->narrower);
-    const struct blame *blame = search(&inquiry, suspects, certain);
+    const struct causes *causes = search(&inquiry, suspects, certain);
     /* The program never meets a crash on a device that it refuses, so what brings that device is no cause. */
-    if (blame || control->reached.count || refused_fatal_device(control))
-        return blame;
+    if (causes || control->reached.count || refused_fatal_device(control))
+        return causes;
     inquiry.any_gpu_will_do = true;
     return search(&inquiry, suspects, certain);
 }

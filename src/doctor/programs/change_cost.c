@@ -8,12 +8,6 @@ static bool gets_device_unasked(const struct judgement *judgement)
     return judgement->usable.count && !judgement->choice;
 }
 
-static const struct judgement *judge_on(struct prober *prober, const struct machine *machine,
-                                        const struct program *program)
-{
-    return judge(question_for(prober, machine, program), (struct adjustment_list){0});
-}
-
 struct text_list programs_losing(struct prober *prober, struct program_list programs,
                                  const struct machine *before, const struct machine *after)
 {
@@ -21,9 +15,9 @@ struct text_list programs_losing(struct prober *prober, struct program_list prog
     FOR_EACH (program, programs) {
         if (!program->path || program->sandbox)
             continue;
-        const struct judgement *then = judge_on(prober, after, program);
+        const struct judgement *then = judge(prober, after, program);
         if (gets_device_unasked(then) || then->untested || then->incapable || then->other_api ||
-            (before && !gets_device_unasked(judge_on(prober, before, program))))
+            (before && !gets_device_unasked(judge(prober, before, program))))
             continue;
         list_add(&sentences,
                  text_format("%s %s %s %s this change. %s", program->name, before ? "loses" : "does not get",

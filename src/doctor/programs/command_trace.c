@@ -35,9 +35,9 @@ struct icd_list trace_own_drivers(const struct machine *machine, const struct tr
         if (!real || (!registered && !is_driver(machine, path)))
             continue;
         has_own |= !registered;
-        list_add_maybe(&drivers, registered ? registered
-                                            : MAKE(icd, path_name(path), path, path, .enabled = true,
-                                                   .library = path, .resolved = path, .real = real));
+        list_add(&drivers, registered ? registered
+                                      : MAKE(icd, path_name(path), path, path, .enabled = true,
+                                             .library = path, .resolved = path, .real = real));
     }
     return LIST_IF(has_own, drivers);
 }

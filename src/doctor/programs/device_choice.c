@@ -7,20 +7,11 @@
 
 #define FOLDING_GPU_LIST "/var/lib/fah-client/gpus.json"
 
-struct offer {
+struct on_offer {
     const struct machine *machine;
     const struct probe_result *result;
     const struct device *wanted;
 };
-
-/* The pieces between colons, the empty ones too. */
-static struct text_list fields_of(const char *text)
-{
-    struct text_list fields = {0};
-    for (char *rest = text_copy(text); rest;)
-        list_add_maybe(&fields, strsep(&rest, ":"));
-    return fields;
-}
 
 static const char *field(struct text_list fields, size_t index)
 {
@@ -33,7 +24,7 @@ static long index_in(const char *text)
     return text_made_of(text, "0123456789") ? strtol(text, NULL, 10) : -1;
 }
 
-static struct device_list on_platform(const struct offer *offer, long platform)
+static struct device_list on_platform(const struct on_offer *offer, long platform)
 {
     struct device_list devices = {0};
     FOR_EACH (device, offer->result->devices)
@@ -49,7 +40,7 @@ static const char *position_of(const struct device *device, char separator)
 }
 
 /* modules/core/src/ocl.cpp, selectOpenCLDevice: "PLATFORM:TYPES:DEVICE". Names match in part, and by case. */
-static struct device *opencv_takes(const struct offer *offer, struct text_list fields)
+static struct device *opencv_takes(const struct on_offer *offer, struct text_list fields)
 {
     const char *platform = field(fields, 0), *name = field(fields, 2);
     long index = strlen(name) == 1 ? index_in(name) : -1;
@@ -69,10 +60,10 @@ static struct device *opencv_takes(const struct offer *offer, struct text_list f
     return NULL;
 }
 
-static const struct device_choice *like_opencv(const struct offer *offer)
+static const struct device_choice *like_opencv(const struct on_offer *offer)
 {
     const char *value = text_or(assignment_get(offer->machine->variables, "OPENCV_OPENCL_DEVICE"), NULL);
-    struct text_list fields = fields_of(text_or(value, ":GPU:"));
+    struct text_list fields = text_fields(text_or(value, ":GPU:"), ":");
     bool is_off = text_equal(value, "disabled") || fields.count > 3;
     const struct device_facts_doc *wanted = offer->wanted->report->facts;
     const char *better = text_format("%s:%s:%s", text_before(wanted->platform, ":"),
@@ -95,7 +86,7 @@ static struct device *pyopencl_takes(struct device_list devices, const char *nam
 }
 
 /* Up to 2022 at least, it fails if a device is named where the platform has only one. */
-static const char *pyopencl_name(const struct offer *offer)
+static const char *pyopencl_name(const struct on_offer *offer)
 {
     long long platform = offer->wanted->report->can->platform_index;
     return on_platform(offer, (long)platform).count == 1 ? text_format("%lld", platform)
@@ -103,10 +94,10 @@ static const char *pyopencl_name(const struct offer *offer)
 }
 
 /* pyopencl/__init__.py, choose_devices: "PLATFORM:DEVICE,DEVICE", each an index or part of a name. */
-static const struct device_choice *like_pyopencl(const struct offer *offer)
+static const struct device_choice *like_pyopencl(const struct on_offer *offer)
 {
     const char *value = assignment_get(offer->machine->variables, "PYOPENCL_CTX");
-    struct text_list fields = fields_of(text_or(value, "")), platforms = offer->result->platforms;
+    struct text_list fields = text_fields(text_or(value, ""), ":"), platforms = offer->result->platforms;
     long platform = index_in(text_or(field(fields, 0), "0"));
     if (platform < 0 || (size_t)platform >= platforms.count) {
         platform = -1;
@@ -153,7 +144,7 @@ static bool meets_ffmpeg_filters(const struct device *device, const char *option
 
 /* libavutil/hwcontext_opencl.c, opencl_device_create_internal: "PLATFORM.DEVICE", either of which may be left
  * out, must leave just one. */
-static const struct device_choice *like_ffmpeg(const struct offer *offer)
+static const struct device_choice *like_ffmpeg(const struct on_offer *offer)
 {
     const char *option = ffmpeg_device_option(offer->machine->program),
                *position = text_or(text_after(option, ":"), "");
@@ -176,7 +167,7 @@ static const struct device_choice *like_ffmpeg(const struct offer *offer)
 }
 
 /* platforms/opencl/src/OpenCLContext.cpp, isSupported. */
-static const struct device_choice *like_openmm(const struct offer *offer)
+static const struct device_choice *like_openmm(const struct on_offer *offer)
 {
     struct device_list preferred = {0};
     FOR_EACH (device, offer->result->devices)
@@ -204,7 +195,7 @@ static bool is_on_foldings_list(json_t *list, const struct gpu *gpu)
 }
 
 /* GPUResources.cpp: the client downloads the list, and supports the GPUs that have a species in it. */
-static const struct device_choice *like_folding_at_home(const struct offer *offer)
+static const struct device_choice *like_folding_at_home(const struct on_offer *offer)
 {
     json_t *list = json_loads(text_or(tree_text(&offer->machine->tree, FOLDING_GPU_LIST), ""), 0, NULL);
     struct device_list supported = {0};
@@ -217,7 +208,7 @@ static const struct device_choice *like_folding_at_home(const struct offer *offe
                                  : NULL;
 }
 
-static const struct device_choice *(*const choosers[CHOOSERS])(const struct offer *offer) = {
+static const struct device_choice *(*const choosers[CHOOSERS])(const struct on_offer *offer) = {
     [LIKE_OPENCV] = like_opencv,
     [LIKE_PYOPENCL] = like_pyopencl,
     [LIKE_FFMPEG] = like_ffmpeg,
@@ -229,5 +220,5 @@ const struct device_choice *device_choice_of(const struct machine *machine, cons
                                              const struct device *wanted)
 {
     enum chooser like = chooser_named(record_get(machine->program->known, KEY_CHOOSES_LIKE));
-    return like == CHOOSERS ? NULL : choosers[like](&(struct offer){machine, result, wanted});
+    return like == CHOOSERS ? NULL : choosers[like](&(struct on_offer){machine, result, wanted});
 }

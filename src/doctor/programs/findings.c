@@ -6,11 +6,6 @@
 
 enum { LINES_SHOWN = 3 };
 
-static const char *name_of(const struct judgement *judgement)
-{
-    return judgement->question.program->name;
-}
-
 /* For a pattern or a replacement in sed's s|||. */
 static const char *sed_literal(const char *text, const char *special)
 {
@@ -25,23 +20,22 @@ static void advise_switch(struct finding *finding, const struct judgement *judge
                           const struct off_switch *off)
 {
     if (!off->file && !off->is_default) {
-        advise(&finding->advice, ADVICE_OTHER,
-               text_format("Take %s=%s out of its command", off->key, off->value), NULL);
+        finding_advise(finding, text_format("Take %s=%s out of its command", off->key, off->value), NULL);
         return;
     }
     if (off->is_default || strchr(off->lead, '\n')) {
-        advise(&finding->advice, ADVICE_OTHER,
-               text_format("Set %s to %s in the preferences of %s", off->key, off->on, name_of(judgement)),
-               NULL);
+        finding_advise(
+            finding,
+            text_format("Set %s to %s in the preferences of %s", off->key, off->on, judgement->program->name),
+            NULL);
         return;
     }
     const char *script = text_format("s|%s%s|%s|", text_ends(off->lead, "=") ? "^" : "",
                                      sed_literal(text_format("%s%s", off->lead, off->value), "\\|.*[^$"),
                                      sed_literal(text_format("%s%s", off->lead, off->on), "\\|&"));
-    bool is_users = text_starts(off->file, judgement->question.machine->view.home);
-    advise(&finding->advice, ADVICE_OTHER,
-           text_format("Close %s, then turn the setting on", name_of(judgement)),
-           escape_command(TEXTS(is_users ? NULL : "sudo", "sed", "-i", script, off->file)));
+    bool is_users = text_starts(off->file, judgement->system->view.home);
+    finding_advise(finding, text_format("Close %s, then turn the setting on", judgement->program->name),
+                   escape_command(TEXTS(is_users ? NULL : "sudo", "sed", "-i", script, off->file)));
 }
 
 struct finding_list findings_of_switches(const struct judgement *judgement)
@@ -50,8 +44,8 @@ struct finding_list findings_of_switches(const struct judgement *judgement)
     FOR_EACH (off, judgement->switches) {
         const char *place = off->file ? text_format(" in %s", off->file) : "";
         struct finding *finding =
-            finding_new(PROGRAM_SWITCHED_OFF, SEVERITY_ERROR, name_of(judgement),
-                        "%s has %s turned off%s: %s is %s%s.", name_of(judgement), off->turns_off,
+            finding_new(PROGRAM_SWITCHED_OFF, SEVERITY_ERROR, judgement->program->name,
+                        "%s has %s turned off%s: %s is %s%s.", judgement->program->name, off->turns_off,
                         off->is_default ? " by default" : " in its settings", off->key, off->value, place);
         finding->gist = text_format("its settings have %s=%s%s", off->key, off->value,
                                     off->file         ? text_format(",%s", place)
@@ -71,21 +65,21 @@ struct finding *finding_of_device_choice(const struct judgement *judgement)
     const char *gist =
         text_format("%sit takes %s, since %s", choice->is_default ? "by default " : "",
                     choice->taken.count ? device_names(choice->taken) : "no device", choice->reason);
-    struct finding *finding =
-        finding_new(PROGRAM_DEVICE_CHOICE, choice->is_default ? SEVERITY_WARNING : SEVERITY_ERROR,
-                    name_of(judgement), "A device works for %s, but %s.", name_of(judgement), gist);
+    struct finding *finding = finding_new(
+        PROGRAM_DEVICE_CHOICE, choice->is_default ? SEVERITY_WARNING : SEVERITY_ERROR,
+        judgement->program->name, "A device works for %s, but %s.", judgement->program->name, gist);
     finding->gist = gist;
-    advise(&finding->advice, ADVICE_OTHER, choice->remedy, NULL);
+    finding_advise(finding, choice->remedy, NULL);
     return finding;
 }
 
 struct finding *finding_of_failed_command(const struct judgement *judgement)
 {
-    const char *ending = program_ending(judgement->question.program);
+    const char *ending = program_ending(judgement->program);
     if (!ending)
         return NULL;
     struct finding *finding =
-        finding_new(PROGRAM_FAILED, SEVERITY_ERROR, name_of(judgement), "The command %s.", ending);
+        finding_new(PROGRAM_FAILED, SEVERITY_ERROR, judgement->program->name, "The command %s.", ending);
     finding->gist = text_format("it %s", ending);
     finding->remedy =
         "Look at its own message. What it loaded passes the test, so the cause may lie outside OpenCL.";
@@ -99,7 +93,7 @@ sentences_about(const struct judgement *judgement, struct device_list devices, c
     struct text_list sentences = {0};
     FOR_EACH (device, devices)
         list_add_new_text(&sentences,
-                          text_format("%s %s %s: %s.", name_of(judgement), verb, device_label(device),
+                          text_format("%s %s %s: %s.", judgement->program->name, verb, device_label(device),
                                       text_join(phrases(judgement, device), ", and ")));
     return text_join(sentences, " ");
 }
@@ -110,13 +104,13 @@ struct finding *finding_of_needs(const struct judgement *judgement)
     if (!refused.count || takes_any(judgement, refused))
         return NULL;
     struct finding *finding =
-        finding_new(PROGRAM_NEEDS_UNMET, SEVERITY_ERROR, name_of(judgement), "%s",
+        finding_new(PROGRAM_NEEDS_UNMET, SEVERITY_ERROR, judgement->program->name, "%s",
                     sentences_about(judgement, refused, "does not accept", device_objections));
     const char *phrase = list_first(device_objections(judgement, refused.items[0]));
     finding->gist = text_format("the device%s%s: %s", text_starts(phrase, "its ") ? "'s" : "",
                                 strchrnul(phrase, ' '), device_label(refused.items[0]));
     finding_add_evidence(finding, "Source of its requirements: %s",
-                         record_get(judgement->question.program->known, KEY_SOURCE));
+                         record_get(judgement->program->known, KEY_SOURCE));
     return finding;
 }
 
@@ -128,26 +122,26 @@ struct finding *finding_of_shortcomings(const struct judgement *judgement)
     if (!judgement->usable.count)
         return NULL;
     return finding_new(
-        PROGRAM_LIMITED, SEVERITY_WARNING, name_of(judgement), "%s",
+        PROGRAM_LIMITED, SEVERITY_WARNING, judgement->program->name, "%s",
         sentences_about(judgement, judgement->usable, "may fail at some tasks on", device_shortcomings));
 }
 
 static struct finding *chosen_loader_missing(const struct judgement *judgement, struct loader_choice choice)
 {
-    struct finding *finding = finding_new(PROGRAM_OWN_LOADER, SEVERITY_ERROR, name_of(judgement),
+    struct finding *finding = finding_new(PROGRAM_OWN_LOADER, SEVERITY_ERROR, judgement->program->name,
                                           "%s gets no loader: %s is set to %s, and there is no such library.",
-                                          name_of(judgement), choice.where, choice.name);
-    advise(&finding->advice, ADVICE_OTHER, text_format("Clear %s", choice.where), NULL);
+                                          judgement->program->name, choice.where, choice.name);
+    finding_advise(finding, text_format("Clear %s", choice.where), NULL);
     return finding;
 }
 
 static struct finding *missing_loader(const struct judgement *judgement)
 {
-    const struct program *program = judgement->question.program;
+    const struct program *program = judgement->program;
     struct text_list names = switches_loader_names(judgement->machine, program);
     bool lacks_link = text_contains(judgement->incapable, "looked for") ||
                       (judgement->result && !judgement->machine->loader.path);
-    if (!lacks_link || !judgement->question.machine->loader.path)
+    if (!lacks_link || !judgement->system->loader.path)
         return NULL;
     struct loader_choice choice = switches_loader_choice(judgement->machine, program);
     if (choice.name)
@@ -157,10 +151,7 @@ static struct finding *missing_loader(const struct judgement *judgement)
         what_is_wanted(judgement->machine),
         text_or(judgement->incapable,
                 text_format("it opens the loader as %s, which does not exist", text_join(names, " or "))));
-    const struct machine *machine = judgement->machine;
-    struct condition_facts facts = machine_facts(machine, NULL, NULL);
-    advise_install(&finding->advice, &machine->os.distro, "the loader's development files",
-                   record_words_if(&facts, catalog_system(machine->catalog), KEY_DEV_PACKAGE));
+    advise_system_package(finding, judgement->machine, "the loader's development files", KEY_DEV_PACKAGE);
     return finding;
 }
 
@@ -189,10 +180,11 @@ struct finding *finding_of_last_resort(const struct judgement *judgement)
     struct finding *finding = missing_loader(judgement);
     if (finding)
         return finding;
-    finding = finding_new(PROGRAM_GETS_NO_GPU, SEVERITY_ERROR, name_of(judgement), "%s does not get %s: %s.",
-                          name_of(judgement), what_is_wanted(judgement->machine), what_went_wrong(judgement));
+    finding =
+        finding_new(PROGRAM_GETS_NO_GPU, SEVERITY_ERROR, judgement->program->name, "%s does not get %s: %s.",
+                    judgement->program->name, what_is_wanted(judgement->machine), what_went_wrong(judgement));
     const struct probe_result *result = judgement->result;
-    const struct trace *trace = judgement->question.program->trace;
+    const struct trace *trace = judgement->program->trace;
     finding->gist = what_went_wrong(judgement);
     if (trace && result && !trace->environment.count)
         finding_add_evidence(
@@ -205,7 +197,7 @@ struct finding *finding_of_last_resort(const struct judgement *judgement)
     if (!result)
         return finding;
     struct text_list output = text_split(result->output, "\n");
-    if (!text_equal(judgement->machine->loader.path, judgement->question.machine->loader.path))
+    if (!text_equal(judgement->machine->loader.path, judgement->system->loader.path))
         finding_add_evidence(finding, "Its loader is %s, which reads %s", judgement->machine->loader.path,
                              judgement->machine->loader.vendors);
     FOR_EACH (line, list_tail(output, output.count > LINES_SHOWN ? output.count - LINES_SHOWN : 0))
@@ -224,7 +216,7 @@ struct finding_list findings_of_unit_files(const struct judgement *judgement)
         /* The driver that the service gets may not need the variable. */
         struct finding *finding =
             finding_new(suspect->id, suspect->id == PROGRAM_VARIABLE ? SEVERITY_WARNING : SEVERITY_ERROR,
-                        name_of(judgement), "Judging by its unit files: %s", suspect->claim);
+                        judgement->program->name, "Judging by its unit files: %s", suspect->claim);
         struct text_list lines = adjustments_settings(
             judgement->machine,
             suspect->narrower.count ? suspect->narrower : LIST_OF(adjustment_list, suspect->lifted));

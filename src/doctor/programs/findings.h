@@ -23,8 +23,8 @@ struct finding_list findings_of_other_starts(const struct judgement *judgement);
 struct text_list changes_in_menu(const struct machine *machine, const struct machine *found);
 
 /* remedies.c: the remedies that experiments find. */
-struct finding *finding_of_blame(const struct observations *seen, const struct judgement *judgement,
-                                 const struct blame *blame);
+struct finding *finding_of_causes(const struct observations *seen, const struct judgement *judgement,
+                                  const struct causes *causes);
 /* Offers the installed driver that suits the program, if there is one. */
 bool offer_other_driver(const struct observations *seen, const struct judgement *judgement,
                         struct finding *finding);

@@ -7,29 +7,14 @@
 #include "machine/ldso/library.h"
 #include "machine/ldso/linkage.h"
 #include "machine/programs/version.h"
+#include "plan/predict.h"
 #include "profile/needs.h"
 #include "profile/stack.h"
 #include "util/files.h"
 
-struct question question_for(struct prober *prober, const struct machine *machine,
-                             const struct program *program)
-{
-    return (struct question){
-        prober, machine, program,
-        .service = program->service ? service_read(machine, program->service, &(struct error){0}) : NULL};
-}
-
-bool machine_has_gpu(const struct machine *machine)
-{
-    FOR_EACH (gpu, machine->gpus)
-        if (gpu_wants_opencl(gpu))
-            return true;
-    return false;
-}
-
 const char *what_is_wanted(const struct machine *machine)
 {
-    return machine_has_gpu(machine) ? "the GPU" : "a device";
+    return gpus_to_serve(machine).count ? "the GPU" : "a device";
 }
 
 const char *device_label(const struct device *device)
@@ -52,14 +37,14 @@ static struct text_list phrases_against(const struct judgement *judgement, const
 {
     const struct listing_doc *listing = device_listing(judgement->machine, device);
     struct text_list phrases = {0};
-    FOR_EACH (test, program_values(judgement->machine, judgement->question.program, device->gpu, key))
+    FOR_EACH (test, program_values(judgement->machine, judgement->program, device->gpu, key))
         list_add_maybe(&phrases, why(test, listing));
     return phrases;
 }
 
 struct text_list device_objections(const struct judgement *judgement, const struct device *device)
 {
-    const struct program *program = judgement->question.program;
+    const struct program *program = judgement->program;
     const char *force = record_get(program->known, KEY_FORCE_OPTION);
     struct text_list phrases = phrases_against(judgement, device, KEY_NEEDS, need_why_false);
     list_extend(&phrases, phrases_against(judgement, device, KEY_REFUSES, need_why_true));
@@ -73,7 +58,7 @@ struct text_list device_shortcomings(const struct judgement *judgement, const st
 {
     struct text_list phrases = phrases_against(judgement, device, KEY_WANTS, need_why_false);
     list_extend(&phrases, phrases_against(judgement, device, KEY_UNSUPPORTED, need_why_true));
-    if (device->warning && program_checks(judgement->question.program) & CHECK_DOUBLES)
+    if (device->warning && program_checks(judgement->program) & CHECK_DOUBLES)
         list_add(&phrases, text_format("it %s", device->warning));
     return phrases;
 }
@@ -87,24 +72,24 @@ static bool owns_directories(const struct service *service)
     return false;
 }
 
-static const char *why_untested(struct question question)
+static const char *why_untested(const struct judgement *judgement)
 {
-    const struct program *program = question.program;
+    const struct program *program = judgement->program;
     if (program->sandbox)
         return "it has a file system and drivers of its own, which oclctl cannot load";
-    if (program_is_32_bit(question.machine, program))
+    if (program_is_32_bit(judgement->system, program))
         return "it is a 32-bit program";
     if (program->obstacle)
         return program->obstacle;
-    if (program->service && !question.service)
+    if (program->service && !judgement->service)
         return "its unit is gone";
-    if (program->service && systemd_out_of_reach(&question.machine->tree))
-        return systemd_out_of_reach(&question.machine->tree);
-    if (question.service && question.service->is_stale && owns_directories(question.service))
+    if (program->service && systemd_out_of_reach(&judgement->system->tree))
+        return systemd_out_of_reach(&judgement->system->tree);
+    if (judgement->service && judgement->service->is_stale && owns_directories(judgement->service))
         return "its files have changed since systemd read them, so it needs 'systemctl daemon-reload' first";
     if (program->command.count && !program->trace)
         return "ld.so did not report what it loaded, as happens with a static or setuid program";
-    return question.prober ? NULL : "no driver is loaded under --root";
+    return judgement->prober ? NULL : "no driver is loaded under --root";
 }
 
 static const char *why_incapable(const struct machine *machine, const struct program *program)
@@ -131,7 +116,7 @@ static const char *why_void(const struct judgement *judgement)
 
 static bool counts(const struct machine *machine, const struct device *device)
 {
-    return !machine_has_gpu(machine) ||
+    return !gpus_to_serve(machine).count ||
            (!device_is_cpu(device) &&
             !stack_serves_no_gpu(stack_identify(machine->catalog, NULL, device->library, NULL)));
 }
@@ -139,7 +124,7 @@ static bool counts(const struct machine *machine, const struct device *device)
 /* A switch is worth knowing of also while its device fails for another reason. */
 static void apply_switches(struct judgement *judgement)
 {
-    const struct program *program = judgement->question.program;
+    const struct program *program = judgement->program;
     struct off_switch_list off = LIST_IF(program->path, switches_off(judgement->machine, program, NULL));
     judgement->usable = LIST_IF(!off.count, judgement->usable);
     FOR_EACH (device, LIST_IF(program->path, judgement->listed)) {
@@ -182,8 +167,9 @@ static const char *other_api_of(const struct machine *machine, const struct prog
     return NULL;
 }
 
-static void sort_devices(struct judgement *judgement, const struct trace *trace)
+static void sort_devices(struct judgement *judgement)
 {
+    const struct trace *trace = judgement->program->trace;
     FOR_EACH (device, judgement->result->devices) {
         if (!counts(judgement->machine, device))
             continue;
@@ -219,17 +205,17 @@ static struct judgement past_refused_devices(struct judgement judgement, const s
 {
     struct judgement next = judgement;
     judgement.result = result;
-    sort_devices(&judgement, judgement.question.program->trace);
+    sort_devices(&judgement);
     struct device *fatal = refused_fatal_device(&judgement);
     if (!fatal)
         return judgement;
-    struct prober *prober = judgement.question.prober;
+    struct prober *prober = judgement.prober;
     /* One driver's remembered hang does not tell where its device comes among all. */
     bool is_remembered = result->probe->request.source == DRIVER_ALONE;
     next = past_refused_devices(next, is_remembered
                                           ? probe_together_despite_hangs(prober, judgement.machine)
                                           : probe_without(prober, result, LIST_OF(device_list, fatal)));
-    list_add_maybe(&next.left_out, is_remembered ? NULL : fatal);
+    list_add_if(&next.left_out, !is_remembered, fatal);
     return takes_any(&next, next.listed) ? next : judgement;
 }
 
@@ -246,7 +232,7 @@ static const char *why_it_would_not_start(const struct machine *machine, const s
 /* A command may have found its drivers in a way that its loader's files do not show. */
 static struct judgement with_own_drivers(struct judgement blank, const struct judgement *usual)
 {
-    const struct trace *trace = blank.question.program->trace;
+    const struct trace *trace = blank.program->trace;
     blank.own_drivers = LIST_IF(trace && !usual->usable.count, trace_own_drivers(blank.machine, trace));
     if (!blank.own_drivers.count)
         return *usual;
@@ -256,27 +242,27 @@ static struct judgement with_own_drivers(struct judgement blank, const struct ju
         return blank;
     }
     struct judgement own =
-        past_refused_devices(blank, probe_set(blank.question.prober, blank.machine, blank.own_drivers));
+        past_refused_devices(blank, probe_set(blank.prober, blank.machine, blank.own_drivers));
     return own.listed.count || !usual->result->platforms.count ? own : *usual;
 }
 
-const struct judgement *judge(struct question question, struct adjustment_list adjustments)
+const struct judgement *judge_adjusted(const struct judgement *usual, struct adjustment_list adjustments)
 {
-    const struct program *program = question.program;
-    struct judgement *judgement =
-        MAKE(judgement, question, question.machine, .untested = why_untested(question));
-    if (program->sandbox || program_is_32_bit(question.machine, program)) {
+    const struct program *program = usual->program;
+    struct judgement *judgement = MAKE(judgement, usual->prober, usual->system, program, usual->service,
+                                       usual->system, .untested = why_untested(usual));
+    if (program->sandbox || program_is_32_bit(judgement->system, program)) {
         apply_switches(judgement);
         return judgement;
     }
-    judgement->machine = launch_machine(question.machine, program, question.service, adjustments);
+    judgement->machine = launch_machine(judgement->system, program, judgement->service, adjustments);
     judgement->other_api = other_api_of(judgement->machine, program);
     judgement->untested = text_or(judgement->untested, why_it_would_not_start(judgement->machine, program));
     judgement->incapable = judgement->untested ? NULL : why_incapable(judgement->machine, program);
     if (!judgement->untested && !judgement->incapable) {
-        struct judgement usual =
-            past_refused_devices(*judgement, probe_together(question.prober, judgement->machine));
-        *judgement = adjustments.count ? usual : with_own_drivers(*judgement, &usual);
+        struct judgement found =
+            past_refused_devices(*judgement, probe_together(judgement->prober, judgement->machine));
+        *judgement = adjustments.count ? found : with_own_drivers(*judgement, &found);
     }
     if (judgement->result)
         judgement->untested = why_void(judgement);
@@ -285,9 +271,24 @@ const struct judgement *judge(struct question question, struct adjustment_list a
     return judgement;
 }
 
+const struct judgement *judge(struct prober *prober, const struct machine *machine,
+                              const struct program *program)
+{
+    struct judgement blank = {
+        prober, machine, program,
+        .service = program->service ? service_read(machine, program->service, &(struct error){0}) : NULL};
+    return judge_adjusted(&blank, (struct adjustment_list){0});
+}
+
+const struct judgement *judge_after(const struct judgement *usual, struct step_list steps)
+{
+    const struct machine *predicted = predict_quietly(usual->system, steps);
+    return predicted ? judge(usual->prober, predicted, usual->program) : NULL;
+}
+
 const struct test *judgement_test(const struct judgement *judgement)
 {
-    struct test *test = test_machine(judgement->question.prober, judgement->machine);
+    struct test *test = test_machine(judgement->prober, judgement->machine);
     test->together = judgement->result;
     return test;
 }

@@ -4,19 +4,15 @@
 #include "doctor/programs/device_choice.h"
 #include "machine/programs/launch.h"
 #include "machine/programs/switches.h"
+#include "plan/step.h"
 #include "probe/test.h"
-
-/* A program on one machine, real or predicted. */
-struct question {
-    struct prober *prober; /* NULL under --root */
-    const struct machine *machine;
-    const struct program *program;
-    const struct service *service; /* as that machine has it, or NULL */
-};
 
 /* What the program got in one probe. */
 struct judgement {
-    struct question question;
+    struct prober *prober;        /* NULL under --root */
+    const struct machine *system; /* real or predicted, as any other program finds it */
+    const struct program *program;
+    const struct service *service;      /* the program's unit on `system`, or NULL */
     const struct machine *machine;      /* as the program finds it */
     const char *untested;               /* why there is no result, or NULL */
     const char *incapable;              /* why it would use no device, whatever there is; or NULL */
@@ -32,11 +28,13 @@ struct judgement {
     struct icd_list own_drivers; /* those that a command loaded, if no ICD leads to one of them */
 };
 
-/* Reads the program's service from the machine. */
-struct question question_for(struct prober *prober, const struct machine *machine,
-                             const struct program *program);
-/* Runs the probe, with these differences from how the program is started today. */
-const struct judgement *judge(struct question question, struct adjustment_list adjustments);
+/* Runs the probe as the program is started today. */
+const struct judgement *judge(struct prober *prober, const struct machine *machine,
+                              const struct program *program);
+/* Judges the same program on the same machine, with these changes to how it is started. */
+const struct judgement *judge_adjusted(const struct judgement *usual, struct adjustment_list adjustments);
+/* Judges the same program on the machine that these steps would give. NULL if they cannot be taken. */
+const struct judgement *judge_after(const struct judgement *usual, struct step_list steps);
 /* Each driver alone as the program would get it, beside `result`, which must be there. */
 const struct test *judgement_test(const struct judgement *judgement);
 
@@ -53,5 +51,3 @@ struct device *refused_fatal_device(const struct judgement *judgement);
 const char *device_label(const struct device *device);
 /* "the GPU", or "a device" on a machine that has none. */
 const char *what_is_wanted(const struct machine *machine);
-/* Whether the machine has a GPU that should work. */
-bool machine_has_gpu(const struct machine *machine);

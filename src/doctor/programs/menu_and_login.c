@@ -39,7 +39,7 @@ struct text_list changes_in_menu(const struct machine *machine, const struct mac
 static bool gets_device_with(const struct judgement *judgement, struct text_list changes)
 {
     struct adjustment_list adjustments = LIST_OF(adjustment_list, MAKE(adjustment, .variables = changes));
-    return (changes.count ? judge(judgement->question, adjustments) : judgement)->usable.count;
+    return (changes.count ? judge_adjusted(judgement, adjustments) : judgement)->usable.count;
 }
 
 /* Only those that turn the verdict by themselves, if there are such. */
@@ -81,9 +81,8 @@ static const char *menus_difference(const struct judgement *judgement, struct te
 
 static struct finding *finding_of_menu(const struct judgement *judgement)
 {
-    const char *name = judgement->question.program->name;
-    struct text_list changes =
-        decisive(judgement, changes_in_menu(judgement->question.machine, judgement->machine));
+    const char *name = judgement->program->name;
+    struct text_list changes = decisive(judgement, changes_in_menu(judgement->system, judgement->machine));
     if (!changes.count)
         return NULL;
     const char *gist = text_format("from the desktop's menu it would %sget %s, since there it %s",
@@ -104,7 +103,7 @@ static struct finding *finding_of_menu(const struct judgement *judgement)
 
 static struct finding *finding_of_old_login(const struct judgement *judgement)
 {
-    const struct machine *machine = judgement->question.machine;
+    const struct machine *machine = judgement->system;
     struct text_list running = view_running_login(&machine->view), lacking = {0};
     FOR_EACH (change, LIST_IF(running.count && judgement->usable.count,
                               changes_to(machine, judgement->machine, running)))
@@ -113,20 +112,20 @@ static struct finding *finding_of_old_login(const struct judgement *judgement)
     struct text_list missing = values_here(judgement, decisive(judgement, lacking));
     if (!missing.count)
         return NULL;
-    const char *name = judgement->question.program->name,
+    const char *name = judgement->program->name,
                *gist = text_format("this login session does not have %s yet, which " ENVIRONMENT_FILE " sets",
                                    text_join(missing, " and "));
     struct finding *finding =
         finding_new(LOGIN_NEEDED, SEVERITY_WARNING, name, "%s needs a new login: %s.", name, gist);
     finding->gist = gist;
-    advise(&finding->advice, ADVICE_OTHER, "Log in again, or set it in this shell",
-           text_format("export %s", escape_command(missing)));
+    finding_advise(finding, "Log in again, or set it in this shell",
+                   text_format("export %s", escape_command(missing)));
     return finding;
 }
 
 struct finding_list findings_of_other_starts(const struct judgement *judgement)
 {
-    const struct program *program = judgement->question.program;
+    const struct program *program = judgement->program;
     /* Each try at a hang costs a timeout. */
     if (!program->path || program->service || judgement->untested || !judgement->result ||
         judgement->result->state.outcome == OUTCOME_TIMED_OUT)

@@ -8,12 +8,12 @@
 
 static struct finding *finding_of_no_test(const struct judgement *judgement)
 {
-    const struct program *program = judgement->question.program;
+    const struct program *program = judgement->program;
     if (program_is_32_bit(judgement->machine, program))
         return finding_of_32_bit_program(judgement->machine, program);
     struct finding *finding = finding_new(NOT_TESTED, SEVERITY_ERROR, program->name, "%s was not tested: %s.",
                                           program->name, judgement->untested);
-    const struct service *service = judgement->question.service;
+    const struct service *service = judgement->service;
     finding->gist = judgement->untested;
     if (service)
         finding_add_evidence(finding, "It runs as %s%s, according to %s", judgement->machine->view.user,
@@ -23,10 +23,10 @@ static struct finding *finding_of_no_test(const struct judgement *judgement)
                                  : "",
                              text_join(service->files, ", "));
     if (program->sandbox && program_check(program))
-        advise(&finding->advice, ADVICE_OTHER, "Ask the program itself", program_check(program));
+        finding_advise(finding, "Ask the program itself", program_check(program));
     else if (service && systemd_out_of_reach(&judgement->machine->tree))
-        advise(&finding->advice, ADVICE_OTHER, "Test it as root, on the running system",
-               escape_command(TEXTS("sudo", "oclctl", "doctor", "--service", service->name)));
+        finding_advise(finding, "Test it as root, on the running system",
+                       escape_command(TEXTS("sudo", "oclctl", "doctor", "--service", service->name)));
     else
         finding->remedy =
             program->sandbox ? "Look at the program's own list of devices."
@@ -37,28 +37,28 @@ static struct finding *finding_of_no_test(const struct judgement *judgement)
 /* What is known without an experiment. */
 static struct finding_list first_findings(const struct judgement *judgement)
 {
-    const struct program *program = judgement->question.program;
+    const struct program *program = judgement->program;
     struct finding_list found = findings_of_switches(judgement);
     list_add_maybe(&found, finding_of_device_choice(judgement));
     if (program->sandbox)
-        list_add_maybe(&found, finding_of_sandbox(judgement->machine, program));
-    if (judgement->question.service && judgement->untested)
+        list_add(&found, finding_of_sandbox(judgement->machine, program));
+    if (judgement->service && judgement->untested)
         list_extend(&found, findings_of_unit_files(judgement));
     if (judgement->untested && !(program->sandbox && findings_count(found, SEVERITY_ERROR)))
-        list_add_maybe(&found, finding_of_no_test(judgement));
+        list_add(&found, finding_of_no_test(judgement));
     return found;
 }
 
 /* Each try at a hang costs a timeout, and the machine's own rules tell of hangs. */
-static const struct blame *look_for_blame(const struct judgement *judgement, struct suspect_list suspects)
+static const struct causes *look_for_causes(const struct judgement *judgement)
 {
-    const struct suspect *certain = judgement->question.service ? suspect_missing_nodes(judgement) : NULL;
+    const struct suspect *certain = judgement->service ? suspect_missing_nodes(judgement) : NULL;
     if (judgement->result->state.outcome == OUTCOME_TIMED_OUT || (judgement->suited.count && !certain))
         return NULL;
-    const struct blame *blame = blame_find(judgement, suspects, certain);
-    if (!blame && certain && certain->by_hand)
-        return MAKE(blame, LIST_OF(suspect_list, certain), .by_hand = TEXTS(certain->by_hand));
-    return blame;
+    const struct causes *causes = causes_find(judgement, suspects_of(judgement), certain);
+    if (!causes && certain && certain->by_hand)
+        return MAKE(causes, LIST_OF(suspect_list, certain), .by_hand = TEXTS(certain->by_hand));
+    return causes;
 }
 
 static bool has_fixable_error(struct finding_list findings)
@@ -73,16 +73,14 @@ static struct finding *explain_needs(const struct observations *seen, const stru
 {
     struct finding *finding = finding_of_needs(judgement);
     if (finding && !offer_other_driver(seen, judgement, finding) && !advise_doubles(judgement, finding))
-        advise(&finding->advice, ADVICE_OTHER,
-               "No installed driver both suits it and passes. See which other drivers exist",
-               "oclctl profile match");
+        finding_advise(finding, "No installed driver both suits it and passes. See which other drivers exist",
+                       "oclctl profile match");
     return finding;
 }
 
 static struct finding *finding_of_suspect(const struct judgement *judgement, const struct suspect *suspect)
 {
-    return suspect ? finding_new(suspect->id, SEVERITY_ERROR, judgement->question.program->name, "%s",
-                                 suspect->claim)
+    return suspect ? finding_new(suspect->id, SEVERITY_ERROR, judgement->program->name, "%s", suspect->claim)
                    : NULL;
 }
 
@@ -90,13 +88,10 @@ static struct finding *finding_of_suspect(const struct judgement *judgement, con
 static bool steps_help(const struct observations *seen, const struct judgement *judgement,
                        struct step_list steps)
 {
-    const struct machine *after = predict_quietly(judgement->question.machine, steps);
-    if (!after)
-        return false;
-    const struct judgement *then = judge(
-        question_for(seen->doctor->prober, after, judgement->question.program), (struct adjustment_list){0});
-    return then->suited.count ||
-           offer_other_driver(doctor_observe(seen->doctor, seen->view, after), then, NEW(struct finding));
+    const struct judgement *then = judge_after(judgement, steps);
+    return then &&
+           (then->suited.count || offer_other_driver(doctor_observe(seen->doctor, seen->view, then->system),
+                                                     then, NEW(struct finding)));
 }
 
 /* A driver that fails only this program's checks may serve others, so it goes off only if that helps this
@@ -118,7 +113,7 @@ static void spare_drivers(const struct observations *seen, const struct judgemen
         finding->steps = (struct step_list){0};
         finding->remedy =
             text_format("Use another driver. This one is left on, since turning it off would not help %s.",
-                        judgement->question.program->name);
+                        judgement->program->name);
     }
 }
 
@@ -138,26 +133,23 @@ static struct finding *loader_behind_other_faults(const struct judgement *judgem
 static struct finding_list explain_by_machine(const struct observations *seen,
                                               const struct judgement *judgement, bool is_explained)
 {
-    struct finding_list found = {0};
-    FOR_EACH (finding, doctor_examine(seen->doctor, seen->view, judgement->question.machine)->findings)
+    struct finding_list machines = {0};
+    FOR_EACH (finding, doctor_examine(seen->doctor, seen->view, judgement->system)->findings)
         if (finding->severity != SEVERITY_NOTE &&
             !(finding->id == LOADER_MISSING && judgement->machine->loader.path))
-            list_add(&found, finding);
-    struct finding *loader =
-        findings_count(found, SEVERITY_ERROR) ? loader_behind_other_faults(judgement) : NULL;
-    if (loader) {
-        struct finding_list both = LIST_OF(finding_list, loader);
-        list_extend(&both, found);
-        found = both;
-    }
+            list_add(&machines, finding);
+    bool has_error = findings_count(machines, SEVERITY_ERROR);
+    struct finding_list found =
+        LIST_OF(finding_list, has_error ? loader_behind_other_faults(judgement) : NULL);
+    list_extend(&found, machines);
     spare_drivers(seen, judgement, found);
     if (has_fixable_error(found) || is_explained)
         return found;
     struct finding *own = finding_of_last_resort(judgement);
     bool has_driver = own->id == PROGRAM_GETS_NO_GPU && !findings_include(found, GPU_BUSY) &&
                       offer_other_driver(seen, judgement, own);
-    if (has_driver || own->id != PROGRAM_GETS_NO_GPU || !findings_count(found, SEVERITY_ERROR))
-        list_add_maybe(&found, own);
+    if (has_driver || own->id != PROGRAM_GETS_NO_GPU || !has_error)
+        list_add(&found, own);
     return found;
 }
 
@@ -167,11 +159,10 @@ static struct finding_list explain(const struct observations *seen, const struct
         return (struct finding_list){0};
     if (judgement->incapable)
         return LIST_OF(finding_list, finding_of_last_resort(judgement));
-    const struct blame *blame = look_for_blame(
-        judgement, LIST_IF(!judgement->suited.count || judgement->question.service, suspects_of(judgement)));
-    if (blame)
-        return LIST_OF(finding_list, finding_of_blame(seen, judgement, blame),
-                       blame->cured ? finding_of_needs(blame->cured) : NULL);
+    const struct causes *causes = look_for_causes(judgement);
+    if (causes)
+        return LIST_OF(finding_list, finding_of_causes(seen, judgement, causes),
+                       causes->remedied ? finding_of_needs(causes->remedied) : NULL);
     if (judgement->usable.count) {
         struct finding *limited = finding_of_shortcomings(judgement);
         if (limited && !advise_doubles(judgement, limited))
@@ -198,11 +189,9 @@ const struct diagnosis *program_examine(struct doctor *doctor, const struct view
                                         const struct machine *machine, const struct program *program,
                                         const struct judgement **judged)
 {
-    const struct judgement *judgement =
-        judge(question_for(doctor->prober, machine_with_view(machine, *view), program),
-              (struct adjustment_list){0});
-    struct observations *seen = judgement->untested ? doctor_observe(&(struct doctor){0}, view, machine)
-                                                    : doctor_observe(doctor, view, machine);
+    const struct judgement *judgement = judge(doctor->prober, machine_with_view(machine, *view), program);
+    struct observations *seen =
+        doctor_observe(judgement->untested ? &(struct doctor){0} : doctor, view, machine);
     seen->doctor = doctor;
     struct diagnosis diagnosis = {seen, .findings = first_findings(judgement)};
     list_extend(&diagnosis.findings, explain(seen, judgement));
@@ -219,7 +208,7 @@ const struct diagnosis *program_examine(struct doctor *doctor, const struct view
 static struct finding_list likely_causes(const struct judgement *judgement)
 {
     struct finding *finding = finding_of_needs(judgement);
-    if (!finding && judgement->question.service && suspects_shown_by_files(judgement).count)
+    if (!finding && judgement->service && suspects_shown_by_files(judgement).count)
         return findings_of_unit_files(judgement);
     if (!finding && judgement->result && (finding = finding_of_suspect(judgement, suspect_loader(judgement))))
         finding_add_evidence(
@@ -234,7 +223,7 @@ struct finding_list program_findings_in_brief(const struct judgement *judgement)
         return found;
     if (!judgement->suited.count)
         list_extend(&found, likely_causes(judgement));
-    else if (judgement->question.service)
+    else if (judgement->service)
         list_add_maybe(&found, finding_of_suspect(judgement, suspect_missing_nodes(judgement)));
     list_extend(&found, findings_of_other_starts(judgement));
     list_add_maybe(&found, finding_of_shortcomings(judgement));
@@ -263,15 +252,14 @@ struct program_doc_list programs_survey(struct diagnosis *diagnosis, const struc
     FOR_EACH (device, seen->working)
         gpu_works |= !device_is_cpu(device);
     FOR_EACH (program, programs) {
-        const struct judgement *judgement =
-            judge(question_for(seen->doctor->prober, machine, program), (struct adjustment_list){0});
+        const struct judgement *judgement = judge(seen->doctor->prober, machine, program);
         struct finding_list found = program_findings_in_brief(judgement);
         list_add(&documents, program_describe(judgement, found));
         /* Where no GPU works, the machine's own findings say it all. */
         FOR_EACH (finding,
                   LIST_IF(gpu_works && !judgement->other_api && (program->path || program->service), found))
             if (finding->severity == SEVERITY_ERROR && finding->id != NOT_TESTED)
-                list_add_maybe(&diagnosis->findings, as_warning(program, finding));
+                list_add(&diagnosis->findings, as_warning(program, finding));
     }
     return documents;
 }
@@ -284,11 +272,11 @@ struct machine_list programs_views(const struct machine *machine, struct program
             continue;
         const struct machine *found = launch_machine(machine, program, NULL, (struct adjustment_list){0});
         struct text_list changes = changes_in_menu(machine, found);
-        list_add_maybe(&views, found);
+        list_add(&views, found);
         if (changes.count)
-            list_add_maybe(&views,
-                           launch_machine(machine, program, NULL,
-                                          LIST_OF(adjustment_list, MAKE(adjustment, .variables = changes))));
+            list_add(&views,
+                     launch_machine(machine, program, NULL,
+                                    LIST_OF(adjustment_list, MAKE(adjustment, .variables = changes))));
     }
     return views;
 }

@@ -21,7 +21,7 @@ static struct text_list command_of(const struct program *program)
 /* Whatever starts a library gets the variables from its shell. */
 static const char *command_with(const struct judgement *judgement, struct text_list variables)
 {
-    struct text_list command = command_of(judgement->question.program), unset = {0}, set = {0};
+    struct text_list command = command_of(judgement->program), unset = {0}, set = {0};
     FOR_EACH (variable, variables) {
         if (strchr(variable, '='))
             list_add(&set, text_format("%s=%s", text_before(variable, "="),
@@ -37,52 +37,37 @@ static const char *command_with(const struct judgement *judgement, struct text_l
     return text_join(words, " ");
 }
 
-static void advise_variables(struct finding *finding, const struct judgement *judgement, const char *why,
-                             struct text_list variables)
-{
-    if (variables.count)
-        advise(&finding->advice, ADVICE_OTHER, why, command_with(judgement, variables));
-}
-
 static struct step_list drop_in_steps(const struct judgement *judgement, struct text_list settings)
 {
     struct step_list steps = {0};
     FOR_EACH (setting, settings)
-        list_add(&steps, step_new(STEP_SERVICE, judgement->question.service->name, setting));
+        list_add(&steps, step_new(STEP_SERVICE, judgement->service->name, setting));
     return steps;
-}
-
-static const struct judgement *judge_after(const struct judgement *judgement, struct step_list steps)
-{
-    struct question now = judgement->question;
-    const struct machine *predicted = predict_quietly(now.machine, steps);
-    return predicted ? judge(question_for(now.prober, predicted, now.program), (struct adjustment_list){0})
-                     : NULL;
 }
 
 /* The rehearsal reads the drop-in as systemd would, so it fails if a later file overrides it. */
 static void offer_drop_in(const struct observations *seen, const struct judgement *judgement,
-                          const struct blame *blame, struct finding *finding)
+                          const struct causes *causes, struct finding *finding)
 {
-    struct step_list steps =
-        drop_in_steps(judgement, adjustments_settings(judgement->machine, blame->remedy));
-    const struct judgement *after = blame->by_hand.count ? NULL : judge_after(judgement, steps);
-    FOR_EACH (adjustment, blame->remedy)
-        if (adjustment->cost)
-            list_add_new_text(&finding->costs, adjustment->cost);
-    if (after && blame->cured && (blame->cured->suited.count ? after->suited.count : after->reached.count))
+    struct text_list settings = adjustments_settings(judgement->machine, causes->remedy);
+    struct step_list steps = drop_in_steps(judgement, settings);
+    const struct judgement *after = causes->by_hand.count ? NULL : judge_after(judgement, steps);
+    FOR_EACH (adjustment, causes->remedy)
+        list_add_new_text(&finding->costs, adjustment->cost);
+    if (after && causes->remedied &&
+        (causes->remedied->suited.count ? after->suited.count : after->reached.count))
         offer_steps(seen, finding, steps);
     if (steps.count && !finding->fixable)
-        advise(&finding->advice, ADVICE_OTHER,
-               text_format("Add this to the unit, in a drop-in file that is read last: %s",
-                           text_join(adjustments_settings(judgement->machine, blame->remedy), "; ")),
-               escape_command(TEXTS("sudo", "systemctl", "edit", judgement->question.service->name)));
+        finding_advise(finding,
+                       text_format("Add this to the unit, in a drop-in file that is read last: %s",
+                                   text_join(settings, "; ")),
+                       escape_command(TEXTS("sudo", "systemctl", "edit", judgement->service->name)));
 }
 
 /* ld.so names the probe's link to a bundled library, in the scratch directory. */
 static const char *with_real_paths(const struct judgement *judgement, const char *text)
 {
-    const char *link = strstr(text, text_or(judgement->question.prober->scratch.path, "\n"));
+    const char *link = strstr(text, text_or(judgement->prober->scratch.path, "\n"));
     const char *name = link ? path_name(text_before(link, ": )")) : NULL;
     const struct library_move *move = DOC_FIND(judgement->machine->bundled, name, name);
     return link && move ? text_format("%.*s%s%s", (int)(link - text), text, move->to,
@@ -92,12 +77,12 @@ static const char *with_real_paths(const struct judgement *judgement, const char
 
 /* With all drivers together, the loader passes over one that does not load in silence. */
 static void add_drivers_words(struct finding *finding, const struct judgement *judgement,
-                              const struct blame *blame)
+                              const struct causes *causes)
 {
-    const struct device *device = list_first(blame->cured->reached);
+    const struct device *device = list_first(causes->remedied->reached);
     const struct icd *icd = device ? icd_leading_to(judgement->machine, device->library) : NULL;
     const struct probe_result *result = finding->id == PROGRAM_OWN_LIBRARY && icd
-                                            ? probe_alone(judgement->question.prober, judgement->machine, icd)
+                                            ? probe_alone(judgement->prober, judgement->machine, icd)
                                             : judgement->result;
     if (!judgement->reached.count)
         finding_add_evidence(finding, "Without the remedy, %s %s",
@@ -106,29 +91,28 @@ static void add_drivers_words(struct finding *finding, const struct judgement *j
     if (result_is_failure(result) && result->state.outcome != OUTCOME_LOAD_FAILED &&
         text_or(result->output, NULL))
         finding_add_evidence(finding, "It printed: %.300s", list_last(text_split(result->output, "\n")));
-    finding_add_evidence(finding, "With the remedy, the test %s", result_summary(blame->cured->result));
+    finding_add_evidence(finding, "With the remedy, the test %s", result_summary(causes->remedied->result));
 }
 
-struct finding *finding_of_blame(const struct observations *seen, const struct judgement *judgement,
-                                 const struct blame *blame)
+struct finding *finding_of_causes(const struct observations *seen, const struct judgement *judgement,
+                                  const struct causes *causes)
 {
-    struct text_list claims = {0};
-    FOR_EACH (cause, blame->causes)
-        list_add_maybe(&claims, cause->claim);
-    struct finding *finding = finding_new(blame->causes.items[0]->id, SEVERITY_ERROR,
-                                          judgement->question.program->name, "%s", text_join(claims, " "));
-    if (blame->cured)
-        add_drivers_words(finding, judgement, blame);
-    if (judgement->question.service)
-        offer_drop_in(seen, judgement, blame, finding);
-    else
-        advise_variables(finding, judgement,
-                         command_of(judgement->question.program).count
-                             ? "Start it like this"
-                             : "Run this in the shell that starts it",
-                         adjustments_variables(judgement->machine, blame->remedy));
-    FOR_EACH (text, blame->by_hand)
-        advise(&finding->advice, ADVICE_OTHER, text, NULL);
+    struct text_list claims = {0}, variables = adjustments_variables(judgement->machine, causes->remedy);
+    FOR_EACH (cause, causes->suspects)
+        list_add(&claims, cause->claim);
+    struct finding *finding = finding_new(causes->suspects.items[0]->id, SEVERITY_ERROR,
+                                          judgement->program->name, "%s", text_join(claims, " "));
+    if (causes->remedied)
+        add_drivers_words(finding, judgement, causes);
+    if (judgement->service)
+        offer_drop_in(seen, judgement, causes, finding);
+    else if (variables.count)
+        finding_advise(finding,
+                       command_of(judgement->program).count ? "Start it like this"
+                                                            : "Run this in the shell that starts it",
+                       command_with(judgement, variables));
+    FOR_EACH (text, causes->by_hand)
+        finding_advise(finding, text, NULL);
     const char *loader = text_or(judgement->machine->loader.path, "/");
     if (finding->id == PROGRAM_OWN_LOADER &&
         tree_exists(&seen->machine->tree, path_join(path_parent(path_parent(loader)), "conda-meta")))
@@ -147,18 +131,19 @@ bool advise_doubles(const struct judgement *judgement, struct finding *finding)
         const struct step *step = step_assign(judgement->machine, opt_in);
         struct text_list variables = TEXTS(text_format("%s=%s", step->subject, step->value));
         const struct judgement *with =
-            judge(judgement->question, LIST_OF(adjustment_list, MAKE(adjustment, .variables = variables)));
+            judge_adjusted(judgement, LIST_OF(adjustment_list, MAKE(adjustment, .variables = variables)));
         FOR_EACH (better, with->suited) {
             if (!better->report->can->fp64 || !text_equal(better->library, device->library))
                 continue;
             const char *why = text_format(
                 "%s offers doubles if a variable turns them on, and they passed the test", stack_name(stack));
-            if (judgement->question.service)
-                advise(&finding->advice, ADVICE_OTHER,
-                       text_format("%s. Put %s in the unit", why, variable_as_setting(list_first(variables))),
-                       NULL);
+            if (judgement->service)
+                finding_advise(
+                    finding,
+                    text_format("%s. Put %s in the unit", why, variable_as_setting(list_first(variables))),
+                    NULL);
             else
-                advise_variables(finding, judgement, why, variables);
+                finding_advise(finding, why, command_with(judgement, variables));
             return true;
         }
     }
@@ -169,7 +154,7 @@ bool advise_doubles(const struct judgement *judgement, struct finding *finding)
 static struct step_list steps_for_program(const struct judgement *judgement, const struct repair *repair)
 {
     struct step_list steps = list_copy(repair->steps);
-    FOR_EACH (step, LIST_IF(judgement->question.service, repair->steps))
+    FOR_EACH (step, LIST_IF(judgement->service, repair->steps))
         if (step->kind == STEP_SET)
             list_extend(&steps, drop_in_steps(judgement, TEXTS(variable_as_setting(text_format(
                                                              "%s=%s", step->subject, step->value)))));
@@ -213,14 +198,15 @@ bool offer_other_driver(const struct observations *seen, const struct judgement 
                         struct finding *finding)
 {
     struct found_driver_list unregistered = {0};
+    struct gpu_list gpus = gpus_to_serve(seen->machine);
     FOR_EACH (icd, seen->machine->icds)
-        if ((!machine_has_gpu(seen->machine) || !stack_serves_no_gpu(icd->stack)) &&
+        if ((!gpus.count || !stack_serves_no_gpu(icd->stack)) &&
             offer_driver(seen, judgement, finding, repair_fully(seen->doctor, seen->machine, icd->file)))
             return true;
-    FOR_EACH (gpu, seen->machine->gpus)
-        FOR_EACH (driver, LIST_IF(gpu_wants_opencl(gpu), unregistered_drivers_for(seen, gpu)))
+    FOR_EACH (gpu, gpus)
+        FOR_EACH (driver, unregistered_drivers_for(seen, gpu))
             list_add_if(&unregistered, !DOC_FIND(unregistered, real, driver->real), driver);
-    FOR_EACH (driver, machine_has_gpu(seen->machine) ? unregistered : unregistered_drivers_for(seen, NULL))
+    FOR_EACH (driver, gpus.count ? unregistered : unregistered_drivers_for(seen, NULL))
         if (offer_driver(seen, judgement, finding, repair_unregistered(seen->doctor, seen->machine, driver)))
             return true;
     return false;

@@ -22,8 +22,7 @@ static const char *extension_for(const struct machine *machine, const struct rec
                                  const struct gpu *gpu)
 {
     const char *pattern = record_get(stack, KEY_FLATPAK);
-    const char *version =
-        module_version(&machine->tree, catalog_find(machine->catalog, RECORD_DRIVER, gpu->driver));
+    const char *version = module_version(&machine->tree, kernel_driver_of(machine, gpu));
     return text_ends(pattern, "*") && version
                ? text_format("%s%s", text_before(pattern, "*"), text_join(text_split(version, "."), "-"))
                : pattern;
@@ -31,11 +30,7 @@ static const char *extension_for(const struct machine *machine, const struct rec
 
 static void advise_override(struct finding *finding, const char *why, const char *flag, const char *id)
 {
-    const char *command = escape_command(TEXTS("flatpak", "override", "--user", flag, id));
-    FOR_EACH (given, finding->advice)
-        if (text_equal(given->command, command))
-            return;
-    advise(&finding->advice, ADVICE_OTHER, why, command);
+    finding_advise(finding, why, escape_command(TEXTS("flatpak", "override", "--user", flag, id)));
 }
 
 /* A list replaces the one that is built into the driver, so it names the other GPUs too. */
@@ -116,8 +111,9 @@ static const char *weigh_snap(const struct machine *machine, const struct progra
     if (!snap_has_plug(machine, program->path, "opengl"))
         return "it has no opengl plug, through which a snap opens the GPU";
     if (loadable->count)
-        advise(&finding->advice, ADVICE_OTHER, "Make sure that it may open the GPU",
-               escape_command(TEXTS("sudo", "snap", "connect", text_format("%s:opengl", program->package))));
+        finding_advise(
+            finding, "Make sure that it may open the GPU",
+            escape_command(TEXTS("sudo", "snap", "connect", text_format("%s:opengl", program->package))));
     return NULL;
 }
 
@@ -129,7 +125,7 @@ struct finding *finding_of_sandbox(const struct machine *machine, const struct p
         machine, program, finding, &loadable);
     if (!loadable.count)
         obstacle = text_format("its sandbox has no driver for %s%s%s",
-                               machine_has_gpu(machine) ? "this GPU" : "a GPU", obstacle ? ", and " : "",
+                               gpus_to_serve(machine).count ? "this GPU" : "a GPU", obstacle ? ", and " : "",
                                text_or(obstacle, ""));
     finding->gist = obstacle;
     finding->severity = obstacle ? SEVERITY_ERROR : SEVERITY_NOTE;

@@ -2,14 +2,9 @@
 
 #include "machine/icds/unread.h"
 
-static const char *name_of(const struct judgement *judgement)
-{
-    return judgement->question.program->name;
-}
-
 const struct suspect *suspect_loader(const struct judgement *judgement)
 {
-    const struct loader *own = &judgement->machine->loader, *systems = &judgement->question.machine->loader;
+    const struct loader *own = &judgement->machine->loader, *systems = &judgement->system->loader;
     if (!own->path || text_equal(own->path, systems->path) ||
         loader_reads_system_vendors(judgement->machine) || !text_equal(own->vendors, own->built_in) ||
         !own->steerable)
@@ -18,7 +13,7 @@ const struct suspect *suspect_loader(const struct judgement *judgement)
     return MAKE(suspect, PROGRAM_OWN_LOADER,
                 text_format("%s has a loader of its own, %s, which reads %s instead of " VENDORS_DIRECTORY
                             ".",
-                            name_of(judgement), own->path, own->vendors),
+                            judgement->program->name, own->path, own->vendors),
                 .lifted = MAKE(adjustment, .variables = TEXTS(variable)));
 }
 
@@ -38,21 +33,21 @@ static struct suspect_list suspect_copies(const struct judgement *judgement)
 {
     struct suspect_list suspects = {0};
     const struct loader *own = &judgement->machine->loader;
-    const char *systems = judgement->question.machine->loader.path;
+    const char *systems = judgement->system->loader.path;
     FOR_EACH (move, judgement->machine->bundled)
         if (move->from)
-            list_add_maybe(
+            list_add(
                 &suspects,
                 suspect_copy(PROGRAM_OWN_LIBRARY,
                              text_format("%s brings its own %s, and the driver does not work with that copy.",
-                                         name_of(judgement), move->to),
+                                         judgement->program->name, move->to),
                              move->to, move->from, true));
-    const struct program *program = judgement->question.program;
+    const struct program *program = judgement->program;
     bool is_opened_by_name =
         !program->trace &&
         !text_contains(list_first(switches_loader_names(judgement->machine, program)), "/");
     if (own->path && systems && !text_equal(own->path, systems))
-        list_add_maybe(
+        list_add(
             &suspects,
             suspect_copy(
                 PROGRAM_OWN_LOADER,
@@ -66,15 +61,14 @@ static struct suspect_list suspect_copies(const struct judgement *judgement)
 static struct suspect_list suspect_missing_variables(const struct judgement *judgement)
 {
     struct suspect_list suspects = {0};
-    const struct machine *machine = judgement->question.machine;
-    bool is_service = judgement->question.service;
+    const struct machine *machine = judgement->system;
+    bool is_service = judgement->service;
     FOR_EACH (assignment, is_service ? machine->login : machine->variables) {
         const char *name = text_before(assignment, "=");
         if (!catalog_knows_variable(machine->catalog, name) ||
             assignment_get(judgement->machine->variables, name))
             continue;
-        bool is_removed =
-            !is_service && assignment_get(launch_inherited(machine, judgement->question.program), name);
+        bool is_removed = !is_service && assignment_get(launch_inherited(machine, judgement->program), name);
         const char *why =
             is_service ? "since a service does not read /etc/environment"
             : is_removed
@@ -82,7 +76,7 @@ static struct suspect_list suspect_missing_variables(const struct judgement *jud
                 : "which /etc/environment sets and this session does not have yet. A new login has it";
         list_add(&suspects,
                  MAKE(suspect, PROGRAM_VARIABLE,
-                      text_format("%s lacks %s, %s.", name_of(judgement), assignment, why),
+                      text_format("%s lacks %s, %s.", judgement->program->name, assignment, why),
                       MAKE(adjustment, .variables = TEXTS(assignment)),
                       .by_hand = is_removed ? text_format("Make its launcher keep %s", name) : NULL));
     }
@@ -93,12 +87,11 @@ static struct suspect_list suspect_missing_variables(const struct judgement *jud
 static const char *variable_by_hand(const struct judgement *judgement, const char *assignment)
 {
     const char *name = text_before(assignment, "=");
-    if (judgement->question.service)
+    if (judgement->service)
         return text_starts(name, "LD_")
                    ? text_format("Change %s in the unit; the service itself may need part of it", name)
                    : NULL;
-    return judgement->question.program->trace &&
-                   !list_has_text(judgement->question.program->environment, assignment)
+    return judgement->program->trace && !list_has_text(judgement->program->environment, assignment)
                ? text_format("Take %s out of the script that starts it", name)
                : NULL;
 }
@@ -106,19 +99,19 @@ static const char *variable_by_hand(const struct judgement *judgement, const cha
 static struct suspect_list suspect_own_variables(const struct judgement *judgement)
 {
     struct suspect_list suspects = {0};
-    const struct machine *machine = judgement->question.machine;
+    const struct machine *machine = judgement->system;
     const char *effect = result_harm(judgement->result, what_is_wanted(machine));
     FOR_EACH (assignment, judgement->machine->variables) {
         const char *name = text_before(assignment, "="), *logins = assignment_get(machine->login, name);
         if (!catalog_variable_matters(machine->catalog, name) ||
             text_equal(logins, text_after(assignment, "=")))
             continue;
-        list_add(
-            &suspects,
-            MAKE(suspect, PROGRAM_VARIABLE,
-                 text_format("%s is started with %s, which %s.", name_of(judgement), assignment, effect),
-                 MAKE(adjustment, .variables = TEXTS(logins ? text_format("%s=%s", name, logins) : name)),
-                 .by_hand = variable_by_hand(judgement, assignment), .may_be_needed = true));
+        list_add(&suspects, MAKE(suspect, PROGRAM_VARIABLE,
+                                 text_format("%s is started with %s, which %s.", judgement->program->name,
+                                             assignment, effect),
+                                 MAKE(adjustment,
+                                      .variables = TEXTS(logins ? text_format("%s=%s", name, logins) : name)),
+                                 .by_hand = variable_by_hand(judgement, assignment), .may_be_needed = true));
     }
     return suspects;
 }
@@ -129,7 +122,7 @@ struct suspect_list suspects_of(const struct judgement *judgement)
     list_add_maybe(&suspects, suspect_loader(judgement));
     list_extend(&suspects, suspect_own_variables(judgement));
     list_extend(&suspects, suspect_copies(judgement));
-    if (judgement->question.service)
+    if (judgement->service)
         list_extend(&suspects, suspects_in_unit(judgement));
     return suspects;
 }

@@ -59,9 +59,9 @@ static const struct restriction *restriction_of(const char *key)
 
 static struct text_list gpu_nodes(const struct judgement *judgement)
 {
-    struct text_list nodes = list_copy(judgement->question.program->nodes_missing);
-    FOR_EACH (gpu, judgement->machine->gpus)
-        FOR_EACH (node, LIST_IF(gpu_wants_opencl(gpu), gpu->nodes))
+    struct text_list nodes = list_copy(judgement->program->nodes_missing);
+    FOR_EACH (gpu, gpus_to_serve(judgement->machine))
+        FOR_EACH (node, gpu->nodes)
             list_add_new_text(&nodes, node);
     return nodes;
 }
@@ -94,7 +94,7 @@ static struct remedies remedies_for(const struct judgement *judgement)
         "Trade-off: the service may then open %s. Other devices stay closed to it.", text_join(nodes, ", "));
     return (struct remedies){MAKE(adjustment, .settings = allowed, .cost = cost),
                              MAKE(adjustment, .settings = bound, .cost = cost),
-                             give_cache(judgement->question.service),
+                             give_cache(judgement->service),
                              MAKE(adjustment, .settings = TEXTS("PrivateTmp=yes"),
                                   .cost = "No protection is given up, but the service gets a /tmp of its "
                                           "own, and no longer sees the system's.")};
@@ -123,8 +123,7 @@ static const struct suspect *suspect_setting(const struct judgement *judgement, 
         row->milder && !text_equal(row->milder, setting->value) ? set_to(setting, row->milder, NULL) : NULL);
     return MAKE(suspect, SERVICE_SETTING,
                 text_format("%s=%s, in %s, keeps %s from using %s.", setting->key, setting->value,
-                            setting->file, judgement->question.service->name,
-                            what_is_wanted(judgement->machine)),
+                            setting->file, judgement->service->name, what_is_wanted(judgement->machine)),
                 set_to(setting, row->lifted, row->cost), .narrower = narrower);
 }
 
@@ -149,23 +148,22 @@ static struct suspect_list suspect_groups(const struct judgement *judgement)
     struct suspect_list suspects = {0};
     struct text_list groups = {0};
     bool has_account =
-        !machine->view.is_unknown || settings_are_on(judgement->question.service->settings, "DynamicUser");
-    FOR_EACH (gpu, LIST_IF(has_account, machine->gpus)) {
-        FOR_EACH (node, LIST_IF(gpu_wants_opencl(gpu), gpu->nodes)) {
+        !machine->view.is_unknown || settings_are_on(judgement->service->settings, "DynamicUser");
+    FOR_EACH (gpu, LIST_IF(has_account, gpus_to_serve(machine))) {
+        FOR_EACH (node, gpu->nodes) {
             const char *group = node_group(&machine->tree, node);
             if (!group || list_has_text(groups, group) ||
                 view_may(&machine->view, &machine->tree, node, R_OK | W_OK))
                 continue;
-            list_add_maybe(&groups, group);
-            list_add(&suspects,
-                     MAKE(suspect, SERVICE_NOT_IN_GROUP,
-                          text_format("%s runs as %s, who is not in the group %s and so cannot open %s.",
-                                      judgement->question.service->name, machine->view.user, group, node),
-                          .lifted = MAKE(adjustment,
-                                         .settings = TEXTS(text_format("SupplementaryGroups=%s", group)),
-                                         .cost = text_format("Trade-off: the service may then open "
-                                                             "everything that the group %s has access to.",
-                                                             group))));
+            list_add(&groups, group);
+            const char *claim =
+                text_format("%s runs as %s, who is not in the group %s and so cannot open %s.",
+                            judgement->service->name, machine->view.user, group, node);
+            const char *cost = text_format(
+                "Trade-off: the service may then open everything that the group %s has access to.", group);
+            struct text_list settings = TEXTS(text_format("SupplementaryGroups=%s", group));
+            list_add(&suspects, MAKE(suspect, SERVICE_NOT_IN_GROUP, claim,
+                                     .lifted = MAKE(adjustment, .settings = settings, .cost = cost)));
         }
     }
     return suspects;
@@ -173,11 +171,11 @@ static struct suspect_list suspect_groups(const struct judgement *judgement)
 
 struct suspect_list suspects_in_unit(const struct judgement *judgement)
 {
-    const struct service *service = judgement->question.service;
+    const struct service *service = judgement->service;
     struct remedies remedies = remedies_for(judgement);
     struct suspect_list suspects = suspect_groups(judgement);
     FOR_EACH (setting, restrictions_in(service))
-        list_add_maybe(&suspects, suspect_setting(judgement, setting, &remedies));
+        list_add(&suspects, suspect_setting(judgement, setting, &remedies));
     list_add(&suspects,
              MAKE(suspect, CACHE_UNWRITABLE,
                   text_format("The driver needs a cache, and %s has no home directory that it can write to.",
@@ -219,14 +217,14 @@ struct suspect_list suspects_shown_by_files(const struct judgement *judgement)
 {
     struct remedies remedies = remedies_for(judgement);
     struct suspect_list suspects = suspect_groups(judgement);
-    struct setting_list settings = judgement->question.service->settings;
+    struct setting_list settings = judgement->service->settings;
     struct text_list bound = settings_words(settings, "BindPaths");
     list_extend(&bound, settings_words(settings, "BindReadOnlyPaths"));
-    FOR_EACH (setting, LIST_IF(gpu_nodes(judgement).count, restrictions_in(judgement->question.service))) {
+    FOR_EACH (setting, LIST_IF(gpu_nodes(judgement).count, restrictions_in(judgement->service))) {
         bool hides = text_equal(setting->key, "PrivateDevices") && !names_a_gpu(judgement, bound);
         bool denies = (text_equal(setting->key, "PrivateDevices") || text_starts(setting->key, "Device")) &&
                       !names_a_gpu(judgement, settings_words(settings, "DeviceAllow"));
-        list_add_maybe(&suspects, hides || denies ? suspect_setting(judgement, setting, &remedies) : NULL);
+        list_add_if(&suspects, hides || denies, suspect_setting(judgement, setting, &remedies));
     }
     list_add_maybe(&suspects, suspect_missing_nodes(judgement));
     return suspects;
@@ -235,8 +233,7 @@ struct suspect_list suspects_shown_by_files(const struct judgement *judgement)
 static const char *node_maker(const struct machine *machine)
 {
     FOR_EACH (gpu, machine->gpus) {
-        const char *command =
-            record_get(catalog_find(machine->catalog, RECORD_DRIVER, gpu->driver), KEY_CREATE_NODES);
+        const char *command = record_get(kernel_driver_of(machine, gpu), KEY_CREATE_NODES);
         if (command)
             return command;
     }
@@ -247,7 +244,7 @@ static const char *node_maker(const struct machine *machine)
  * NoNewPrivileges; later they need not, so they count only after a test has failed. */
 static const struct setting *helper_blocker(const struct judgement *judgement)
 {
-    struct setting_list settings = judgement->question.service->settings;
+    struct setting_list settings = judgement->service->settings;
     bool is_root = judgement->machine->view.uid == 0;
     struct text_list keys = is_root ? TEXTS("ProtectKernelModules")
                                     : TEXTS("NoNewPrivileges", "DynamicUser", "ProtectKernelModules");
@@ -264,8 +261,8 @@ static const struct setting *helper_blocker(const struct judgement *judgement)
 
 const struct suspect *suspect_missing_nodes(const struct judgement *judgement)
 {
-    const struct service *service = judgement->question.service;
-    struct text_list missing = judgement->question.program->nodes_missing;
+    const struct service *service = judgement->service;
+    struct text_list missing = judgement->program->nodes_missing;
     const char *command = node_maker(judgement->machine);
     const struct setting *blocker = helper_blocker(judgement);
     if (!missing.count || !blocker || !command || settings_value(service->settings, "ExecStartPre"))

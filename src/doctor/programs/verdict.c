@@ -29,7 +29,7 @@ static const char *usable_text(const struct judgement *judgement)
 /* A script whose interpreter is all that is known of it. */
 static bool is_opaque_script(const struct judgement *judgement)
 {
-    const struct program *program = judgement->question.program;
+    const struct program *program = judgement->program;
     return program->path && !program->trace && !program->module &&
            !binary_read(&judgement->machine->tree, program->path, false).is_elf;
 }
@@ -61,13 +61,13 @@ static bool may_use_other_api(const struct judgement *judgement)
 /* That a command would refuse a device, or fail on it, is only inferred. */
 static bool was_seen_to_lack(const struct judgement *judgement)
 {
-    return judgement->question.program->trace && !judgement->switches.count && !judgement->choice &&
+    return judgement->program->trace && !judgement->switches.count && !judgement->choice &&
            (!judgement->listed.count || judgement->suited.count);
 }
 
 const char *program_headline(const struct judgement *judgement, struct finding_list findings)
 {
-    const struct program *program = judgement->question.program;
+    const struct program *program = judgement->program;
     const char *wanted = what_is_wanted(judgement->machine), *name = program->name;
     if (judgement->untested)
         return first_cause(findings)
@@ -127,7 +127,7 @@ struct text_list program_options(const struct program *program)
 /* Where the test is known to see less than the program does. */
 static const char *blind_spot(const struct judgement *judgement)
 {
-    const struct program *program = judgement->question.program;
+    const struct program *program = judgement->program;
     const struct machine *machine = judgement->machine;
     if (!program->path || program->trace || !judgement->result)
         return NULL;
@@ -161,7 +161,7 @@ static const char *note_on_version(const struct machine *machine, const struct p
 
 static struct text_list notes_on(const struct judgement *judgement, struct finding_list findings)
 {
-    const struct program *program = judgement->question.program;
+    const struct program *program = judgement->program;
     struct text_list notes = TEXTS(blind_spot(judgement));
     /* A machine may have several copies of a library or a Python package. */
     if (program->known && !program->is_named_by_path && !program->trace && is_library_name(program->path))
@@ -185,7 +185,7 @@ static struct text_list notes_on(const struct judgement *judgement, struct findi
         list_add(&notes,
                  text_format("It may take %s in place of OpenCL. That is installed, and was not tested.",
                              judgement->other_api));
-    if (judgement->question.service && judgement->question.service->is_stale)
+    if (judgement->service && judgement->service->is_stale)
         list_add(&notes, "Its files have changed since systemd read them. The changes take effect after "
                          "'systemctl daemon-reload'.");
     list_add_maybe(&notes, note_on_version(judgement->machine, program));
@@ -201,7 +201,7 @@ static const char *reason_in(const struct finding *finding)
 
 const struct program_doc *program_describe(const struct judgement *judgement, struct finding_list findings)
 {
-    const struct program *program = judgement->question.program;
+    const struct program *program = judgement->program;
     const struct finding *cause = first_cause(findings), *told = cause ? cause : list_first(findings);
     bool is_yes = !cause && judgement->usable.count;
     struct program_doc document = {

@@ -1,7 +1,6 @@
 /* An enabled ICD fails by itself. */
 #include "doctor/bad_card.h"
 #include "doctor/driver_log.h"
-#include "doctor/firmware.h"
 #include "doctor/known_faults.h"
 #include "doctor/remedies.h"
 #include "doctor/rules/rules.h"
@@ -22,30 +21,35 @@ enum { LOG_LINES_SHOWN = 4 };
 
 struct broken_icd {
     const struct observations *seen;
+    const struct machine *machine;
     const struct icd *icd;
     const struct probe_result *result;
-    const char *detail;
-    struct gpu_list gpus; /* the unserved ones that it is for */
+    const struct failure *state; /* of `result` */
+    struct gpu_list gpus;        /* the unserved ones that it is for */
 };
 
 struct symptom {
     enum finding_id id;
     enum ground ground; /* for turning it off, when no repair is found */
-    const char *(*sentence)(
-        const struct broken_icd *); /* what follows the file's name; NULL when it is not this */
+                        /* The words after the file's name, or NULL if the ICD does not have this symptom. */
+    const char *(*sentence)(const struct broken_icd *);
 };
 
-static bool output_means(const struct broken_icd *broken, const char *error)
+/* The library that ld.so's error text names, if that text is the catalog's error `id`. Else NULL. */
+static const char *library_in_error(const struct broken_icd *broken, const char *id)
 {
-    return broken->result->state.outcome == OUTCOME_LOAD_FAILED &&
-           catalog_error_in(broken->seen->machine->catalog, error, broken->detail);
+    const char *text = text_or(broken->state->detail, "");
+    return broken->state->outcome == OUTCOME_LOAD_FAILED &&
+                   catalog_error_in(broken->machine->catalog, id, text)
+               ? text_before(text, ":")
+               : NULL;
 }
 
 /* ld.so passes over what it may not read, and then says that the library does not exist. */
 static const char *closed_library(const struct broken_icd *broken)
 {
-    const struct machine *machine = broken->seen->machine;
-    if (!broken->seen->test || broken->result->state.outcome != OUTCOME_LOAD_FAILED || !broken->icd->library)
+    const struct machine *machine = broken->machine;
+    if (!broken->seen->test || broken->state->outcome != OUTCOME_LOAD_FAILED || !broken->icd->library)
         return NULL;
     FOR_EACH (path,
               LIST_IF(broken->icd->resolved, library_dependencies(machine, broken->icd->resolved).found))
@@ -53,16 +57,16 @@ static const char *closed_library(const struct broken_icd *broken)
             return path;
     struct text_list places = TEXTS(broken->icd->library);
     FOR_EACH (cached, ldcache_lookup(machine->cache, broken->icd->library))
-        list_add_maybe(&places, cached->path);
+        list_add(&places, cached->path);
     FOR_EACH (path, LIST_IF(!broken->icd->resolved, places))
         if (*path == '/' && tree_stat(&machine->tree, path).error == EACCES)
             return path;
-    return output_means(broken, "library-unreadable") ? text_before(broken->detail, ":") : NULL;
+    return library_in_error(broken, "library-unreadable");
 }
 
 static const char *unreadable(const struct broken_icd *broken)
 {
-    if (icd_is_unreadable(broken->seen->doctor, broken->seen->machine, broken->icd))
+    if (icd_is_unreadable(broken->seen->doctor, broken->machine, broken->icd))
         return text_format("is not readable by %s, so the loader skips it", broken->seen->view->user);
     const char *closed = closed_library(broken);
     return closed
@@ -86,12 +90,13 @@ static const char *malformed(const struct broken_icd *broken)
 
 static const char *off_path(const struct broken_icd *broken)
 {
-    if (broken->icd->resolved || strchr(broken->icd->library, '/'))
+    const char *name = broken->icd->library;
+    if (broken->icd->resolved || strchr(name, '/'))
         return NULL;
-    const char *found = list_first(
-        search_library(&broken->seen->doctor->search, broken->seen->machine, broken->icd->library, NULL));
-    return found ? text_format("refers to %s, which is in %s, but ld.so does not find it there",
-                               broken->icd->library, path_parent(found))
+    const char *found =
+        list_first(search_library(&broken->seen->doctor->search, broken->machine, name, NULL));
+    return found ? text_format("refers to %s, which is in %s, but ld.so does not find it there", name,
+                               path_parent(found))
                  : NULL;
 }
 
@@ -100,8 +105,7 @@ static const char *dangling(const struct broken_icd *broken)
     if (broken->icd->resolved)
         return NULL;
     /* Only after a search is it known whether that is cut short. */
-    search_library(&broken->seen->doctor->search, broken->seen->machine, path_name(broken->icd->library),
-                   NULL);
+    search_library(&broken->seen->doctor->search, broken->machine, path_name(broken->icd->library), NULL);
     return text_format("refers to %s, which %s", broken->icd->library,
                        broken->seen->doctor->search.cut_short
                            ? "ld.so does not find. The search for it was cut short"
@@ -110,24 +114,21 @@ static const char *dangling(const struct broken_icd *broken)
 
 static const char *bad_binary(const struct broken_icd *broken)
 {
-    const char *problem = binary_read(&broken->seen->machine->tree, broken->icd->resolved, false).problem;
+    const char *problem = binary_read(&broken->machine->tree, broken->icd->resolved, false).problem;
     return problem ? text_format("refers to %s, which %s", broken->icd->resolved, problem) : NULL;
 }
 
 static const char *version_clash(const struct broken_icd *broken)
 {
-    return output_means(broken, "library-too-old")
-               ? text_format("needs a newer %s than the one that is loaded",
-                             path_name(text_before(broken->detail, ":")))
-               : NULL;
+    const char *library = library_in_error(broken, "library-too-old");
+    return library ? text_format("needs a newer %s than the one that is loaded", path_name(library)) : NULL;
 }
 
 static const char *lacks_dependency(const struct broken_icd *broken)
 {
-    struct text_list missing = library_dependencies(broken->seen->machine, broken->icd->resolved).missing;
-    if (!missing.count && output_means(broken, "library-missing"))
-        list_add(&missing, text_before(broken->detail, ":"));
-    return broken->result->state.outcome == OUTCOME_LOAD_FAILED && missing.count
+    struct text_list missing = library_dependencies(broken->machine, broken->icd->resolved).missing;
+    missing = missing.count ? missing : TEXTS(library_in_error(broken, "library-missing"));
+    return broken->state->outcome == OUTCOME_LOAD_FAILED && missing.count
                ? text_format("needs %s, which ld.so does not find on the library path",
                              text_join_some(missing, 3))
                : NULL;
@@ -136,13 +137,13 @@ static const char *lacks_dependency(const struct broken_icd *broken)
 /* " on RTX 4090 at 03:00.0"; empty where it did not get as far as a device. */
 static const char *on_devices(const struct broken_icd *broken)
 {
-    struct device_list failed = result_devices_with(broken->result, broken->result->state.outcome);
+    struct device_list failed = result_devices_with(broken->result, broken->state->outcome);
     return failed.count ? text_format(" on %s", device_names(failed)) : "";
 }
 
 static const char *hangs(const struct broken_icd *broken)
 {
-    return broken->result->state.outcome != OUTCOME_TIMED_OUT ? NULL
+    return broken->state->outcome != OUTCOME_TIMED_OUT ? NULL
            : broken->result->starved
                ? text_format("gave no answer%s, but the test itself got hardly any time to run",
                              on_devices(broken))
@@ -153,44 +154,42 @@ static const char *hangs(const struct broken_icd *broken)
 
 static const char *crashes(const struct broken_icd *broken)
 {
-    return broken->result->state.outcome == OUTCOME_CRASHED
+    return broken->state->outcome == OUTCOME_CRASHED
                ? text_format("crashes%s, and takes the whole program down with it", on_devices(broken))
                : NULL;
 }
 
 static const char *miscomputes(const struct broken_icd *broken)
 {
-    if (broken->result->state.outcome != OUTCOME_WRONG_RESULT)
+    if (broken->state->outcome != OUTCOME_WRONG_RESULT)
         return NULL;
     return text_format("reports success, but %scomputes a wrong result%s",
-                       failure_is_in_math(&broken->result->state) ? "its math library " : "",
-                       on_devices(broken));
+                       failure_is_in_math(broken->state) ? "its math library " : "", on_devices(broken));
 }
 
 static const char *fails_at(const struct broken_icd *broken, bool is_there, const char *what)
 {
     return is_there ? text_format("finds %s, but %s: %s", device_names(result_failing(broken->result)), what,
-                                  text_or(broken->result->state.error, "no error code"))
+                                  text_or(broken->state->error, "no error code"))
                     : NULL;
 }
 
 static const char *no_queue(const struct broken_icd *broken)
 {
-    return fails_at(broken, failure_lacks_queue(&broken->result->state),
-                    text_format("cannot create a %s on it", stage_word(broken->result->state.step)));
+    return fails_at(broken, failure_lacks_queue(broken->state),
+                    text_format("cannot create a %s on it", stage_word(broken->state->step)));
 }
 
 static const char *no_build(const struct broken_icd *broken)
 {
-    return fails_at(broken, broken->result->state.step == STAGE_BUILD,
-                    failure_is_in_math(&broken->result->state)
-                        ? "cannot build a kernel that calls its math library"
-                        : "cannot build a kernel for it");
+    return fails_at(broken, broken->state->step == STAGE_BUILD,
+                    failure_is_in_math(broken->state) ? "cannot build a kernel that calls its math library"
+                                                      : "cannot build a kernel for it");
 }
 
 static const char *no_run(const struct broken_icd *broken)
 {
-    enum stage step = broken->result->state.step;
+    enum stage step = broken->state->step;
     return fails_at(broken, step == STAGE_RUN || step == STAGE_VERIFY, "cannot run a kernel on it");
 }
 
@@ -220,7 +219,7 @@ static const struct symptom symptoms[] = {
 
 static void add_evidence(const struct broken_icd *broken, struct finding *finding)
 {
-    struct text_list log = text_split(broken->detail, "\n"),
+    struct text_list log = text_split(broken->state->detail, "\n"),
                      output = text_split(broken->result->output, "\n");
     const char *compiler = record_get(broken->icd->stack, KEY_COMPILER_LIBRARY);
     if (broken->icd->rejected)
@@ -228,11 +227,11 @@ static void add_evidence(const struct broken_icd *broken, struct finding *findin
     if (broken->icd->resolved)
         finding_add_evidence(finding, "The library of %s is %s", broken->icd->path, broken->icd->resolved);
     finding_add_evidence(finding, "Tested alone, it %s", result_summary(broken->result));
-    for (size_t i = broken->result->state.error ? 0 : 1; i < log.count && i < LOG_LINES_SHOWN; i++)
+    for (size_t i = broken->state->error ? 0 : 1; i < log.count && i < LOG_LINES_SHOWN; i++)
         finding_add_evidence(finding, "Its log says: %.200s", log.items[i]);
     if (output.count)
         finding_add_evidence(finding, "It printed: %.200s", list_last(output));
-    if (finding->id == BUILD_FAILS && compiler && !library_find(broken->seen->machine, compiler))
+    if (finding->id == BUILD_FAILS && compiler && !library_find(broken->machine, compiler))
         finding_add_evidence(finding, "%s is missing, which has caused this error on other machines",
                              compiler);
 }
@@ -240,10 +239,10 @@ static void add_evidence(const struct broken_icd *broken, struct finding *findin
 /* Adds the cause that the driver's log or a known-bad profile gives, and returns what mends it, or NULL. */
 static const char *name_cause(const struct broken_icd *broken, struct finding *finding)
 {
-    const char *way_out = explain_by_log(broken->seen->machine, broken->icd, broken->result, finding);
+    const char *way_out = explain_by_log(broken->machine, broken->icd, broken->result, finding);
     FOR_EACH (gpu, broken->gpus) {
-        finding_add_firmware(broken->seen->machine, finding, gpu, gpu_label(gpu));
-        const struct match *bad = known_bad_shown(broken->seen, broken->icd, gpu);
+        finding_add_firmware(broken->machine, finding, gpu);
+        const struct match *bad = known_bad_shown(broken->seen, broken->icd, gpu, false);
         if (!bad)
             continue;
         finding_cite_profile(finding, bad->profile);
@@ -260,7 +259,7 @@ static bool is_dead(const struct broken_icd *broken)
         return true;
     if (!icd->resolved)
         return !broken->seen->doctor->search.cut_short;
-    return !binary_read(&broken->seen->machine->tree, icd->resolved, true).is_driver;
+    return !binary_read(&broken->machine->tree, icd->resolved, true).is_driver;
 }
 
 static void give_up(const struct broken_icd *broken, struct finding *finding, enum ground ground)
@@ -269,22 +268,21 @@ static void give_up(const struct broken_icd *broken, struct finding *finding, en
     FOR_EACH (gpu, broken->gpus)
         advise_runtime(broken->seen, finding, gpu, broken->icd->resolved ? broken->icd->stack : NULL);
     if (symptom == ICD_UNREADABLE) {
-        advise(&finding->advice, ADVICE_OTHER, "Make it readable, along with the directories above it",
-               escape_command(
-                   TEXTS("sudo", "chmod", "go+r", text_or(closed_library(broken), broken->icd->path))));
+        finding_advise(finding, "Make it readable, along with the directories above it",
+                       escape_command(TEXTS("sudo", "chmod", "go+r",
+                                            text_or(closed_library(broken), broken->icd->path))));
         return;
     }
     ground = ground == GROUND_DEAD_FILE && !is_dead(broken) ? GROUND_FAILING : ground;
     bool goes_off = turn_off_offer(broken->seen, finding, ground, LIST_OF(icd_list, broken->icd),
-                                   (struct fault){LIST_OF(icd_list, broken->icd), broken->result});
+                                   fault_of(broken->seen, broken->icd));
     if (finding->id != symptom)
         return;
     const char *way_out = name_cause(broken, finding);
-    if (goes_off) {
-        if (way_out)
-            list_add(&finding->costs, text_format("Turning it off does not repair the driver. %s", way_out));
+    if (goes_off && way_out)
+        list_add(&finding->costs, text_format("Turning it off does not repair the driver. %s", way_out));
+    if (goes_off)
         return;
-    }
     if (way_out)
         advise(&finding->advice, ADVICE_PREPARE, way_out, NULL);
     finding->remedy = text_format(
@@ -296,29 +294,26 @@ static void give_up(const struct broken_icd *broken, struct finding *finding, en
 
 static void find_remedy(const struct broken_icd *broken, struct finding *finding, enum ground ground)
 {
-    static const enum goal_kind goals[] = {GOAL_DEVICE, GOAL_LOADS};
-    struct fault fault = {LIST_OF(icd_list, broken->icd), broken->result};
+    struct fault fault = fault_of(broken->seen, broken->icd);
     if (broken->seen->test && explain_by_busy_gpu(broken->seen, fault, true, finding))
         return;
     /* A variable that merely hides the failing device would pass for loading well. */
-    size_t tried =
-        broken->result->state.outcome == OUTCOME_LOAD_FAILED || !broken->result->probe ? COUNT_OF(goals) : 1;
-    for (size_t i = 0; i < tried; i++)
-        if (offer_repair(broken->seen, finding,
-                         repair_find(broken->seen->doctor, broken->seen->machine, broken->icd->file,
-                                     (struct step_list){0}, (struct goal){goals[i], NULL})))
-            return;
-    struct device_list twins = LIST_IF(broken->seen->test, twins_that_pass(broken->seen, broken->result));
-    if (!twins.count)
+    bool loading_is_enough = broken->state->outcome == OUTCOME_LOAD_FAILED || !broken->result->probe;
+    if (offer_repair(broken->seen, finding, repair_icd(broken->seen, broken->icd, GOAL_DEVICE, NULL)) ||
+        (loading_is_enough &&
+         offer_repair(broken->seen, finding, repair_icd(broken->seen, broken->icd, GOAL_LOADS, NULL))))
+        return;
+    struct device_list alike = LIST_IF(broken->seen->test, cards_passing_alike(broken->seen, broken->result));
+    if (!alike.count)
         give_up(broken, finding, ground);
     else if (!explain_by_circumstances(broken->seen, fault, finding))
-        blame_cards(broken->seen, broken->icd, broken->result, twins, finding);
+        report_bad_cards(broken->seen, broken->icd, broken->result, alike, finding);
 }
 
 static struct finding *diagnose(const struct observations *seen, const struct icd *icd)
 {
-    struct broken_icd broken = {seen, icd, result_alone(seen, icd),
-                                .detail = text_or(result_alone(seen, icd)->state.detail, "")};
+    const struct probe_result *result = result_alone(seen, icd);
+    struct broken_icd broken = {seen, seen->machine, icd, result, .state = &result->state};
     FOR_EACH (gpu, seen->machine->gpus)
         if (gpu_is_open(seen, gpu) &&
             (icd_is_meant_for(icd, gpu) || devices_serve(broken.result->devices, gpu)))
@@ -335,14 +330,6 @@ static struct finding *diagnose(const struct observations *seen, const struct ic
     return finding;
 }
 
-static struct finding *report_withheld(const struct observations *seen, const struct icd *icd)
-{
-    struct finding *finding = finding_new(ICD_LOAD_FAILS, SEVERITY_WARNING, icd->file, "%s was %s.",
-                                          icd->file, result_alone(seen, icd)->state.detail);
-    finding->remedy = WITHHELD_REMEDY;
-    return finding;
-}
-
 /* They are judged side by side: that one ICD explains a GPU does not keep it from another's finding. */
 struct finding_list rule_broken_icds(const struct observations *seen)
 {
@@ -352,12 +339,14 @@ struct finding_list rule_broken_icds(const struct observations *seen)
         const struct probe_result *result = result_alone(seen, icd);
         if (!result_is_failure(result) || result->loader_failed || icd_is_explained(seen, icd))
             continue;
-        struct finding *finding = result->withheld ? report_withheld(seen, icd) : diagnose(seen, icd);
+        struct finding *finding =
+            finding_of_withheld(ICD_LOAD_FAILS, SEVERITY_WARNING, icd->file, icd->file, result);
+        finding = finding ? finding : diagnose(seen, icd);
         list_add(&finding->explains_icds, icd);
         list_extend(&failing, finding->failing_gpus);
         FOR_EACH (gpu, failing)
             finding->explains_gpus = list_without(finding->explains_gpus, gpu);
-        list_add_maybe(&found, finding);
+        list_add(&found, finding);
     }
     return found;
 }

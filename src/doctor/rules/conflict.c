@@ -91,10 +91,10 @@ static struct finding *report_clash(const struct observations *seen, struct icd_
     const struct icd *victim = least_worth(seen, icds, healthy);
     if (victim && turn_off_offer(seen, finding, GROUND_HARMFUL, LIST_OF(icd_list, victim),
                                  (struct fault){icds, together}))
-        advise(&finding->advice, ADVICE_OTHER,
-               text_format("Optional: one program can still use it, with 'oclctl run %s -- COMMAND'",
-                           victim->file),
-               NULL);
+        finding_advise(finding,
+                       text_format("Optional: one program can still use it, with 'oclctl run %s -- COMMAND'",
+                                   victim->file),
+                       NULL);
     list_extend(&finding->explains_icds, icds);
     return finding;
 }

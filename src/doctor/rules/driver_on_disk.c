@@ -7,59 +7,48 @@
 #include "profile/stack.h"
 #include "util/escape.h"
 
-static struct finding *try_enabled(const struct observations *seen, const struct gpu *gpu)
+static struct finding *try_enabled(const struct pairing *pair)
 {
-    FOR_EACH (icd, icds_for_gpu(seen, gpu)) {
-        const struct repair *repair = repair_find(seen->doctor, seen->machine, icd->file,
-                                                  (struct step_list){0}, (struct goal){GOAL_GPU, gpu});
-        if (!repair || (!repair->steps.count && icd_is_explained(seen, icd)))
-            continue;
-        const struct step *step = list_first(repair->steps);
-        if (!step) {
-            struct finding *finding =
-                finding_for_gpu(seen, ICD_INTERMITTENT, gpu, "is not always listed by %s.", icd->file);
-            explain_by_chance(seen, (struct fault){LIST_OF(icd_list, icd), result_alone(seen, icd)}, finding);
-            list_add(&finding->explains_icds, icd);
-            return finding;
-        }
+    const struct observations *seen = pair->seen;
+    const struct icd *icd = pair->icd;
+    const struct repair *repair = repair_icd(seen, icd, GOAL_GPU, pair->gpu);
+    if (!repair || (!repair->steps.count && icd_is_explained(seen, icd)))
+        return NULL;
+    const struct step *step = list_first(repair->steps);
+    if (!step) {
         struct finding *finding =
-            step->kind == STEP_UNSET
-                ? finding_for_gpu(seen, LOADER_ENV_OVERRIDE, gpu,
-                                  "is hidden from %s by %s in /etc/environment.", icd->file, step->subject)
-                : finding_for_gpu(seen, DEVICE_NEEDS_OPT_IN, gpu, "works with %s only if %s.", icd->file,
-                                  remedy_as_condition(repair->steps));
-        offer_repair(seen, finding, repair);
+            finding_for_gpu(seen, ICD_INTERMITTENT, pair->gpu, "is not always listed by %s.", icd->file);
+        explain_by_chance(seen, fault_of(seen, icd), finding);
+        list_add(&finding->explains_icds, icd);
         return finding;
     }
-    return NULL;
-}
-
-static struct finding *report_turned_off(struct finding *finding, const struct icd *icd)
-{
-    finding->severity = SEVERITY_WARNING;
-    advise(&finding->advice, ADVICE_OTHER, text_format("Turn on %s", icd->file),
-           escape_command(TEXTS("sudo", "oclctl", "use", icd->file)));
-    list_add_maybe(&finding->explains_icds, icd);
+    struct finding *finding =
+        step->kind == STEP_UNSET
+            ? finding_for_gpu(seen, LOADER_ENV_OVERRIDE, pair->gpu,
+                              "is hidden from %s by %s in /etc/environment.", icd->file, step->subject)
+            : finding_for_gpu(seen, DEVICE_NEEDS_OPT_IN, pair->gpu, "works with %s only if %s.", icd->file,
+                              remedy_as_condition(repair->steps));
+    offer_repair(seen, finding, repair);
     return finding;
 }
 
-static bool works_if_on(const struct observations *seen, const struct icd *icd, struct goal goal)
+static struct finding *report_turned_off(const struct icd *icd, struct finding *finding)
 {
-    return !icd->enabled && repair_find(seen->doctor, seen->machine, icd->file,
-                                        LIST_OF(step_list, step_new(STEP_ENABLE, icd->file, NULL)), goal);
+    finding->severity = SEVERITY_WARNING;
+    finding_advise(finding, text_format("Turn on %s", icd->file),
+                   escape_command(TEXTS("sudo", "oclctl", "use", icd->file)));
+    list_add(&finding->explains_icds, icd);
+    return finding;
 }
 
 static struct finding *try_turned_off(const struct observations *seen, const struct gpu *gpu)
 {
-    FOR_EACH (icd, seen->machine->icds) {
-        if ((!icd->stack || icd_is_meant_for(icd, gpu)) &&
-            works_if_on(seen, icd, (struct goal){GOAL_GPU, gpu})) {
-            return report_turned_off(finding_for_gpu(seen, GPU_NOT_SERVED, gpu,
-                                                     "would work with %s, but that driver is turned off.",
-                                                     icd->file),
-                                     icd);
-        }
-    }
+    FOR_EACH (icd, seen->machine->icds)
+        if (!icd->enabled && (!icd->stack || icd_is_meant_for(icd, gpu)) &&
+            repair_icd(seen, icd, GOAL_GPU, gpu))
+            return report_turned_off(
+                icd, finding_for_gpu(seen, GPU_NOT_SERVED, gpu,
+                                     "would work with %s, but that driver is turned off.", icd->file));
     return NULL;
 }
 
@@ -71,34 +60,33 @@ static const char *why_unregistered(const struct observations *seen, const struc
     return "it is not registered in any .icd file";
 }
 
-static struct finding *offer_registration(const struct observations *seen, struct finding *finding,
-                                          const struct found_driver *driver, const struct repair *repair)
-{
-    if (!offer_repair(seen, finding, repair))
-        finding->remedy =
-            text_format("Check why oclctl does not offer to do it, then register it yourself: %s",
-                        escape_command(TEXTS("sudo", "oclctl", "add", driver->library)));
-    return finding;
-}
-
+/* The first unregistered driver that serves `gpu`, or with a NULL `gpu` gives any device. */
 static struct finding *try_unregistered(const struct observations *seen, const struct gpu *gpu)
 {
     FOR_EACH (driver, unregistered_drivers_for(seen, gpu)) {
-        const struct repair *repair = repair_with_driver(seen, driver, (struct goal){GOAL_GPU, gpu});
-        if (repair) {
-            return offer_registration(seen,
-                                      finding_for_gpu(seen, ICD_NOT_REGISTERED, gpu,
-                                                      "would work with the driver %s, but %s.", driver->path,
-                                                      why_unregistered(seen, driver)),
-                                      driver, repair);
-        }
+        const struct repair *repair =
+            repair_with_driver(seen, driver, (struct goal){gpu ? GOAL_GPU : GOAL_DEVICE, gpu});
+        if (!repair)
+            continue;
+        const char *why = why_unregistered(seen, driver);
+        struct finding *finding =
+            gpu ? finding_for_gpu(seen, ICD_NOT_REGISTERED, gpu, "would work with the driver %s, but %s.",
+                                  driver->path, why)
+                : finding_new(ICD_NOT_REGISTERED, SEVERITY_ERROR, driver->path,
+                              "No OpenCL device works. The driver %s would provide one, but %s.",
+                              driver->path, why);
+        if (!offer_repair(seen, finding, repair))
+            finding->remedy =
+                text_format("Check why oclctl does not offer to do it, then register it yourself: %s",
+                            escape_command(TEXTS("sudo", "oclctl", "add", driver->library)));
+        return finding;
     }
     return NULL;
 }
 
 struct finding *rule_gpu_repairable(const struct observations *seen, const struct gpu *gpu)
 {
-    struct finding *finding = try_enabled(seen, gpu);
+    struct finding *finding = pairings_try(seen, gpu, try_enabled);
     finding = finding ? finding : try_turned_off(seen, gpu);
     return finding ? finding : try_unregistered(seen, gpu);
 }
@@ -116,30 +104,18 @@ static bool something_else_may_work(const struct observations *seen)
     return false;
 }
 
-static struct finding *offer_fallback(const struct observations *seen, const char *caveat)
+static struct finding *try_software_device(const struct observations *seen)
 {
-    FOR_EACH (driver, unregistered_drivers_for(seen, NULL)) {
-        const struct repair *repair = repair_with_driver(seen, driver, (struct goal){GOAL_DEVICE, NULL});
-        if (repair) {
-            return offer_registration(
-                seen,
-                finding_new(ICD_NOT_REGISTERED, SEVERITY_ERROR, driver->path,
-                            "No OpenCL device works. The driver %s would provide one, but %s.%s",
-                            driver->path, why_unregistered(seen, driver), caveat),
-                driver, repair);
-        }
-    }
     FOR_EACH (icd, icds_enabled(seen->machine->icds)) {
-        const struct repair *repair = repair_find(seen->doctor, seen->machine, icd->file,
-                                                  (struct step_list){0}, (struct goal){GOAL_ANY, NULL});
-        if (repair) {
-            struct finding *finding =
-                finding_new(DEVICE_NEEDS_OPT_IN, SEVERITY_ERROR, icd->file,
-                            "No OpenCL device works. But %s can run on the CPU%s%s.%s", icd->file,
-                            repair->steps.count ? " if " : "", remedy_as_condition(repair->steps), caveat);
-            offer_repair(seen, finding, repair);
-            return finding;
-        }
+        const struct repair *repair = repair_icd(seen, icd, GOAL_ANY, NULL);
+        if (!repair)
+            continue;
+        struct finding *finding =
+            finding_new(DEVICE_NEEDS_OPT_IN, SEVERITY_ERROR, icd->file,
+                        "No OpenCL device works. But %s can run on the CPU%s%s.", icd->file,
+                        repair->steps.count ? " if " : "", remedy_as_condition(repair->steps));
+        offer_repair(seen, finding, repair);
+        return finding;
     }
     return NULL;
 }
@@ -148,7 +124,7 @@ static struct finding *report_no_cpu_runtime(const struct observations *seen)
 {
     struct text_list given_away = {0};
     FOR_EACH (gpu, seen->machine->gpus)
-        list_add_maybe(&given_away, gpu->passed_through ? gpu_label(gpu) : NULL);
+        list_add_if(&given_away, gpu->passed_through, gpu_label(gpu));
     struct finding *finding = finding_new(
         NO_RUNTIME_INSTALLED, SEVERITY_ERROR, "CPU", "%s, and no OpenCL driver for the CPU %s.",
         given_away.count ? text_format("%s %s reserved for a virtual machine", text_join_some(given_away, 3),
@@ -163,31 +139,30 @@ struct finding *rule_nothing_works(const struct observations *seen)
 {
     if (seen->working.count || something_else_may_work(seen))
         return NULL;
-    bool has_gpu = false;
-    FOR_EACH (gpu, seen->machine->gpus)
-        has_gpu |= gpu_wants_opencl(gpu);
+    bool has_gpu = gpus_to_serve(seen->machine).count;
     FOR_EACH (icd, seen->machine->icds) {
         if (icd_is_explained(seen, icd) && !icd->enabled)
             return NULL;
-        if (works_if_on(seen, icd, (struct goal){GOAL_DEVICE, NULL})) {
+        if (!icd->enabled && repair_icd(seen, icd, GOAL_DEVICE, NULL))
             return report_turned_off(
+                icd,
                 finding_new(NO_RUNTIME_INSTALLED, SEVERITY_WARNING, icd->file,
                             "None of the drivers that are on has a device. %s has one, but it is turned off.",
-                            icd->file),
-                icd);
-        }
+                            icd->file));
     }
-    struct finding *finding =
-        offer_fallback(seen, has_gpu ? " This is only a fallback: the GPU still has no working driver." : "");
+    struct finding *finding = try_unregistered(seen, NULL);
+    finding = finding ? finding : try_software_device(seen);
+    if (finding && has_gpu)
+        finding->message =
+            text_format("%s This is only a fallback: the GPU still has no working driver.", finding->message);
     return finding || has_gpu ? finding : report_no_cpu_runtime(seen);
 }
 
 static bool is_mentioned(const struct observations *seen, const struct found_driver *driver)
 {
     FOR_EACH (finding, seen->earlier)
-        FOR_EACH (step, finding->steps)
-            if (text_equal(step->value, driver->library))
-                return true;
+        if (DOC_FIND(finding->steps, value, driver->library))
+            return true;
     return false;
 }
 

@@ -9,19 +9,10 @@
 #include <string.h>
 #include <unistd.h>
 
-static struct icd_list unexplained_icds(const struct observations *seen)
-{
-    struct icd_list icds = {0};
-    FOR_EACH (icd, icds_enabled(seen->machine->icds))
-        if (!icd_is_explained(seen, icd))
-            list_add(&icds, icd);
-    return icds;
-}
-
 /* PoCL lists no device when it cannot write its cache. */
 struct finding *rule_cache_needed(const struct observations *seen, const struct icd *icd)
 {
-    struct fault fault = {LIST_OF(icd_list, icd), result_alone(seen, icd)};
+    struct fault fault = fault_of(seen, icd);
     struct finding finding = {.subject = icd->file, .explains_icds = LIST_OF(icd_list, icd)};
     bool may_be_cache =
         record_get(icd->stack, KEY_CACHE_VARIABLE) && fault.result->state.outcome == OUTCOME_NO_DEVICES;
@@ -51,25 +42,21 @@ struct finding *rule_private_file(const struct observations *seen, const struct 
     return finding;
 }
 
-struct finding_list rule_came_back(const struct observations *seen)
+struct finding *rule_came_back(const struct observations *seen, const struct icd *icd)
 {
-    struct finding_list found = {0};
-    FOR_EACH (icd, icds_enabled(seen->machine->icds)) {
-        if (!icd->off_paths.count)
-            continue;
-        struct finding *finding = finding_new(
-            ICD_CAME_BACK, SEVERITY_WARNING, icd->file,
-            "%s was turned off, but is on again. A package upgrade has probably put it back.", icd->file);
-        finding_add_evidence(finding, "Both %s and %s exist", icd->path, list_first(icd->off_paths));
-        turn_off_offer(seen, finding, GROUND_UNWANTED, LIST_OF(icd_list, icd), (struct fault){0});
-        hold_advise(&finding->advice, &seen->machine->tree, icd->on_path, icd->file);
-        list_add(&found, finding);
-    }
-    return found;
+    if (!icd->off_paths.count || icd->only_32_bit)
+        return NULL;
+    struct finding *finding = finding_new(
+        ICD_CAME_BACK, SEVERITY_WARNING, icd->file,
+        "%s was turned off, but is on again. A package upgrade has probably put it back.", icd->file);
+    finding_add_evidence(finding, "Both %s and %s exist", icd->path, list_first(icd->off_paths));
+    turn_off_offer(seen, finding, GROUND_UNWANTED, LIST_OF(icd_list, icd), (struct fault){0});
+    hold_advise(&finding->advice, &seen->machine->tree, icd->on_path, icd->file);
+    return finding;
 }
 
-/* Of those that serve 32-bit programs too, if any does: one in a directory for packages, else the stack's own
- * name for its file, else the one that looks newest. */
+/* Which duplicate to keep. ICDs that also serve 32-bit programs come first. Among those: a packaged file,
+ * else the stack's own name for its file, else the name that looks newest. */
 static const struct icd *one_to_keep(const struct machine *machine, struct icd_list same)
 {
     struct icd_list for_both = {0};
@@ -122,14 +109,11 @@ static struct finding *report_directory_read_twice(const struct observations *se
 struct finding_list rule_duplicates(const struct observations *seen)
 {
     struct finding_list found = LIST_OF(finding_list, report_directory_read_twice(seen));
-    for (struct icd_list left = unexplained_icds(seen); left.count;) {
-        const struct icd *first = list_first(left);
-        struct icd_list same = {0}, rest = {0};
-        FOR_EACH (icd, left)
-            list_add(icd == first || text_equal(icd->real, first->real) ? &same : &rest, icd);
-        if (same.count > 1)
-            list_add_maybe(&found, report_duplicates(seen, same));
-        left = rest;
+    FOR_EACH (first, icds_enabled(seen->machine->icds)) {
+        struct icd_list same = {0};
+        FOR_EACH (icd, icds_enabled(seen->machine->icds))
+            list_add_if(&same, text_equal(icd->real, first->real) && !icd_is_explained(seen, icd), icd);
+        list_add_if(&found, same.count > 1 && first == list_first(same), report_duplicates(seen, same));
     }
     return found;
 }
@@ -147,19 +131,15 @@ struct finding *rule_empty_platform(const struct observations *seen, const struc
     return finding;
 }
 
-/* Where nothing works, a user may well take it for the driver that they need. */
-struct finding_list rule_32_bit_icds(const struct observations *seen)
+/* A warning where nothing works, since the user may then take this ICD for the driver that they need. */
+struct finding *rule_32_bit_icd(const struct observations *seen, const struct icd *icd)
 {
-    struct finding_list found = {0};
-    FOR_EACH (icd, seen->machine->icds) {
-        if (!icd->enabled || !icd->only_32_bit)
-            continue;
-        struct finding *finding =
-            finding_new(ICD_32_BIT, seen->test && !seen->working.count ? SEVERITY_WARNING : SEVERITY_NOTE,
-                        icd->file, "%s is for 32-bit programs only, so it was not tested.", icd->file);
-        finding_add_evidence(finding, "Its library is %s", icd->found);
-        finding->remedy = "Leave it on. 64-bit programs pass over it, and need a 64-bit driver.";
-        list_add(&found, finding);
-    }
-    return found;
+    if (!icd->only_32_bit)
+        return NULL;
+    struct finding *finding =
+        finding_new(ICD_32_BIT, seen->test && !seen->working.count ? SEVERITY_WARNING : SEVERITY_NOTE,
+                    icd->file, "%s is for 32-bit programs only, so it was not tested.", icd->file);
+    finding_add_evidence(finding, "Its library is %s", icd->found);
+    finding->remedy = "Leave it on. 64-bit programs pass over it, and need a 64-bit driver.";
+    return finding;
 }

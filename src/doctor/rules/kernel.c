@@ -13,33 +13,29 @@
 
 static struct finding *powered_off(const struct observations *seen, const struct gpu *gpu)
 {
-    if (!gpu->powered_off)
-        return NULL;
     struct finding *finding =
         finding_for_gpu(seen, GPU_POWERED_OFF, gpu, "is powered off, or has dropped off the bus.");
     finding_add_evidence(finding,
                          "Its PCI configuration space reads as all ones, which lspci shows as (rev ff)");
-    advise(&finding->advice, ADVICE_OTHER,
-           "Disable whatever powers it off (bbswitch, acpi_call, a hybrid-graphics tool, or the firmware's "
-           "settings)",
-           NULL);
+    finding_advise(
+        finding,
+        "Disable whatever powers it off (bbswitch, acpi_call, a hybrid-graphics tool, or the firmware's "
+        "settings)",
+        NULL);
     advise(&finding->advice, ADVICE_REBOOT, "Reboot", "sudo reboot");
     return finding;
 }
 
 static const char *wanted_module(const struct observations *seen, const struct gpu *gpu)
 {
-    struct text_list possible = record_items(gpu->model.chip, KEY_KERNEL_DRIVERS);
     FOR_EACH (icd, icds_for_gpu(seen, gpu))
         if (record_items(icd->stack, KEY_KERNEL_DRIVERS).count == 1)
             return record_get(icd->stack, KEY_KERNEL_DRIVERS);
-    return list_first(possible);
+    return list_first(record_items(gpu->model.chip, KEY_KERNEL_DRIVERS));
 }
 
 static struct finding *no_module(const struct observations *seen, const struct gpu *gpu)
 {
-    if (gpu->driver)
-        return NULL;
     const char *module = wanted_module(seen, gpu);
     struct finding *finding = finding_for_gpu(seen, KERNEL_MODULE_NOT_LOADED, gpu,
                                               "has no kernel driver, so no OpenCL driver can reach it.");
@@ -50,41 +46,34 @@ static struct finding *no_module(const struct observations *seen, const struct g
         return finding;
     finding->remedy = "Load a kernel driver for the GPU.";
     if (module)
-        advise(&finding->advice, ADVICE_OTHER, "Load the module",
-               escape_command(TEXTS("sudo", "modprobe", module)));
-    advise(&finding->advice, ADVICE_OTHER, "If it does not load, the kernel's log says why",
-           "sudo dmesg | tail -n 30");
+        finding_advise(finding, "Load the module", escape_command(TEXTS("sudo", "modprobe", module)));
+    finding_advise(finding, "If it does not load, the kernel's log says why", "sudo dmesg | tail -n 30");
     if (!icds_for_gpu(seen, gpu).count)
         advise_runtime(seen, finding, gpu, NULL);
     return finding;
 }
 
-static struct finding *other_version(const struct observations *seen, const struct gpu *gpu)
+static struct finding *other_version(const struct pairing *pair)
 {
-    const char *loaded = module_version(&seen->machine->tree,
-                                        catalog_find(seen->machine->catalog, RECORD_DRIVER, gpu->driver));
-    FOR_EACH (icd, icds_for_gpu(seen, gpu)) {
-        const char *version = installed_version(seen->machine, icd->stack, icd->real);
-        if (!record_flag(icd->stack, KEY_MATCHES_MODULE) || !loaded || !version ||
-            version_compare(loaded, version) == 0)
-            continue;
-        struct finding *finding = finding_for_gpu(seen, KERNEL_USERSPACE_MISMATCH, gpu,
-                                                  "uses the kernel module %s %s, but the driver's library is "
-                                                  "version %s. The two versions must match.",
-                                                  gpu->driver, loaded, version);
-        finding_add_evidence(finding, "The library of %s is %s", icd->file, icd->real);
-        advise(&finding->advice, ADVICE_REBOOT, "Reboot, to load the module that came with the upgrade",
-               "sudo reboot");
-        return finding;
-    }
-    return NULL;
+    const char *loaded = module_version(&pair->machine->tree, kernel_driver_of(pair->machine, pair->gpu)),
+               *version = pair->facts.version;
+    if (!record_flag(pair->icd->stack, KEY_MATCHES_MODULE) || !loaded || !version ||
+        version_compare(loaded, version) == 0)
+        return NULL;
+    struct finding *finding = finding_for_gpu(
+        pair->seen, KERNEL_USERSPACE_MISMATCH, pair->gpu,
+        "uses the kernel module %s %s, but the driver's library is version %s. The two versions must match.",
+        pair->gpu->driver, loaded, version);
+    finding_add_evidence(finding, "The library of %s is %s", pair->icd->file, pair->icd->real);
+    advise(&finding->advice, ADVICE_REBOOT, "Reboot, to load the module that came with the upgrade",
+           "sudo reboot");
+    return finding;
 }
 
 static struct text_list missing_nodes(const struct observations *seen, const struct gpu *gpu)
 {
     struct text_list missing = {0};
-    struct icd_list icds = icds_for_gpu(seen, gpu);
-    FOR_EACH (icd, icds)
+    FOR_EACH (icd, icds_for_gpu(seen, gpu))
         if (stack_accepts_driver(icd->stack, gpu->driver))
             FOR_EACH (node, record_items(icd->stack, KEY_NODES))
                 if (!tree_exists(&seen->machine->tree, node))
@@ -101,30 +90,26 @@ static struct finding *no_node(const struct observations *seen, const struct gpu
     struct text_list missing = missing_nodes(seen, gpu);
     if (!missing.count)
         return NULL;
-    const char *create =
-        record_get(catalog_find(seen->machine->catalog, RECORD_DRIVER, gpu->driver), KEY_CREATE_NODES);
+    const char *create = record_get(kernel_driver_of(seen->machine, gpu), KEY_CREATE_NODES);
     struct finding *finding = finding_for_gpu(
         seen, NODE_MISSING, gpu, "needs the device node%s %s, which %s not exist.",
         text_plural(missing.count), text_join(missing, " and "), missing.count == 1 ? "does" : "do");
     if (create)
-        advise(&finding->advice, ADVICE_OTHER, "Create the device nodes",
-               text_format("sudo %s", escape_command(text_split(create, " "))));
+        finding_advise(finding, "Create the device nodes",
+                       text_format("sudo %s", escape_command(text_split(create, " "))));
     advise_container(&finding->advice, seen->machine, gpu);
     return finding;
 }
 
 struct finding *rule_gpu_out_of_reach(const struct observations *seen, const struct gpu *gpu)
 {
-    static gpu_rule *const causes[] = {powered_off, no_module, other_version, no_node};
-    FOR_EACH_ROW (cause, causes) {
-        struct finding *finding = (*cause)(seen, gpu);
-        if (finding) {
-            FOR_EACH (icd, icds_for_gpu(seen, gpu))
-                finding_explain_idle_icd(seen, finding, icd);
-            return finding;
-        }
-    }
-    return NULL;
+    struct finding *finding = gpu->powered_off ? powered_off(seen, gpu)
+                              : !gpu->driver   ? no_module(seen, gpu)
+                                               : pairings_try(seen, gpu, other_version);
+    finding = finding ? finding : no_node(seen, gpu);
+    FOR_EACH (icd, LIST_IF(finding, icds_for_gpu(seen, gpu)))
+        finding_explain_idle_icd(seen, finding, icd);
+    return finding;
 }
 
 static struct finding *report_blocked(const struct observations *seen, const struct gpu *gpu,
@@ -142,8 +127,8 @@ static struct finding *report_blocked(const struct observations *seen, const str
         if (group)
             list_add_new_text(&groups, group);
         else
-            advise(&finding->advice, ADVICE_OTHER,
-                   text_format("Give %s a group and mode 660, with a udev rule", node), NULL);
+            finding_advise(finding, text_format("Give %s a group and mode 660, with a udev rule", node),
+                           NULL);
     }
     if (groups.count)
         advise_group(&finding->advice, seen->view->user, groups);
@@ -154,35 +139,28 @@ static struct finding *report_blocked(const struct observations *seen, const str
     return finding;
 }
 
-struct finding_list rule_node_permission(const struct observations *seen)
+struct finding *rule_node_permission(const struct observations *seen, const struct gpu *gpu)
 {
-    struct finding_list found = {0};
     const struct tree *tree = &seen->machine->tree;
-    FOR_EACH (gpu, seen->machine->gpus) {
-        struct text_list blocked = view_blocked_nodes(seen->view, tree, gpu);
-        if (!blocked.count || !gpu_wants_opencl(gpu) || devices_serve(test_working(seen->own_test), gpu))
-            continue;
-        struct finding *finding = report_blocked(seen, gpu, blocked);
-        /* With the nodes open, or with no driver to open them, there may be a second cause to find. */
-        if (!view_blocked_nodes(&seen->machine->view, tree, gpu).count || !icds_for_gpu(seen, gpu).count)
-            finding->explains_gpus = (struct gpu_list){0};
-        else
-            FOR_EACH (icd, icds_for_gpu(seen, gpu))
-                if (result_alone(seen, icd)->state.outcome != OUTCOME_LOAD_FAILED)
-                    list_add(&finding->explains_icds, icd);
-        list_add_maybe(&found, finding);
-    }
-    return found;
+    struct text_list blocked = view_blocked_nodes(seen->view, tree, gpu);
+    if (!blocked.count || devices_serve(test_working(seen->own_test), gpu))
+        return NULL;
+    struct finding *finding = report_blocked(seen, gpu, blocked);
+    struct icd_list icds =
+        LIST_IF(view_blocked_nodes(&seen->machine->view, tree, gpu).count, icds_for_gpu(seen, gpu));
+    /* If the test could open the nodes, or there is no driver to open them, there may be a second cause. */
+    finding->explains_gpus = LIST_IF(icds.count, finding->explains_gpus);
+    FOR_EACH (icd, icds)
+        list_add_if(&finding->explains_icds, result_alone(seen, icd)->state.outcome != OUTCOME_LOAD_FAILED,
+                    icd);
+    return finding;
 }
 
 /* Sources: github.com/microsoft/WSL/issues/6951 and github.com/openwall/john/issues/4924. */
 struct finding *rule_wsl(const struct observations *seen)
 {
-    if (!seen->machine->os.wsl)
+    if (!seen->machine->os.wsl || DOC_FIND_WORD(seen->working, report->facts->type, DEVICE_GPU))
         return NULL;
-    FOR_EACH (device, seen->working)
-        if (device->report->facts->type == DEVICE_GPU)
-            return NULL;
     struct finding *finding =
         finding_new(WSL_NO_NATIVE_RUNTIME, seen->working.count ? SEVERITY_WARNING : SEVERITY_ERROR, "WSL",
                     "Under WSL, Windows drives the GPU. Only an OpenCL driver that supports WSL can use it, "

@@ -28,13 +28,6 @@ struct finding_list rule_unsafe_layers(const struct observations *seen)
     return found;
 }
 
-static const struct probe_result *run_with(const struct observations *seen, struct layer_list layers)
-{
-    struct text_list shell = list_copy(seen->machine->shell);
-    list_extend(&shell, layers_variables(layers));
-    return probe_together(seen->doctor->prober, machine_with_shell(seen->machine, shell));
-}
-
 static void offer_removal_from_variable(const struct observations *seen, struct finding *finding,
                                         const struct layer *layer)
 {
@@ -47,8 +40,8 @@ static void offer_removal_from_variable(const struct observations *seen, struct 
                                             text_or(text_join(others, ":"), NULL))));
 }
 
-static struct finding *blame(const struct observations *seen, const struct layer *layer,
-                             struct device_list lost, bool is_enough)
+static struct finding *report_layer(const struct observations *seen, const struct layer *layer,
+                                    struct device_list lost, bool is_enough)
 {
     struct finding *finding = finding_new(LAYER_FAILS, SEVERITY_ERROR, name_of(layer),
                                           "The layer %s%s keeps programs from using %s.", name_of(layer),
@@ -60,8 +53,9 @@ static struct finding *blame(const struct observations *seen, const struct layer
         return finding;
     }
     finding_add_evidence(finding, "Its library is %s", text_or(layer->library, "not given"));
-    advise(&finding->advice, ADVICE_OTHER, "Turn the layer off",
-           escape_command(TEXTS("sudo", "mv", layer->file, text_format("%s" ICD_OFF_SUFFIX, layer->file))));
+    finding_advise(
+        finding, "Turn the layer off",
+        escape_command(TEXTS("sudo", "mv", layer->file, text_format("%s" ICD_OFF_SUFFIX, layer->file))));
     return finding;
 }
 
@@ -72,14 +66,17 @@ struct finding_list rule_failing_layers(const struct observations *seen)
     if (!layers.count || test_passes(seen->test))
         return found;
     struct device_list lost =
-        experiment_gain(seen->doctor->prober, seen->test->together, run_with(seen, (struct layer_list){0}));
+        experiment_gain(seen->doctor->prober, seen->test->together,
+                        probe_with_variables(seen, layers_variables((struct layer_list){0})));
     if (!lost.count)
         return found;
-    FOR_EACH (layer, layers)
+    FOR_EACH (layer, layers) {
+        struct text_list only_this = layers_variables(LIST_OF(layer_list, layer));
         if (layers.count == 1 ||
-            devices_except(lost, result_working(run_with(seen, LIST_OF(layer_list, layer)))).count)
+            devices_except(lost, result_working(probe_with_variables(seen, only_this))).count)
             list_add(&culprits, layer);
+    }
     FOR_EACH (layer, culprits.count ? culprits : layers)
-        list_add_maybe(&found, blame(seen, layer, lost, culprits.count));
+        list_add(&found, report_layer(seen, layer, lost, culprits.count));
     return found;
 }

@@ -11,14 +11,6 @@
 
 #include <unistd.h>
 
-static void advise_system_package(const struct observations *seen, struct finding *finding, const char *what,
-                                  enum key key)
-{
-    struct condition_facts facts = machine_facts(seen->machine, NULL, NULL);
-    advise_install(&finding->advice, facts.distro, what,
-                   record_words_if(&facts, catalog_system(seen->machine->catalog), key));
-}
-
 static bool loader_fails(const struct observations *seen)
 {
     return seen->test && seen->test->together->loader_failed;
@@ -26,12 +18,8 @@ static bool loader_fails(const struct observations *seen)
 
 struct finding *rule_loader_withheld(const struct observations *seen)
 {
-    if (!seen->test->together->withheld)
-        return NULL;
-    struct finding *finding = finding_new(NOT_LOADED_AS_ROOT, SEVERITY_ERROR, seen->machine->loader.path,
-                                          "The loader was %s.", seen->test->together->state.detail);
-    finding->remedy = WITHHELD_REMEDY;
-    return finding;
+    return finding_of_withheld(NOT_LOADED_AS_ROOT, SEVERITY_ERROR, seen->machine->loader.path, "The loader",
+                               seen->test->together);
 }
 
 struct finding *rule_loader_missing(const struct observations *seen)
@@ -46,7 +34,7 @@ struct finding *rule_loader_missing(const struct observations *seen)
     if (path)
         finding_add_evidence(finding, "%s",
                              text_or(seen->test->together->state.detail, "no reason was given"));
-    advise_system_package(seen, finding, "the ICD loader", KEY_PACKAGE);
+    advise_system_package(finding, seen->machine, "the ICD loader", KEY_PACKAGE);
     if (!path)
         advise_setup(&finding->advice);
     return finding;
@@ -59,7 +47,7 @@ struct finding *rule_dev_link(const struct observations *seen)
     struct finding *finding = finding_new(LOADER_DEV_LINK_MISSING, SEVERITY_NOTE, "libOpenCL.so",
                                           "There is no libOpenCL.so. Linking with -lOpenCL needs it, as do "
                                           "programs that open it by that name.");
-    advise_system_package(seen, finding, "the loader's development files", KEY_DEV_PACKAGE);
+    advise_system_package(finding, seen->machine, "the loader's development files", KEY_DEV_PACKAGE);
     return finding;
 }
 
@@ -99,7 +87,7 @@ static void add_loss(const struct observations *seen, struct finding *finding, s
     finding_add_evidence(finding, "With all ICDs together the test %s", result_summary(seen->test->together));
 }
 
-static struct finding *blame_variables(const struct observations *seen, struct text_list assignments)
+static struct finding *report_variables(const struct observations *seen, struct text_list assignments)
 {
     struct step_list steps = {0};
     struct text_list names = {0};
@@ -132,11 +120,11 @@ struct finding *rule_login_variables(const struct observations *seen)
         if (text_matches_any(text_before(assignment, "="), globs))
             list_add(&suspects, assignment);
     FOR_EACH (suspect, suspects) {
-        struct finding *finding = blame_variables(seen, TEXTS(suspect));
+        struct finding *finding = report_variables(seen, TEXTS(suspect));
         if (finding)
             return finding;
     }
-    return suspects.count > 1 ? blame_variables(seen, suspects) : NULL;
+    return suspects.count > 1 ? report_variables(seen, suspects) : NULL;
 }
 
 /* The variable names one directory, so it cannot help while the drivers are in two. */
@@ -163,12 +151,12 @@ static void offer_other_loader(const struct observations *seen, struct finding *
          offer_steps(seen, finding, steps)) ||
         offer_steering(seen, finding))
         return;
-    advise(&finding->advice, ADVICE_OTHER, "Move that loader out of its directory",
-           text_format("sudo mv %s* /var/tmp/ && sudo ldconfig",
-                       escape_shell(path_join(path_parent(path), "libOpenCL.so"))));
+    finding_advise(finding, "Move that loader out of its directory",
+                   text_format("sudo mv %s* /var/tmp/ && sudo ldconfig",
+                               escape_shell(path_join(path_parent(path), "libOpenCL.so"))));
 }
 
-static struct finding *blame_loader(const struct observations *seen, const char *other_path)
+static struct finding *report_wrong_loader(const struct observations *seen, const char *other_path)
 {
     const struct loader *ours = &seen->machine->loader;
     struct machine *other = machine_copy(seen->machine);
@@ -193,7 +181,7 @@ static struct finding *looks_elsewhere(const struct observations *seen)
     if (!programs_lose(seen).count && !loader_fails(seen) && !misleads_untested(seen))
         return NULL;
     FOR_EACH (path, list_tail(library_candidates(seen->machine, LOADER_NAME), 1)) {
-        struct finding *finding = blame_loader(seen, path);
+        struct finding *finding = report_wrong_loader(seen, path);
         if (finding)
             return finding;
     }
@@ -206,7 +194,7 @@ static struct finding *looks_elsewhere(const struct observations *seen)
     finding_add_evidence(finding, "The loader is %s", loader->path);
     add_loss(seen, finding, programs_lose(seen));
     if (!offer_steering(seen, finding))
-        advise_system_package(seen, finding, "the distro's loader", KEY_PACKAGE);
+        advise_system_package(finding, seen->machine, "the distro's loader", KEY_PACKAGE);
     return finding;
 }
 
@@ -228,8 +216,8 @@ static struct finding *lacks_first_directory(const struct observations *seen)
     finding_add_evidence(finding, "The loader is %s", loader->path);
     finding_add_evidence(finding, "Given the same drivers in one directory, it does not crash");
     if (!offer_steps(seen, finding, steps))
-        advise(&finding->advice, ADVICE_OTHER, "Make the directory",
-               escape_command(TEXTS("sudo", "mkdir", "-p", loader->vendors)));
+        finding_advise(finding, "Make the directory",
+                       escape_command(TEXTS("sudo", "mkdir", "-p", loader->vendors)));
     return finding;
 }
 
@@ -238,7 +226,7 @@ static struct finding *leaves_files_unread(const struct observations *seen)
 {
     struct text_list paths = {0}, command = TEXTS("sudo", "oclctl", "add");
     FOR_EACH (file, unread_files(seen->machine)) {
-        list_add_maybe(&paths, file->path);
+        list_add(&paths, file->path);
         list_add_new_text(&command, file->driver->library);
     }
     if (!paths.count)
@@ -258,13 +246,9 @@ static struct finding *leaves_files_unread(const struct observations *seen)
 
 struct finding *rule_loader_choice(const struct observations *seen)
 {
-    static machine_rule *const causes[] = {lacks_first_directory, looks_elsewhere, leaves_files_unread};
-    FOR_EACH_ROW (cause, causes) {
-        struct finding *finding = (*cause)(seen);
-        if (finding)
-            return finding;
-    }
-    return NULL;
+    struct finding *finding = lacks_first_directory(seen);
+    finding = finding ? finding : looks_elsewhere(seen);
+    return finding ? finding : leaves_files_unread(seen);
 }
 
 /* The vendors directory itself, or the one above it, if the user may not get at its files. */
@@ -293,8 +277,7 @@ static struct finding *report_closed(const struct observations *seen, const char
         list_add(&finding->explains_icds, icd);
     }
     if (!steps.count || !offer_steps(seen, finding, steps))
-        advise(&finding->advice, ADVICE_OTHER, "Make it readable",
-               text_format("sudo chmod -R go+rX %s", closed));
+        finding_advise(finding, "Make it readable", text_format("sudo chmod -R go+rX %s", closed));
     list_extend(&finding->explains_gpus, seen->machine->gpus);
     return finding;
 }

@@ -24,6 +24,6 @@ struct finding_list rule_no_compiler(const struct observations *seen)
     struct finding_list found = {0};
     FOR_EACH (alone, seen->test->alone)
         FOR_EACH (device, result_devices_with(alone->result, OUTCOME_NOT_TESTED))
-            list_add_maybe(&found, report_no_compiler(seen, alone->icd, device));
+            list_add(&found, report_no_compiler(seen, alone->icd, device));
     return found;
 }

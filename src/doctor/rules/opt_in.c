@@ -26,8 +26,7 @@ static const struct icd *abandoned_driver(const struct observations *seen, const
 static struct finding *offer_better_driver(const struct observations *seen, const struct icd *icd,
                                            const struct gpu *gpu, const struct icd *abandoned)
 {
-    const struct repair *repair = repair_find(seen->doctor, seen->machine, icd->file, (struct step_list){0},
-                                              (struct goal){GOAL_GPU, gpu});
+    const struct repair *repair = repair_icd(seen, icd, GOAL_GPU, gpu);
     if (!repair || !repair->steps.count)
         return NULL;
     struct finding *finding =
@@ -57,13 +56,13 @@ static struct finding *report_asked_in_vain(const struct observations *seen, con
         finding_add_evidence(finding, "With that setting, the test kernel %s", result_summary(result));
         finding->remedy = text_or(explain_by_log(seen->machine, icd, result, finding),
                                   "Leave it unset, since it did not help.");
-        list_add_maybe(&finding->explains_icds, icd);
+        list_add(&finding->explains_icds, icd);
         return finding;
     }
     return NULL;
 }
 
-static struct finding *ask_for(const struct observations *seen, const struct gpu *gpu)
+struct finding *rule_unasked_driver(const struct observations *seen, const struct gpu *gpu)
 {
     const struct icd *abandoned = abandoned_driver(seen, gpu);
     if (gpu_has_finding(seen, gpu, DEVICE_NEEDS_OPT_IN) || gpu_has_finding(seen, gpu, GPU_BUSY) ||
@@ -78,12 +77,4 @@ static struct finding *ask_for(const struct observations *seen, const struct gpu
             return finding;
     }
     return NULL;
-}
-
-struct finding_list rule_unasked_drivers(const struct observations *seen)
-{
-    struct finding_list found = {0};
-    FOR_EACH (gpu, seen->machine->gpus)
-        list_add_maybe(&found, gpu_wants_opencl(gpu) ? ask_for(seen, gpu) : NULL);
-    return found;
 }

@@ -3,10 +3,9 @@
 #pragma once
 
 #include "doctor/offer.h"
+#include "doctor/rules/pairing.h"
 
-#define WITHHELD_REMEDY "Test as an ordinary user, or move the file to a place that only root can write to."
-
-/* Those that give one finding give NULL where they do not apply. */
+/* A rule that gives at most one finding returns NULL where it does not apply. */
 typedef struct finding *machine_rule(const struct observations *seen);
 typedef struct finding_list list_rule(const struct observations *seen);
 typedef struct finding *gpu_rule(const struct observations *seen, const struct gpu *gpu);
@@ -17,34 +16,30 @@ machine_rule rule_loader_withheld, rule_loader_missing, rule_vendors_unreadable,
     rule_loader_choice, rule_dev_link;
 list_rule rule_unsafe_layers, rule_failing_layers;
 
-/* shell.c: this shell or this login gets other devices than a fresh one. */
+/* shell.c: this shell or this login gets other devices than a fresh login. */
 machine_rule rule_shell_withheld, rule_shell_hides, rule_login_needed;
 list_rule rule_shell_only, rule_overridden_variables;
 
-/* kernel.c: no driver could reach the GPU. */
-list_rule rule_node_permission;
-gpu_rule rule_gpu_out_of_reach;
+/* kernel.c and module.c: the kernel or one of its modules keeps the driver from the GPU. */
+gpu_rule rule_node_permission, rule_gpu_out_of_reach;
+pairing_rule rule_module_absent, rule_after_suspend;
 machine_rule rule_wsl;
 
-/* module.c: a kernel module that comes with the stack. */
-gpu_rule rule_module_absent, rule_after_suspend;
-
-/* broken.c, icds.c and conflict.c: ICDs that are on. */
-list_rule rule_broken_icds, rule_duplicates, rule_came_back, rule_32_bit_icds;
-icd_rule rule_cache_needed, rule_lenient_syntax, rule_private_file, rule_empty_platform;
+/* broken.c, icds.c, conflict.c and no_compiler.c: ICDs that are on. */
+list_rule rule_broken_icds, rule_duplicates, rule_no_compiler;
+icd_rule rule_cache_needed, rule_lenient_syntax, rule_private_file, rule_empty_platform, rule_came_back,
+    rule_32_bit_icd;
 machine_rule rule_conflict, rule_passing_failure;
 
-/* no_compiler.c: a device that cannot be tested. */
-list_rule rule_no_compiler;
-
 /* known_bad.c: what others have reported. */
-gpu_rule rule_known_bad;
+pairing_rule rule_known_bad;
 list_rule rule_known_bad_possible;
 
 /* opt_in.c: a better driver waits for its variable. */
-list_rule rule_unasked_drivers;
+gpu_rule rule_unasked_driver;
 
 /* driver_on_disk.c and unserved.c: a GPU or a machine that nothing serves. */
-gpu_rule rule_module_unfit, rule_gpu_repairable, rule_gpu_unserved;
+pairing_rule rule_module_unfit;
+gpu_rule rule_gpu_repairable, rule_gpu_unserved;
 machine_rule rule_nothing_works, rule_untied_gpus, rule_search_cut_short;
 list_rule rule_spare_drivers;

@@ -6,17 +6,12 @@
 #include "machine/read.h"
 #include "util/escape.h"
 
-static struct device_list working_with(const struct observations *seen, const struct machine *machine)
-{
-    return result_working(probe_together(seen->doctor->prober, machine));
-}
-
 static struct device_list working_without(const struct observations *seen, struct text_list hints)
 {
     struct text_list shell = seen->with_shell->shell;
     FOR_EACH (hint, hints)
         assignment_set(&shell, text_before(hint, "="), NULL);
-    return working_with(seen, machine_with_shell(seen->with_shell, shell));
+    return result_working(probe_together(seen->doctor->prober, machine_with_shell(seen->with_shell, shell)));
 }
 
 static struct text_list names_of(struct text_list assignments)
@@ -41,15 +36,11 @@ static struct text_list culprits(const struct observations *seen, struct device_
 
 struct finding *rule_shell_withheld(const struct observations *seen)
 {
-    const struct probe_result *here =
-        seen->with_shell ? probe_together(seen->doctor->prober, seen->with_shell) : NULL;
-    if (!here || !here->withheld)
+    if (!seen->with_shell)
         return NULL;
-    struct finding *finding =
-        finding_new(NOT_LOADED_AS_ROOT, SEVERITY_WARNING, "this shell",
-                    "A library that this shell's variables select was %s.", here->state.detail);
-    finding->remedy = WITHHELD_REMEDY;
-    return finding;
+    return finding_of_withheld(NOT_LOADED_AS_ROOT, SEVERITY_WARNING, "this shell",
+                               "A library that this shell's variables select",
+                               probe_together(seen->doctor->prober, seen->with_shell));
 }
 
 struct finding *rule_shell_hides(const struct observations *seen)
@@ -70,8 +61,8 @@ struct finding *rule_shell_hides(const struct observations *seen)
                     text_join(hints, " with "), result_harm(here, device_names(lost)));
     if (other_loader)
         finding_add_evidence(finding, "It makes programs use the loader %s", seen->with_shell->loader.path);
-    advise(&finding->advice, ADVICE_OTHER, "Unset it here, and in the start-up file that sets it",
-           text_format("unset %s", escape_command(names)));
+    finding_advise(finding, "Unset it here, and in the start-up file that sets it",
+                   text_format("unset %s", escape_command(names)));
     return finding;
 }
 
@@ -107,28 +98,27 @@ static struct finding *report_shell_only(const struct observations *seen, struct
 struct finding_list rule_shell_only(const struct observations *seen)
 {
     struct finding_list found = {0};
-    struct device_list gained = seen->with_shell
-                                    ? devices_except(working_with(seen, seen->with_shell), seen->working)
-                                    : (struct device_list){0};
-    if (gained.count && !experiment_holds(seen->doctor->prober, seen->test->together,
-                                          probe_together(seen->doctor->prober, seen->with_shell)))
+    const struct probe_result *here =
+        seen->with_shell ? probe_together(seen->doctor->prober, seen->with_shell) : NULL;
+    struct device_list gained = devices_except(result_working(here), seen->working);
+    if (!gained.count || !experiment_holds(seen->doctor->prober, seen->test->together, here))
         return found;
-    while (gained.count) {
-        struct device_list of_one_driver = {0};
-        FOR_EACH (device, gained)
-            if (device == list_first(gained) || text_equal(device->library, (list_first(gained))->library))
-                list_add(&of_one_driver, device);
-        list_add_maybe(&found, report_shell_only(seen, of_one_driver));
-        FOR_EACH (device, of_one_driver)
-            gained = list_without(gained, device);
+    FOR_EACH (device, gained) {
+        struct device_list of_one_driver = devices_of_driver(gained, device->library);
+        list_add_if(&found, device == list_first(of_one_driver), report_shell_only(seen, of_one_driver));
     }
     return found;
 }
 
+/* The devices that programs lose, by experiment, when these changes are made to their variables. */
+static struct device_list lost_with(const struct observations *seen, struct text_list changes)
+{
+    return experiment_gain(seen->doctor->prober, probe_with_variables(seen, changes), seen->test->together);
+}
+
 struct finding *rule_login_needed(const struct observations *seen)
 {
-    struct text_list running = view_running_login(seen->view), shell = list_copy(seen->machine->shell),
-                     missing = {0};
+    struct text_list running = view_running_login(seen->view), as_running = {0}, missing = {0};
     if (seen->machine->predicted_from || !running.count)
         return NULL;
     FOR_EACH (assignment, seen->machine->login) {
@@ -138,35 +128,18 @@ struct finding *rule_login_needed(const struct observations *seen)
             text_equal(value, text_after(assignment, "=")))
             continue;
         list_add(&missing, assignment);
-        list_add_maybe(&shell, value ? text_format("%s=%s", name, value) : name);
+        list_add(&as_running, value ? text_format("%s=%s", name, value) : name);
     }
-    struct prober *prober = seen->doctor->prober;
-    struct device_list lost =
-        missing.count
-            ? experiment_gain(prober, probe_together(prober, machine_with_shell(seen->machine, shell)),
-                              seen->test->together)
-            : (struct device_list){0};
+    struct device_list lost = LIST_IF(missing.count, lost_with(seen, as_running));
     if (!lost.count)
         return NULL;
     struct finding *finding = finding_new(
         LOGIN_NEEDED, SEVERITY_WARNING, text_join(names_of(missing), ", "),
         "This login session does not have %s yet, which %s sets, so programs started from it do not get %s.",
         text_join(missing, " and "), ENVIRONMENT_FILE, device_names(lost));
-    advise(&finding->advice, ADVICE_OTHER, "Log in again, or set it in this shell",
-           text_format("export %s", escape_command(missing)));
+    finding_advise(finding, "Log in again, or set it in this shell",
+                   text_format("export %s", escape_command(missing)));
     return finding;
-}
-
-/* A value that a shell would expand cannot be tried. */
-static struct device_list lost_to(const struct observations *seen, struct override override)
-{
-    struct text_list shell = list_copy(seen->machine->shell);
-    if (!seen->test || text_contains(override.setting, "$") || text_contains(override.setting, "`"))
-        return (struct device_list){0};
-    list_add_maybe(&shell, override.setting);
-    struct prober *prober = seen->doctor->prober;
-    return experiment_gain(prober, probe_together(prober, machine_with_shell(seen->machine, shell)),
-                           seen->test->together);
 }
 
 static struct finding *report_override(const struct observations *seen, const char *assignment,
@@ -174,7 +147,10 @@ static struct finding *report_override(const struct observations *seen, const ch
 {
     struct finding *finding = finding_new(VARIABLE_OVERRIDDEN, SEVERITY_WARNING, text_before(assignment, "="),
                                           "%s", override_text(override));
-    struct device_list lost = lost_to(seen, override);
+    /* A value that a shell would expand cannot be tried. */
+    bool can_be_tried =
+        seen->test && !text_contains(override.setting, "$") && !text_contains(override.setting, "`");
+    struct device_list lost = LIST_IF(can_be_tried, lost_with(seen, TEXTS(override.setting)));
     if (lost.count) {
         finding->severity = severity_of_loss(lost, devices_except(seen->working, lost));
         finding_add_evidence(finding, "With that line, programs do not get %s", device_names(lost));
@@ -193,7 +169,7 @@ struct finding_list rule_overridden_variables(const struct observations *seen)
             continue;
         struct override override =
             environment_override(&seen->machine->tree, name, assignment_get(seen->machine->login, name));
-        list_add_maybe(&found, override.file ? report_override(seen, assignment, override) : NULL);
+        list_add_if(&found, override.file, report_override(seen, assignment, override));
     }
     return found;
 }

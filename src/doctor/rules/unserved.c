@@ -14,30 +14,21 @@
 #include "util/escape.h"
 #include "util/mem.h"
 
-/* One GPU, and one ICD that is made for it. */
-struct pairing {
-    const struct observations *seen;
-    const struct gpu *gpu;
-    const struct icd *icd;
-    struct condition_facts facts;
-    const char *runtime; /* "ROCm 6.4.1" */
-};
-
 static struct finding *with_other_runtime(const struct pairing *pair, struct finding *finding)
 {
     advise_runtime(pair->seen, finding, pair->gpu, NULL);
-    return finding;
+    return pairing_explained(pair, finding);
 }
 
 static struct finding *wrong_driver(const struct pairing *pair)
 {
     if (stack_accepts_driver(pair->icd->stack, pair->gpu->driver) ||
-        stack_version_problem(pair->seen->machine->catalog, &pair->facts, pair->icd->stack))
+        stack_version_problem(pair->machine->catalog, &pair->facts, pair->icd->stack))
         return NULL;
     struct text_list wanted = record_items(pair->icd->stack, KEY_KERNEL_DRIVERS), parameters = {0};
     /* Mesa is installed nearly everywhere. Beside a vendor's kernel driver, it is not what the user is after.
      */
-    FOR_EACH (stack, pair->seen->machine->catalog->records[RECORD_STACK])
+    FOR_EACH (stack, pair->machine->catalog->records[RECORD_STACK])
         if (record_flag(stack, KEY_MATCHES_MODULE) &&
             list_has_text(record_items(stack, KEY_KERNEL_DRIVERS), pair->gpu->driver))
             return NULL;
@@ -46,8 +37,7 @@ static struct finding *wrong_driver(const struct pairing *pair)
                                               pair->gpu->driver, pair->runtime, text_join(wanted, " or "));
     FOR_EACH (name, wanted)
         list_extend(&parameters,
-                    record_words_if(&pair->facts,
-                                    catalog_find(pair->seen->machine->catalog, RECORD_DRIVER, name),
+                    record_words_if(&pair->facts, catalog_find(pair->machine->catalog, RECORD_DRIVER, name),
                                     KEY_TAKEOVER));
     if (parameters.count) {
         advise_parameters(&finding->advice, pair->facts.distro, parameters);
@@ -56,27 +46,27 @@ static struct finding *wrong_driver(const struct pairing *pair)
                text_format("Install the %s kernel module, if it is missing", text_join(wanted, " or ")),
                NULL);
         advise_usual_module(pair->seen, finding, pair->gpu, pair->icd->stack);
-        advise(&finding->advice, ADVICE_OTHER, text_format("Keep %s from loading", pair->gpu->driver), NULL);
+        finding_advise(finding, text_format("Keep %s from loading", pair->gpu->driver), NULL);
         advise(&finding->advice, ADVICE_REBOOT, "Reboot", "sudo reboot");
     }
-    return finding;
+    return pairing_explained(pair, finding);
 }
 
 static struct finding *small_bar(const struct pairing *pair)
 {
-    if (!lacks_resizable_bar(&pair->facts, pair->icd, pair->gpu))
+    if (!pairing_lacks_resizable_bar(pair))
         return NULL;
     struct finding *finding =
         finding_for_gpu(pair->seen, PCIE_FEATURE_MISSING, pair->gpu,
                         "needs Resizable BAR to work with %s, but that is turned off.", pair->runtime);
     finding_add_evidence(finding, "None of its memory windows is larger than 256 MiB");
     advise_requirements(&finding->advice, TEXTS(requirement_word(REQUIRES_RESIZABLE_BAR)), false);
-    return finding;
+    return pairing_explained(pair, finding);
 }
 
 static struct finding *dropped(const struct pairing *pair)
 {
-    if (!stack_has_dropped(pair->seen->machine->catalog, &pair->facts, pair->icd->stack))
+    if (!stack_has_dropped(pair->machine->catalog, &pair->facts, pair->icd->stack))
         return NULL;
     return with_other_runtime(
         pair, finding_for_gpu(pair->seen, RUNTIME_DROPPED_GPU, pair->gpu, "(%s) is not supported by %s.",
@@ -86,7 +76,7 @@ static struct finding *dropped(const struct pairing *pair)
 
 static struct finding *too_old(const struct pairing *pair)
 {
-    const char *minimum = stack_unmet_minimum(pair->seen->machine->catalog, &pair->facts, pair->icd->stack);
+    const char *minimum = stack_unmet_minimum(pair->machine->catalog, &pair->facts, pair->icd->stack);
     if (!minimum)
         return NULL;
     struct finding *finding =
@@ -95,7 +85,7 @@ static struct finding *too_old(const struct pairing *pair)
     finding->remedy = text_format("Upgrade %s to %s or later, or use another driver.",
                                   stack_name(pair->icd->stack), minimum);
     /* The least version that knows the GPU may still have a fault that would show here. */
-    const struct match *bad = known_bad_shown(pair->seen, pair->icd, pair->gpu);
+    const struct match *bad = known_bad_shown(pair->seen, pair->icd, pair->gpu, false);
     if (bad && version_in(minimum, text_or(record_get(bad->profile, KEY_VERSION), ""))) {
         finding_cite_profile(finding, bad->profile);
         finding->remedy = record_get(bad->profile, KEY_WAY_OUT);
@@ -112,7 +102,7 @@ static struct finding *wrong_module(const struct pairing *pair)
     struct finding *finding = finding_for_gpu(pair->seen, WRONG_KERNEL_DRIVER, pair->gpu,
                                               "is not supported by the kernel module in %s.", package);
     list_extend(&finding->advice, advice);
-    return finding;
+    return pairing_explained(pair, finding);
 }
 
 static struct finding *obsolete(const struct pairing *pair)
@@ -129,9 +119,8 @@ static struct finding *obsolete(const struct pairing *pair)
 static struct finding *busy(const struct pairing *pair)
 {
     struct finding *finding = finding_for_gpu(pair->seen, GPU_BUSY, pair->gpu, "is busy.");
-    struct fault fault = {LIST_OF(icd_list, pair->icd), result_alone(pair->seen, pair->icd)};
-    return explain_by_busy_gpu(pair->seen, fault, true, finding) && finding->gpu == pair->gpu ? finding
-                                                                                              : NULL;
+    bool is_busy = explain_by_busy_gpu(pair->seen, fault_of(pair->seen, pair->icd), true, finding);
+    return is_busy && finding->gpu == pair->gpu ? pairing_explained(pair, finding) : NULL;
 }
 
 static struct finding *unknown_cause(const struct pairing *pair)
@@ -141,57 +130,27 @@ static struct finding *unknown_cause(const struct pairing *pair)
     struct finding *finding =
         finding_for_gpu(pair->seen, GPU_NOT_SERVED, pair->gpu,
                         "is not listed by %s, and nothing that oclctl tried made it work.", pair->runtime);
-    finding->remedy =
-        explain_by_log(pair->seen->machine, pair->icd, result_alone(pair->seen, pair->icd), finding);
-    if (finding->remedy || blame_unlisted_card(result_alone(pair->seen, pair->icd), pair->gpu, finding))
-        return finding;
-    FOR_EACH (support, supports_for(pair->seen->machine->catalog, &pair->gpu->model, pair->icd->stack))
+    finding->remedy = explain_by_log(pair->machine, pair->icd, pair->result, finding);
+    if (finding->remedy || report_unlisted_card(pair->result, pair->gpu, finding))
+        return pairing_explained(pair, finding);
+    FOR_EACH (support, supports_for(pair->machine->catalog, &pair->gpu->model, pair->icd->stack))
         advise_requirements(&finding->advice, record_values(support, KEY_REQUIRES),
                             pair->gpu->resizable_bar == YES);
     return with_other_runtime(pair, finding);
 }
 
-typedef struct finding *pairing_cause(const struct pairing *pair);
-
-static struct finding *first_with_cause(const struct observations *seen, const struct gpu *gpu,
-                                        struct icd_list icds, pairing_cause *cause)
+/* A GPU without a kernel driver, because the stack's own module cannot drive it. */
+struct finding *rule_module_unfit(const struct pairing *pair)
 {
-    FOR_EACH (icd, icds) {
-        const char *version = installed_version(seen->machine, icd->stack, icd->real);
-        struct pairing pairing = {seen, gpu, icd, machine_facts(seen->machine, gpu, version),
-                                  stack_name_at(icd->stack, version)};
-        struct finding *finding = cause(&pairing);
-        if (!finding)
-            continue;
-        finding_add_evidence(finding, "Tested alone, %s %s", icd->file,
-                             result_summary(result_alone(seen, icd)));
-        list_add(&finding->explains_icds, icd);
-        return finding;
-    }
-    return NULL;
-}
-
-/* The causes come in order of weight, so each is tried on every ICD before the next. */
-static struct finding *first_of_causes(const struct observations *seen, const struct gpu *gpu,
-                                       struct icd_list icds, pairing_cause *const *causes)
-{
-    struct finding *finding = NULL;
-    for (; *causes && !finding; causes++)
-        finding = first_with_cause(seen, gpu, icds, *causes);
-    return finding;
-}
-
-struct finding *rule_module_unfit(const struct observations *seen, const struct gpu *gpu)
-{
-    static pairing_cause *const causes[] = {dropped, too_old, wrong_module, NULL};
-    struct icd_list icds = {0};
-    FOR_EACH (icd, LIST_IF(!gpu->driver && !gpu->powered_off, icds_for_gpu(seen, gpu)))
-        list_add_if(&icds, record_flag(icd->stack, KEY_MATCHES_MODULE), icd);
-    return first_of_causes(seen, gpu, icds, causes);
+    if (pair->gpu->driver || pair->gpu->powered_off || !record_flag(pair->icd->stack, KEY_MATCHES_MODULE))
+        return NULL;
+    struct finding *finding = dropped(pair);
+    finding = finding ? finding : too_old(pair);
+    return finding ? finding : wrong_module(pair);
 }
 
 /* `fix` may have turned it off for that very fault, whose cure is still the way to the GPU. */
-static struct finding *off_with_a_known_cure(const struct observations *seen, const struct gpu *gpu)
+static struct finding *off_with_a_known_remedy(const struct observations *seen, const struct gpu *gpu)
 {
     FOR_EACH (icd, seen->machine->icds) {
         if (icd->enabled || !icd_is_meant_for(icd, gpu) || stack_is_abandoned(icd->stack))
@@ -204,8 +163,8 @@ static struct finding *off_with_a_known_cure(const struct observations *seen, co
         if (!way_out)
             continue;
         advise(&finding->advice, ADVICE_PREPARE, way_out, NULL);
-        advise(&finding->advice, ADVICE_OTHER, "If that repairs it, turn it on again",
-               escape_command(TEXTS("sudo", "oclctl", "use", icd->file)));
+        finding_advise(finding, "If that repairs it, turn it on again",
+                       escape_command(TEXTS("sudo", "oclctl", "use", icd->file)));
         advise_runtime(seen, finding, gpu, icd->stack);
         finding->remedy = way_out;
         return finding;
@@ -213,21 +172,18 @@ static struct finding *off_with_a_known_cure(const struct observations *seen, co
     return NULL;
 }
 
-static struct finding *from_its_icds(const struct observations *seen, const struct gpu *gpu)
-{
-    static pairing_cause *const causes[] = {wrong_driver, dropped,  too_old, wrong_module,
-                                            small_bar,    obsolete, busy,    NULL};
-    struct icd_list icds = icds_for_gpu(seen, gpu);
-    struct finding *finding = first_of_causes(seen, gpu, icds, causes);
-    finding = finding ? finding : off_with_a_known_cure(seen, gpu);
-    return finding ? finding : first_with_cause(seen, gpu, icds, unknown_cause);
-}
-
 struct finding *rule_gpu_unserved(const struct observations *seen, const struct gpu *gpu)
 {
+    /* In order of weight, so each cause is tried on every ICD before the next. */
+    static pairing_rule *const causes[] = {wrong_driver, dropped,  too_old, wrong_module,
+                                           small_bar,    obsolete, busy};
+    struct finding *finding = NULL;
     if (gpu_is_failing(seen, gpu))
         return NULL;
-    struct finding *finding = from_its_icds(seen, gpu);
+    FOR_EACH_ROW (cause, causes)
+        finding = finding ? finding : pairings_try(seen, gpu, *cause);
+    finding = finding ? finding : off_with_a_known_remedy(seen, gpu);
+    finding = finding ? finding : pairings_try(seen, gpu, unknown_cause);
     if (!finding) {
         finding = finding_for_gpu(seen, NO_RUNTIME_INSTALLED, gpu, "has no working OpenCL driver%s.",
                                   seen->doctor->search.cut_short ? " in the places searched" : "");
@@ -244,12 +200,10 @@ struct finding *rule_untied_gpus(const struct observations *seen)
 {
     struct gpu_list possible = {0};
     struct text_list labels = {0};
-    FOR_EACH (gpu, seen->machine->gpus) {
-        if (!gpu_wants_opencl(gpu) || !may_be_served(seen, gpu))
-            continue;
-        list_add(&possible, gpu);
-        list_add_maybe(&labels, devices_serve(seen->working, gpu) ? NULL : gpu_label(gpu));
-    }
+    FOR_EACH (gpu, gpus_to_serve(seen->machine))
+        list_add_if(&possible, devices_may_serve(seen->working, gpu), gpu);
+    FOR_EACH (gpu, possible)
+        list_add_if(&labels, !devices_serve(seen->working, gpu), gpu_label(gpu));
     size_t unserved = possible.count - gpus_served(possible, seen->working);
     if (!unserved)
         return NULL;

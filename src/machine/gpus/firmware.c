@@ -38,8 +38,7 @@ struct firmware_list firmware_of(const struct machine *machine, const struct gpu
     if (!gpu->model.on_platform)
         return files;
     /* A vendor's kernel driver has its own files, in place of those of the driver in Linux. */
-    struct text_list vendors_own =
-        record_items(catalog_find(machine->catalog, RECORD_DRIVER, gpu->driver), KEY_OPTIONAL_FIRMWARE);
+    struct text_list vendors_own = record_items(kernel_driver_of(machine, gpu), KEY_OPTIONAL_FIRMWARE);
     FOR_EACH (name, vendors_own.count ? vendors_own : record_items(gpu->model.chip, KEY_FIRMWARE))
         list_add_maybe(&files, look_for(machine, name, vendors_own.count));
     FOR_EACH (name, named_by_board(&machine->tree, gpu))

@@ -245,7 +245,7 @@ static struct text_list nodes_missing(const struct machine *machine)
 {
     struct text_list nodes = {0};
     FOR_EACH (gpu, machine->gpus) {
-        const struct record *driver = catalog_find(machine->catalog, RECORD_DRIVER, gpu->driver);
+        const struct record *driver = kernel_driver_of(machine, gpu);
         FOR_EACH (node, LIST_IF(record_get(driver, KEY_CREATE_NODES), record_items(driver, KEY_NODES)))
             if (!strchr(node, '*') && !tree_exists(&machine->tree, node))
                 list_add_new_text(&nodes, node);

@@ -2,14 +2,6 @@
 
 #include <string.h>
 
-struct gpu_list gpus_to_serve(const struct machine *machine)
-{
-    struct gpu_list gpus = {0};
-    FOR_EACH (gpu, machine->gpus)
-        list_add_if(&gpus, gpu_wants_opencl(gpu), gpu);
-    return gpus;
-}
-
 bool is_served(struct examination examination, const struct gpu *gpu)
 {
     const struct observations *seen = examination.diagnosis->seen;
@@ -20,7 +12,7 @@ bool is_served(struct examination examination, const struct gpu *gpu)
     /* `gpu` may be from an earlier reading of the machine, so it is looked up again by its address. */
     FOR_EACH (same, LIST_IF(gpu, seen->machine->gpus))
         if (text_equal(same->address, gpu->address))
-            return may_be_served(seen, same);
+            return devices_may_serve(seen->working, same);
     return !gpu;
 }
 
@@ -76,7 +68,7 @@ static bool is_beyond_packages(struct examination examination, const struct gpu 
         if ((!finding->gpu || finding->gpu == gpu) && no_package_mends(seen, finding, gpu))
             return true;
     /* A program that is kept from a working device by its own settings or files needs no other driver. */
-    return examination.judgement && (gpu ? may_be_served(seen, gpu) : seen->working.count > 0) &&
+    return examination.judgement && (gpu ? devices_may_serve(seen->working, gpu) : seen->working.count > 0) &&
            !findings_include(findings, PROGRAM_NEEDS_UNMET);
 }
 
@@ -84,8 +76,7 @@ static const struct target *target_of(struct examination examination, const stru
                                       struct text_list offers, struct text_list tried)
 {
     const struct observations *seen = examination.diagnosis->seen;
-    const struct record *program =
-        examination.judgement ? examination.judgement->question.program->known : NULL;
+    const struct record *program = examination.judgement ? examination.judgement->program->known : NULL;
     if (is_served(examination, gpu) || list_has_text(tried, attempt_name(gpu, NULL)) ||
         is_beyond_packages(examination, gpu))
         return NULL;

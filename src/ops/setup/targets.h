@@ -13,8 +13,6 @@ struct target {
 };
 LIST_TYPE(target_list, const struct target);
 
-/* The GPUs from which the machine's owner would expect OpenCL. */
-struct gpu_list gpus_to_serve(const struct machine *machine);
 /* Whether the GPU, or the CPU (NULL), has a working device; with --for, whether the program has one. */
 bool is_served(struct examination examination, const struct gpu *gpu);
 /* Whether some GPU is not served, or the machine has no working device at all. */
