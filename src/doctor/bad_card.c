@@ -32,8 +32,8 @@ static bool has_untried_card_like(const struct observations *seen, struct device
     return reached < alike;
 }
 
-/* A card that takes the process down keeps the later ones from their turn, so the test goes on without it.
- * Each hang costs a timeout, and two of them are more likely the driver's. */
+/* The driver's devices, also those after a card that crashed or hung: the test goes on without that card. It
+ * stops at a second hang, since each costs a timeout and two are more likely the driver's fault. */
 static struct device_list all_devices(const struct observations *seen, const struct probe_result *result)
 {
     struct device_list devices = list_copy(result->devices);
@@ -65,7 +65,7 @@ struct device_list cards_passing_alike(const struct observations *seen, const st
     return alike;
 }
 
-/* `gpu` is NULL for a card whose address is unknown. NVIDIA's module leaves out the function's number. */
+/* `gpu` is NULL for a card whose address is unknown. NVIDIA's module logs an address without the function. */
 static void advise_on_card(struct finding *finding, const struct gpu *gpu)
 {
     const char *filter =

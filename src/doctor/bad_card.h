@@ -1,14 +1,13 @@
-/* One bad card among several alike. */
+/* Tells one bad card from a bad driver, where the driver passes on other cards of the same model. */
 #pragma once
 
 #include "doctor/observations.h"
 
-/* The devices on which a driver passes, if each one on which it fails in `result` is of the same model as one
- * of them. The driver is then not to blame. Otherwise it is empty. */
+/* The cards that pass and are of the same model as a failing card. Empty unless every card that fails in
+ * `result` has such a match, which clears the driver. */
 struct device_list cards_passing_alike(const struct observations *seen, const struct probe_result *result);
-/* Given those `alike`, makes the finding about the cards that fail, and its remedy one for them. */
+/* Rewrites the finding to be about the failing cards. `alike` is what cards_passing_alike returned. */
 void report_bad_cards(const struct observations *seen, const struct icd *icd,
                       const struct probe_result *result, struct device_list alike, struct finding *finding);
-/* The same for a GPU that the driver of `result` does not list. False unless it passes on one of that model.
- */
+/* The same for a GPU that the driver does not list. False unless a card of that model passes. */
 bool report_unlisted_card(const struct probe_result *result, const struct gpu *gpu, struct finding *finding);

@@ -12,7 +12,7 @@ const char *container_flags_of(const struct machine *machine, const struct gpu *
     return record_get(kernel_driver_of(machine, gpu), key_named(text_format("%s_flags", engine_of(machine))));
 }
 
-/* A container sees the host's /sys, and so the nodes that it was not given. */
+/* The GPU's nodes. A container sees the host's /sys, which also names the nodes that it was not given. */
 static struct text_list nodes_of(const struct machine *machine, const struct gpu *gpu)
 {
     struct text_list nodes = {0};
@@ -23,7 +23,8 @@ static struct text_list nodes_of(const struct machine *machine, const struct gpu
     return nodes;
 }
 
-/* A group's name may mean another number inside. Where no node tells it, the host's shell must. */
+/* Groups go by number, since a name may mean another number inside. If no node exists here to tell the
+ * number, the host's shell looks it up. */
 static struct text_list group_flags(const struct machine *machine, struct text_list nodes)
 {
     struct text_list flags = {0};

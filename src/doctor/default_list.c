@@ -11,7 +11,7 @@ static const char *item_for(const struct list_reader *reader, const char *name, 
     return stack_opt_in(reader->icd->stack, &facts, name);
 }
 
-/* Whether it says nothing that the driver has not listed the GPU. One that any driver lists has woken up. */
+/* Whether the GPU may be unlisted only for being asleep or untested. A GPU that any driver lists is awake. */
 static bool is_out_of_sight(const struct list_reader *reader, const struct gpu *gpu)
 {
     struct prober *prober = reader->prober;

@@ -9,9 +9,9 @@ struct list_reader {
     struct prober *prober; /* NULL under --root */
     const struct machine *machine;
     const struct icd *icd;
-    struct device_list listed; /* its devices while the variable is unset */
+    struct device_list listed; /* the driver's devices while the variable is unset */
 };
 
-/* The assignment, with those items put before its own. One that the present value leaves out stays out, and
- * one that it limits to some devices stays limited. */
+/* The assignment, with the driver's default items put before its own. An item that the present value leaves
+ * out stays out, and an item that it limits to some devices stays limited. */
 const char *default_list_keep(const struct list_reader *reader, const char *assignment);

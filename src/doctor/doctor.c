@@ -70,8 +70,8 @@ const struct machine *doctor_subject(const struct view *view, const struct machi
     return plain.count == machine->shell.count ? machine : machine_with_shell(machine, plain);
 }
 
-/* The machine is judged as a fresh login finds it. What the shell adds is a matter for two rules, and a hint
- * for the rest. */
+/* The machine is judged as a fresh login finds it. The shell's own variables go to the rules in
+ * rules/shell.c, and are hints for repairs. */
 static void set_shell_apart(struct observations *seen, const struct machine *machine)
 {
     struct text_list hints = {0};
@@ -85,14 +85,14 @@ static void set_shell_apart(struct observations *seen, const struct machine *mac
         hints.count && seen->doctor->prober ? machine_with_view(machine, seen->machine->view) : NULL;
     seen->doctor->hints = hints;
     seen->doctor->search.extra_directories = text_split(assignment_get(hints, "LD_LIBRARY_PATH"), ":");
-    /* sudo drops that variable, so also take the one that login shells get. */
+    /* sudo drops LD_LIBRARY_PATH, so also take the value that login shells get. */
     const char *of_logins = environment_override(&machine->tree, "LD_LIBRARY_PATH", NULL).setting;
     FOR_EACH (directory, text_split(text_after(of_logins, "="), ":\"'"))
         if (*directory == '/')
             list_add_new_text(&seen->doctor->search.extra_directories, directory);
 }
 
-/* All that needs no test. A library that is not found will be searched for, so the search starts here. */
+/* Reads all that needs no test, and starts the search for each ICD's library that is not found. */
 static void look_around(void *observations)
 {
     struct observations *seen = observations;

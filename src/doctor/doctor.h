@@ -11,8 +11,8 @@ struct diagnosis {
     struct verdict verdict;
 };
 
-/* What it tests of a machine: that without the shell's driver and loader variables, with the groups of the
- * GPUs' nodes. */
+/* The machine as the doctor tests it: without the shell's driver and loader variables, and with the groups of
+ * the GPUs' nodes. */
 const struct machine *doctor_subject(const struct view *view, const struct machine *machine);
 /* Reads and tests what the rules look at. `machine` may be a prediction. `view` is the user's own. */
 struct observations *doctor_observe(struct doctor *doctor, const struct view *view,

@@ -10,7 +10,7 @@
 
 #define AROUND_NAMES " \t'\"`:,()<>"
 
-/* Which copy of a library wins tells which package to look at. */
+/* Adds which copy of each matching library ld.so takes, since that tells which package to look at. */
 static void show_library(const struct machine *machine, const char *pattern, struct finding *finding)
 {
     bool found = false;
@@ -73,7 +73,8 @@ static const char *with_any_version(const char *folder)
                                                   : folder;
 }
 
-/* Where the file may have gone. A name with no folder is sought in those of the compilers. */
+/* The newest copy of the missing file in a folder of another version, or NULL. A name with no folder is
+ * sought in the compilers' folders. */
 static const char *moved_file(const struct tree *tree, const struct record *error, const char *name)
 {
     struct text_list folders = record_items(error, KEY_DIRECTORIES), parts = {0}, found = {0};

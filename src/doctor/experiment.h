@@ -4,9 +4,9 @@
 
 #include "probe/prober.h"
 
-/* Whether both fail or neither does, and the same devices pass. */
+/* Whether both results are failures or neither is, and the same devices pass in both. */
 bool results_agree(const struct probe_result *a, const struct probe_result *b);
-/* Whether every run of its request so far has agreed. */
+/* Whether every run so far of the result's request agrees with the result. */
 bool result_is_steady(const struct probe_result *result);
 /* Whether what sets `changed` apart from `control` is the cause of their different results. It runs both
  * again, in turns, and the control last. */

@@ -12,22 +12,21 @@ struct finding {
     enum severity severity;
     const char *subject, *message;
     const char *gist;      /* about a program: the message as a phrase, for after its verdict; may be NULL */
-    const char *headline;  /* the verdict where it is the only error, if it knows more than the test */
-    const char *remedy;    /* NULL: it is told from the steps, or else from the advice */
-    const struct gpu *gpu; /* the one that it leaves unserved */
+    const char *headline;  /* replaces the doctor's verdict if this is the only error; may be NULL */
+    const char *remedy;    /* if NULL, the remedy is worded from the steps, or else the advice */
+    const struct gpu *gpu; /* the GPU that the cause leaves unserved, or NULL */
     struct text_list evidence; /* sentences */
     struct step_list steps;
     struct text_list costs; /* what the remedy gives up, in sentences */
     struct advice_list advice;
-    /* The stack that it advises to install, if any, and the part of the advice that is only for that. */
+    /* The stack that the advice says to install, if any, and the part of the advice that is only for it. */
     const struct record *recommended;
     struct advice_list for_recommended;
-    /* Later rules pass over what it explains, and only look for another driver for a failing GPU. */
+    /* Later rules skip the explained GPUs and ICDs. For a failing GPU they only look for another driver. */
     struct gpu_list explains_gpus, failing_gpus;
     struct icd_list explains_icds;
-    bool fixable; /* the steps passed their rehearsal */
-                  /* What the steps turn a driver off for. It must repeat before they are taken. */
-    const struct probe_result *failure;
+    bool fixable;                       /* the steps passed their rehearsal */
+    const struct probe_result *failure; /* why a driver is to go off; must repeat before it does */
 };
 LIST_TYPE(finding_list, struct finding);
 
@@ -35,7 +34,7 @@ LIST_TYPE(finding_list, struct finding);
 PRINTF_LIKE(4)
 __attribute__((returns_nonnull)) struct finding *finding_new(enum finding_id id, enum severity severity,
                                                              const char *subject, const char *format, ...);
-/* Adds one sentence. */
+/* Adds one sentence to the evidence, unless it is there already. */
 PRINTF_LIKE(2) void finding_add_evidence(struct finding *finding, const char *format, ...);
 /* Adds a step for the user to take by hand. `command` may be NULL. */
 void finding_advise(struct finding *finding, const char *text, const char *command);
@@ -44,5 +43,5 @@ void advise_system_package(struct finding *finding, const struct machine *machin
                            enum key key);
 bool findings_include(struct finding_list findings, enum finding_id id);
 size_t findings_count(struct finding_list findings, enum severity severity);
-/* Its document, with the remedy in words. */
+/* The finding's document, with the remedy in words. */
 const struct finding_doc *finding_describe(const struct finding *finding);

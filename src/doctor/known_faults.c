@@ -2,7 +2,7 @@
 
 #include "util/mem.h"
 
-/* How the driver did on this GPU. NULL if it ended well without listing it. */
+/* How the driver did on this GPU. NULL if the driver ended well without listing the GPU. */
 static const struct failure *state_on(const struct probe_result *result, const struct gpu *gpu)
 {
     if (result->state.outcome == OUTCOME_CRASHED || result->state.outcome == OUTCOME_TIMED_OUT)
@@ -13,7 +13,7 @@ static const struct failure *state_on(const struct probe_result *result, const s
     return result_is_failure(result) && !result->devices.count ? &result->state : NULL;
 }
 
-/* In the words of a profile's `sign`. SIGNS for a driver that does not load: no profile is about that. */
+/* The failure as a profile's `sign`. SIGNS for a driver that does not load, which no profile is about. */
 static enum sign sign_of(const struct failure *state)
 {
     static const struct {

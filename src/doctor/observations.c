@@ -38,7 +38,7 @@ struct finding *finding_for_gpu(const struct observations *seen, enum finding_id
     const char *message = text_format("%s %s", gpu_label(gpu), text_vformat(format, arguments));
     va_end(arguments);
     struct device_list working = LIST_IF(seen->own_test, test_working(seen->own_test));
-    /* A GPU inside a system on a chip comes with the board, whether or not its owner wants OpenCL from it. */
+    /* A GPU inside a system on a chip comes with the board, so its owner may not want OpenCL from it. */
     bool another_works = devices_have_gpu(working) || (gpu->model.on_platform && working.count) ||
                          findings_include(seen->earlier, GPU_BUSY);
     struct finding *finding =

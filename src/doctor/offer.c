@@ -23,8 +23,8 @@ static const char *objection_to(const struct observations *seen, const struct pl
 
 bool offer_steps(const struct observations *seen, struct finding *finding, struct step_list steps)
 {
-    /* Healthy machines have notes, and each rehearsal costs as much as the test. `fix` makes it when asked.
-     */
+    /* Healthy machines have notes, and a rehearsal costs as much as the test. So `fix` rehearses a note's
+     * steps, when it is asked to take them. */
     bool rehearses = finding->severity != SEVERITY_NOTE;
     const char *objection = objection_to(seen, &(struct plan){.steps = steps, .must_hold = true}, rehearses);
     if (objection) {

@@ -15,8 +15,7 @@ const struct repair *repair_with_driver(const struct observations *seen, const s
                        goal);
 }
 
-/* The drivers that no ICD leads to, each once: those named in files that the loader does not read come first.
- */
+/* The drivers that no ICD leads to, each once. Drivers named in unread .icd files come first. */
 static struct found_driver_list unregistered_drivers(const struct observations *seen)
 {
     struct found_driver_list all = {0}, unregistered = {0};

@@ -1,9 +1,9 @@
-/* The drivers on disk that could serve in place of those that are on. */
+/* The drivers on disk that could serve in place of the enabled ones. */
 #pragma once
 
 #include "doctor/observations.h"
 
-/* For a GPU, or for any device if it is NULL. The stacks that the profiles favour come first. */
+/* The unregistered drivers that suit `gpu`, or any device if it is NULL. Recommended stacks come first. */
 struct found_driver_list unregistered_drivers_for(const struct observations *seen, const struct gpu *gpu);
 /* Registers the driver, or turns on the ICD that already names it, and repairs it. NULL if that fails. */
 const struct repair *repair_with_driver(const struct observations *seen, const struct found_driver *driver,

@@ -17,7 +17,8 @@ static const char *files_of(struct fault fault)
     return text_join_some(icd_files(fault.icds), 4);
 }
 
-/* A crash or a wrong result harms programs whatever else works. A refusal only costs the device. */
+/* Rewrites the finding. A crash or a wrong result is an error whatever else works; other failures only cost
+ * their device. */
 static void restate(const struct observations *seen, struct fault fault, struct finding *finding,
                     enum finding_id id, const char *message)
 {
@@ -38,7 +39,7 @@ static bool reports_no_room(const struct observations *seen, const struct failur
     return catalog_error_in(seen->machine->catalog, "no-room-on-device", state->error);
 }
 
-/* Loading a library does not touch the GPU, and a full one does not miscalculate. */
+/* Loading a library does not touch the GPU, and a full GPU does not miscalculate. */
 static bool may_depend_on_room(const struct failure *state)
 {
     return state->step != STAGE_LOAD && state->outcome != OUTCOME_LOAD_FAILED &&
@@ -62,7 +63,7 @@ static bool seems_busy(const struct observations *seen, const struct gpu_usage *
     return usage->held_for_work && (reports_no_room(seen, state) || state->outcome == OUTCOME_TIMED_OUT);
 }
 
-/* Those that it failed on. Where the driver did not say, all that it is made for. */
+/* The GPUs that the drivers failed on. If they name none, the unserved GPUs that they are made for. */
 static struct gpu_list gpus_at_fault(const struct observations *seen, struct fault fault)
 {
     struct gpu_list gpus = {0}, meant = {0};
@@ -127,8 +128,7 @@ static const struct probe_result *run_without_limits(const struct observations *
     return run_as(seen, fault, machine_with_view(seen->machine, view));
 }
 
-/* As an account that was made a moment ago: no limits, an empty home and cache, and nothing from this shell.
- */
+/* Runs the drivers as a new account would: no limits, an empty home and cache, and no shell variables. */
 static const struct probe_result *run_as_new_account(const struct observations *seen, struct fault fault)
 {
     struct view view = seen->machine->view;
@@ -274,7 +274,7 @@ bool explain_by_chance(const struct observations *seen, struct fault fault, stru
 {
     struct probe_result_list runs = {0};
     if (is_worth_trying_again(seen, fault)) {
-        /* For a hang, the newcomer's run is the last try. */
+        /* For a hang, the run as a new account is the last try. */
         if (fault.result->state.outcome != OUTCOME_TIMED_OUT)
             failure_repeats(seen->doctor->prober, fault.result);
         list_extend(&runs, result_history(run_as_new_account(seen, fault)));
@@ -293,7 +293,7 @@ bool explain_by_chance(const struct observations *seen, struct fault fault, stru
     return true;
 }
 
-bool explain_by_circumstances(const struct observations *seen, struct fault fault, struct finding *finding)
+bool explain_by_outside_causes(const struct observations *seen, struct fault fault, struct finding *finding)
 {
     return explain_by_user(seen, fault, finding) || explain_by_chance(seen, fault, finding) ||
            explain_by_busy_gpu(seen, fault, false, finding);

@@ -41,7 +41,7 @@ static void open_file_up(const struct starting_point *at, struct remedy_list *re
         offer_step(remedies, STEP_READABLE, at->icd->file, NULL);
 }
 
-/* Drivers on disk that an ICD whose library is not found may have meant. */
+/* For an ICD whose library is not found, the drivers on disk that it may have meant. */
 static struct found_driver_list icd_likely_drivers(struct doctor *doctor, const struct machine *machine,
                                                    const struct icd *icd)
 {
@@ -50,7 +50,7 @@ static struct found_driver_list icd_likely_drivers(struct doctor *doctor, const 
         return drivers;
     FOR_EACH (path, search_library(&doctor->search, machine, path_name(icd->library), icd->library))
         list_add_maybe(&drivers, driver_at(machine, path));
-    /* An upgrade may have changed the version in its name. */
+    /* An upgrade may have changed the version in the library's name. */
     if (!drivers.count)
         FOR_EACH (driver, search_all_drivers(&doctor->search, machine))
             if (text_equal(text_before(path_name(driver->path), "."),
@@ -125,7 +125,7 @@ static void offer_settings(const struct starting_point *at, enum key key, const 
         offer_assignments(at, text_split(setting, " "), remedies);
 }
 
-/* No variable mends a library that does not load, and each try on one that hangs would cost a timeout. */
+/* No variable mends a library that does not load, and each try on a hanging driver costs a timeout. */
 static bool variables_may_help(const struct starting_point *at)
 {
     enum outcome outcome = at->result->state.outcome;

@@ -10,17 +10,16 @@ struct doctor {
     struct prober *prober; /* NULL under --root: only what files tell is judged */
     bool will_act;         /* the findings are for `fix`, so a hang is worth a second timeout */
     struct search search;
-    struct machine_list
-        asked_next;         /* as programs find it that are judged next; tested beside the first test */
+    struct machine_list asked_next; /* the machine as programs find it, probed beside the first test */
     struct text_list hints; /* assignments from the caller's shell, which may be what a driver lacks */
 };
 
-/* A change is rehearsed as a fresh login. Where `fix` is run from a shell, that test runs beside this one. */
+/* For `fix` in a shell: probes the machine beside its fresh-login view, which the rehearsal will need. */
 void doctor_test_ahead(const struct doctor *doctor, const struct machine *machine);
 
 /* What a repair must achieve. */
 enum goal_kind {
-    GOAL_LOADS,  /* it loads and does no harm, whether or not a device passes */
+    GOAL_LOADS,  /* the ICD loads and does no harm, whether or not a device passes */
     GOAL_DEVICE, /* some device passes */
     GOAL_ANY,    /* the same, and a GPU driver's software device will do */
     GOAL_GPU,    /* this GPU passes */
@@ -47,9 +46,9 @@ struct remedy {
 };
 LIST_TYPE(remedy_list, const struct remedy);
 
-/* What is worth trying from there, the least intrusive first. */
+/* The remedies worth trying from this point, the least intrusive first. */
 struct remedy_list remedies_to_try(const struct starting_point *point);
-/* Of those, the settings that ask the driver for the goal's GPU. */
+/* Only the remedies that ask the driver to list the goal's GPU. */
 struct remedy_list remedies_opting_in(const struct starting_point *point);
 /* The step for "NAME=value" that costs the ICD none of the devices that it lists now. */
 const struct step *remedy_assign(const struct starting_point *point, const char *assignment);

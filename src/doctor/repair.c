@@ -14,7 +14,7 @@ struct attempt {
     const char *file;
     struct goal goal;
     int experiments;
-    struct device_list listed; /* the devices that it had at the start */
+    struct device_list listed; /* the ICD's devices at the start */
 };
 
 static const char *problem_in_files(const struct machine *machine, const struct icd *icd)
@@ -44,7 +44,7 @@ static bool reaches_goal(const struct attempt *attempt, const struct probe_resul
 {
     if (!attempt->doctor->prober)
         return !result_is_failure(result);
-    /* A mended file is worth having also while the GPU is busy. */
+    /* A mended file is worth having even while the GPU is busy. */
     if (attempt->goal.kind == GOAL_LOADS)
         return result->state.outcome != OUTCOME_LOAD_FAILED && result->state.outcome <= OUTCOME_FAILED;
     if (attempt->goal.kind == GOAL_GPU)
@@ -61,7 +61,7 @@ static struct step_list steps_of(struct remedy_list remedies)
     return steps;
 }
 
-/* NULL where the steps do nothing, cannot be taken, or would take a library away from other programs. */
+/* The machine after the steps. NULL if they do nothing, fail, or take a library from other programs. */
 static const struct machine *after_steps(const struct machine *machine, struct step_list steps)
 {
     struct step_list effective = {0};
@@ -119,8 +119,7 @@ static const struct probe_result *run_that_reached_goal(const struct attempt *at
     return NULL;
 }
 
-/* Each remedy has its control: the repair without it. One that the goal is reached without, even once, is
- * dropped. */
+/* Tries the repair without each remedy, and drops the remedy if the goal is then reached even once. */
 static struct repair *keep_proven_remedies(struct attempt *attempt, struct repair *repair,
                                            struct remedy_list *taken)
 {
@@ -178,7 +177,7 @@ const struct repair *repair_fully(struct doctor *doctor, const struct machine *m
     }
     if (whole.result)
         return COPY(whole);
-    /* Beside a GPU that it fails to serve, a software device would only mislead. */
+    /* Beside a GPU that the driver fails to serve, a software device would only mislead. */
     return repair_find(doctor, machine, file, enable,
                        (struct goal){meant_for_a_gpu ? GOAL_DEVICE : GOAL_ANY, NULL});
 }

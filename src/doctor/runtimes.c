@@ -5,7 +5,7 @@
 #include "profile/recommend/supports.h"
 #include "profile/version.h"
 
-/* The driver that is installed has had its chance, unless it lacks its kernel or its module. */
+/* An installed driver is worth advising only if it lacks its kernel or its module. */
 static bool is_news(const struct recommendation *recommendation)
 {
     return !recommendation->installed || recommendation->needs_module ||
@@ -84,7 +84,7 @@ const char *unfit_module_package(const struct observations *seen, const struct g
     return own->unfit_module;
 }
 
-/* The oldest kernel on which any stack is known to serve it. NULL if some stack names none. */
+/* The oldest kernel on which any stack is known to serve the GPU. NULL if some stack names no kernel. */
 static const char *least_kernel(const struct catalog *catalog, const struct gpu *gpu)
 {
     const char *least = NULL;
@@ -97,7 +97,7 @@ static const char *least_kernel(const struct catalog *catalog, const struct gpu 
     return least;
 }
 
-/* NULL if the running one will do, or may. */
+/* The kernel version that the GPU needs. NULL if the running kernel will do, or may. */
 static const char *kernel_lacked(const struct observations *seen, const struct gpu *gpu)
 {
     struct recommend_query query = recommended_by_tables(seen->machine, seen->host, gpu);

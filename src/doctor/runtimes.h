@@ -6,8 +6,8 @@
 /* Advises the best stack that is not already there, leaving out the stack `except`. */
 void advise_runtime(const struct observations *seen, struct finding *finding, const struct gpu *gpu,
                     const struct record *except);
-/* Names the usual packages of the kernel module that goes with the stack's installed library, if it has none
- * of them. The user may have the module from a package that the tables lack. */
+/* Advises the usual packages of the kernel module that goes with the stack's installed library, if none of
+ * them is installed. The user may have the module from a package that the tables lack. */
 void advise_usual_module(const struct observations *seen, struct finding *finding, const struct gpu *gpu,
                          const struct record *stack);
 /* The installed package whose flavour of the stack's module does not drive the GPU, or NULL. `advice` gets

@@ -16,7 +16,7 @@ struct proposal {
     struct device_list others; /* the working devices of every other driver */
 };
 
-/* Each of these says why the driver must stay on, or returns NULL. */
+/* Each function below returns why the driver must stay on, or NULL. */
 
 static const char *was_not_its_doing(const struct proposal *proposal)
 {
@@ -54,7 +54,7 @@ static const char *passed_at_other_times(const struct proposal *proposal)
     return NULL;
 }
 
-/* A crash on one GPU also hides those that the driver had not listed yet. */
+/* A crash on one GPU also hides the GPUs that the driver had not listed yet. */
 static const char *alone_serves_another_gpu(const struct proposal *proposal)
 {
     struct device_list listed = LIST_IF(proposal->fault.icds.count == 1, proposal->fault.result->devices);
@@ -166,7 +166,7 @@ bool turn_off_offer(const struct observations *seen, struct finding *finding, en
                     struct icd_list victims, struct fault fault)
 {
     bool rests_on_a_failure = ground == GROUND_HARMFUL || ground == GROUND_FAILING;
-    if (rests_on_a_failure && (!seen->test || explain_by_circumstances(seen, fault, finding)))
+    if (rests_on_a_failure && (!seen->test || explain_by_outside_causes(seen, fault, finding)))
         return false;
     struct step_list steps = {0};
     FOR_EACH (icd, victims) {

@@ -5,10 +5,10 @@
 
 /* Why a rule would turn an ICD off. */
 enum ground {
-    GROUND_DEAD_FILE, /* it names nothing, is no ICD, or is a duplicate */
-    GROUND_HARMFUL,   /* it crashes, hangs, computes wrongly or breaks other drivers */
-    GROUND_FAILING,   /* it does not load, or refuses to work */
-    GROUND_UNWANTED,  /* it does no harm, and goes only if the user names the finding */
+    GROUND_DEAD_FILE, /* the file names nothing, is no ICD, or is a duplicate */
+    GROUND_HARMFUL,   /* the driver crashes, hangs, computes wrongly or breaks other drivers */
+    GROUND_FAILING,   /* the driver does not load, or refuses to work */
+    GROUND_UNWANTED,  /* the driver does no harm, and goes only if the user names the finding */
 };
 
 /* Makes turning `victims` off the finding's remedy, if that is allowed. Otherwise the finding says why they

@@ -4,7 +4,7 @@
 
 #include <sys/param.h>
 
-/* Two drivers may list the same GPU, and one driver lists each once. */
+/* How many of a vendor's GPUs are served. Two drivers may list the same GPU, but each lists it only once. */
 static size_t vendors_gpus_served(struct gpu_list gpus, struct device_list devices, const char *vendor)
 {
     struct device_list theirs = {0};

@@ -11,8 +11,8 @@ struct verdict {
     bool failed; /* there is an error, so the exit status is 1 */
 };
 
-/* `test` is the user's own, or NULL where no driver was loaded. When programs get no device, it makes sure
- * that a finding is an error, and adds one to `findings` if none gives the cause. */
+/* `test` is the user's own, or NULL where no driver was loaded. If programs get no device, some finding is
+ * made an error, and one is added to `findings` if none gives the cause. */
 struct verdict verdict_reach(const struct test *test, struct finding_list *findings);
 /* How many of the GPUs the devices are sure to cover, also where a driver does not tell which they are. */
 size_t gpus_served(struct gpu_list gpus, struct device_list devices);

@@ -16,16 +16,16 @@ enum { PLATFORMS_MAX = 1024, PLATFORM_NOT_FOUND = -1001 };
 /* JOB_LIST does nothing with a device. */
 static device_job *const jobs[PROBE_JOBS] = {[JOB_TEST_KERNEL] = kernel_test, [JOB_BENCH] = bench_device};
 
-/* What the first argument asks for. */
+/* The job, as the process's first argument gives it. */
 struct task {
     device_job *job;
     unsigned checks;
     struct text_list left_out;
-    bool is_alone;                /* it was given one driver to load */
-    struct text_list environment; /* before any driver was loaded */
+    bool is_alone;                /* the process was given one driver to load */
+    struct text_list environment; /* as it was before any driver was loaded */
 };
 
-/* The loader passes over a driver that does not load, in silence. Loading it first gets the reason. */
+/* The loader skips a driver that does not load, in silence. Returns the reason, or NULL if it loads. */
 static const char *load_driver(const char *library, bool lazily)
 {
     void *handle = dlopen(library, lazily ? RTLD_LAZY : RTLD_NOW);
@@ -85,7 +85,7 @@ static void test_platform(const struct opencl *cl, cl_platform_id platform, cl_u
     }
 }
 
-/* One at a time, since together they may not fit in a message. */
+/* One message for each library, since all their paths may not fit in one. */
 static int send_library(struct dl_phdr_info *library, size_t size, void *context)
 {
     (void)size, (void)context;
@@ -109,7 +109,7 @@ static void send_variables_not_in(struct text_list assignments, struct text_list
                                               .variables = TEXTS(text_before(assignment, "="))});
 }
 
-/* The ways in which one driver may have helped or hindered another. */
+/* Sends the loaded libraries and the changed variables: through these, one driver can affect another. */
 static void send_what_drivers_share(const struct task *task)
 {
     struct text_list environment = environment_now();
@@ -137,7 +137,7 @@ int probe_child_main(int argc, char **argv)
     struct opencl cl;
     struct text_list words = text_split(argc > 2 ? argv[1] : NULL, ",");
     unsigned long job = words.count >= 2 ? strtoul(words.items[0], NULL, 10) : PROBE_JOBS;
-    prctl(PR_SET_NAME, PROBE_NAME); /* or it would show as "exe" among those that use a GPU */
+    prctl(PR_SET_NAME, PROBE_NAME); /* or the process would show as "exe" among a GPU's users */
     if (job >= PROBE_JOBS || fcntl(PROBE_MESSAGE_FD, F_SETFD, FD_CLOEXEC) < 0)
         return EXIT_USAGE;
     struct task task = {jobs[job], (unsigned)strtoul(words.items[1], NULL, 10), list_tail(words, 2), argc > 4,

@@ -6,6 +6,6 @@
 /* PROBE_NAME JOB,CHECKS[,LEFT_OUT]... LOADER [LIBRARY lazy|now] */
 int probe_child_main(int argc, char **argv);
 
-/* systemd can give it neither that name nor that descriptor, so the name is its first argument, and its
- * messages go to stdout. `argv` starts at the name. */
+/* The same under systemd, which can set neither argv[0] nor descriptor 3. So PROBE_NAME is the first
+ * argument, where `argv` starts, and messages go to stdout. */
 int probe_child_main_in_unit(int argc, char **argv);

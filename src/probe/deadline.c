@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-/* A process that never gets its turn is given up on after this many times its allowance. */
+/* A process that gets no CPU time is given up on after this many times its allowed seconds. */
 enum { PATIENCE = 10 };
 
 struct deadline deadline_new(double allowed)
@@ -20,7 +20,7 @@ void deadline_renew(struct deadline *deadline)
     deadline->used = deadline->watched = 0;
 }
 
-/* Whether a thread of it wants the CPU, or is stopped. Otherwise it waits by its own choice. */
+/* Whether a thread of the process wants the CPU, or is stopped. Otherwise it waits by its own choice. */
 static bool is_at_schedulers_mercy(pid_t pid)
 {
     FOR_EACH (thread, directory_names(text_format("/proc/%d/task", pid)))
@@ -29,7 +29,7 @@ static bool is_at_schedulers_mercy(pid_t pid)
     return false;
 }
 
-/* Of `elapsed` seconds, those in which the process ran or slept. */
+/* How many of the `elapsed` seconds the process ran or slept, rather than waited for the CPU. */
 static double seconds_had(struct deadline *deadline, pid_t pid, double elapsed)
 {
     clockid_t clock;

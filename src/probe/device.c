@@ -9,7 +9,7 @@
 /* By number, since older OpenCL headers lack the names. */
 enum { QUERY_PCI_KHR = 0x410F, QUERY_TOPOLOGY_AMD = 0x4037, QUERY_BUS_NV = 0x4008, TOPOLOGY_PCIE = 1 };
 enum { QUERY_IL_VERSION = 0x105B };
-/* All must fit in one message. */
+/* All of a device's texts must fit in one message. */
 enum { NAME_SIZE = 1024, EXTENSIONS_SIZE = 16384 };
 
 static const char *device_text(const struct listed_device *device, cl_device_info what, size_t room)

@@ -1,4 +1,4 @@
-/* All are OpenCL C 1.1, so that every device can build them. */
+/* All kernels are OpenCL C 1.1, so that every device can build them. */
 #include "probe/kernels.h"
 
 #include <math.h>
@@ -7,7 +7,7 @@
     "kernel void " KERNEL_NAME "(global uint *data" arguments ") {\n" \
     "    uint i = get_global_id(0);\n" body "}\n"
 
-/* What kernel_seal does. */
+/* kernel_seal, in OpenCL C. */
 #define SEAL(exact, estimate)                   \
     "    uint low = (" estimate ") & 0xffff;\n" \
     "    data[i] = (((" exact ") + low) * 2654435761u & 0xffff0000u) | low;\n"
@@ -21,10 +21,10 @@ cl_uint kernel_seal(cl_uint exact, cl_uint estimate)
 
 const char kernel_without_math[] = KERNEL("", "    data[i] += i;\n");
 
-/* Its integers must be the same on every device. The functions come from the driver's math library, such as
- * libclc, which real programs need and which can be broken while the compiler works. sin takes longer to
- * build than all the rest, and cos, which is left to the thorough test, would double that. But sin is what
- * libclc 22 broke: https://github.com/llvm/llvm-project/pull/207264 and /186424. */
+/* The test kernel. Its integer results must be the same on every device. The functions come from the driver's
+ * math library, such as libclc, which real programs need and which can be broken while the compiler works.
+ * sin takes longer to build than all the rest, and cos, which is left to the thorough test, would double
+ * that. But sin is what libclc 22 broke: https://github.com/llvm/llvm-project/pull/207264 and /186424. */
 static const char scramble[] =
     KERNEL("", "    uint x = data[i] * 2654435761u + i, f = i % 5;\n"
                "    float a = (data[i] & 1023) * 0x1p-10f + 0.5f;\n"
@@ -48,8 +48,8 @@ struct function {
     double (*on_host)(double);
 };
 
-/* It may be off by 1/256. That is 8192 ulp of the largest value, as much as OpenCL allows its roughest
- * functions (half_sin and the like). These are allowed 16 at most. */
+/* An estimate may be off by 1/256. That is 8192 ulp of the largest value, as much as OpenCL allows its
+ * roughest functions (half_sin and the like). The functions used here are allowed 16 ulp at most. */
 static const char *name_if_wrong(const struct function *function, cl_uint datum, cl_uint estimate)
 {
     double expected = function->on_host((datum & 1023) / 1024.0 + 0.5);

@@ -1,4 +1,4 @@
-/* The test kernel, and those that a thorough test adds. Each rewrites one array of numbers. */
+/* The test kernel, and the kernels that a thorough test adds. Each rewrites one array of numbers. */
 #pragma once
 
 #include "probe/opencl.h"
@@ -15,7 +15,7 @@ struct kernel_run {
     cl_uint output[KERNEL_ITEMS];
 };
 
-/* One kernel, with what the host makes of the same input. */
+/* A kernel, and the host's functions that tell what it should compute. */
 struct test_kernel {
     enum check check;
     const char *name, *source;
@@ -23,14 +23,14 @@ struct test_kernel {
     /* Only for a kernel that also calls math built-ins, and so seals its results: the name of the function
      * whose estimate is too far off, or NULL. */
     const char *(*wrong_function)(const struct kernel_run *run, cl_uint index, cl_uint estimate);
-    const char *warning; /* what to say of the device then; NULL if it fails for it */
+    const char *warning; /* said of a device with a wrong estimate; if NULL, that device fails */
 };
 
-/* The first is the test kernel. It ends in one with no source. */
+/* The first row is the test kernel. A row with no source ends the table. */
 extern const struct test_kernel test_kernels[];
 /* The kernel of the check with this name, or NULL. */
 const struct test_kernel *test_kernel_named(const char *name);
-/* A driver that builds this and not the test kernel has a fault in its math library. */
+/* A driver that builds this kernel and not the test kernel has a fault in its math library. */
 extern const char kernel_without_math[];
 
 /* Drivers round differently, so a function's value is only an estimate. It lies in the low half of a result.

@@ -25,7 +25,7 @@ struct opencl {
 #undef DECLARE
 };
 
-/* Returns dlerror's text, or NULL when it went well. */
+/* Loads the loader and fills in `cl`. Returns dlerror's text, or NULL on success. */
 const char *opencl_open(const char *loader, struct opencl *cl);
 
 /* An outcome for a message. `error` is CL_SUCCESS where no call failed. */

@@ -6,7 +6,7 @@
 static void report(const struct prober *prober, const struct probe *probe, enum event event,
                    const struct result_doc *result)
 {
-    /* An experiment's results are not this machine's. */
+    /* Progress shows only the real machine's first results, and not those of experiments. */
     const struct view *who = &probe->request.who;
     if (probe->machine->predicted_from || probe->machine->program || !probe->file || probe->results.count ||
         who->home_emptied || who->limits_lifted || prober->error.kind)
@@ -74,7 +74,7 @@ static unsigned checks_that_failed(const struct probe_result *result)
     return failed;
 }
 
-/* A run with more checks answers too, unless it failed in one of those. */
+/* The result of an equal request, or NULL. A run with more checks will do, unless an extra one failed. */
 static struct probe_result *known_result(const struct prober *prober, const struct probe *asked)
 {
     unsigned wanted = asked->request.checks;
@@ -107,7 +107,7 @@ static void run_and_remember(struct prober *prober, struct probe_list fresh)
         remember(prober, probe);
 }
 
-/* Probes that differ only in their checks share one process, which makes all of those. */
+/* Probes that differ only in their checks share one process, which runs the checks of them all. */
 static struct probe_list merged(struct probe_list probes)
 {
     struct probe_list runs = {0};
@@ -135,7 +135,7 @@ static struct probe_list unanswered(const struct prober *prober, struct probe_li
     return open;
 }
 
-/* A device may be tied to a GPU of an earlier reading of the machine, so the address tells which it is. */
+/* Lets GPUs learn their names from drivers. A result may predate this machine, so addresses are compared. */
 static void name_gpus(const struct prober *prober, const struct machine *machine)
 {
     FOR_EACH (probe, prober->known)
@@ -157,7 +157,7 @@ void prober_run(struct prober *prober, struct probe_list probes)
             report(prober, probe, EVENT_RESULT, result_describe(probe->result));
     run_and_remember(prober, merged(open));
     prober_work_meanwhile(prober);
-    /* A shared process that failed in its checks does not tell which of the probes it fails. */
+    /* A shared process that failed in a check does not tell which probes fail, so each runs by itself. */
     FOR_EACH (probe, unanswered(prober, open))
         if (!probe->on_standby && unanswered(prober, LIST_OF(probe_list, probe)).count)
             run_and_remember(prober, LIST_OF(probe_list, probe));

@@ -94,7 +94,7 @@ static void take_messages(const struct prober *prober, struct child *child, cons
         prober_note_step(prober, child->probe);
 }
 
-/* False at the end of the pipe. */
+/* Reads once from one of the child's pipes. False at the end of that pipe. */
 static bool drain(const struct prober *prober, struct child *child, int which)
 {
     static char data[LINE_MAX_BYTES]; /* too much for a stack under a low limit */
@@ -156,7 +156,7 @@ static void tend(struct prober *prober, struct child *child, const struct pollfd
         finish(prober, child, !ended);
 }
 
-/* By then it may be hanging, and what waits on standby should not cost a second timeout. */
+/* A probe this slow may be hanging. Starting the standby probes now saves them a second timeout. */
 static bool has_stalled(const struct prober *prober, const struct child *child)
 {
     return child->probe &&

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* What a loader would be told to open for this ICD. */
+/* The name or path under which a loader is to open this ICD's library. */
 static const char *library_to_open(const struct machine *machine, const struct icd *icd)
 {
     /* Through a link, the library's $ORIGIN would be the scratch directory. */
@@ -146,7 +146,8 @@ static bool build_vendors(struct text_list entries, struct scratch *scratch, str
     return true;
 }
 
-/* The directory itself in LD_LIBRARY_PATH would shadow the system's libraries, and match by file name. */
+/* Links to just these libraries. Their whole directory in LD_LIBRARY_PATH would shadow the system's
+ * libraries, and match by file name. */
 static bool build_links(struct library_move_list links, bool come_first, struct scratch *scratch,
                         struct text_list *environment, struct error *error)
 {

@@ -8,12 +8,12 @@
 
 /* Where the loader gets its drivers from. */
 enum driver_source {
-    DRIVERS_AS_INSTALLED, /* wherever it looks by itself; `drivers` only notes what that should be */
+    DRIVERS_AS_INSTALLED, /* wherever the loader looks by itself; `drivers` is only what it should find */
     DRIVERS_LISTED,       /* a private vendors directory that names `drivers` */
     DRIVER_ALONE,         /* the same for one driver, which is opened first to learn why it does not load */
 };
 
-/* Made by request_for. To try something else, change a copy. */
+/* Made by request_for. For an experiment, change a copy. */
 struct request {
     struct view who;
     struct text_list environment;
@@ -21,28 +21,27 @@ struct request {
     enum driver_source source;
     struct text_list drivers;         /* library names or paths, in load order */
     struct library_move_list links;   /* the libraries that a planned path change would bring */
-    struct library_move_list bundled; /* those that a program has in place of the system's */
-    bool has_idle_library_path;       /* so it gives the same result as a request that has none */
-    bool is_for_program;              /* so its libraries or its unit may keep the probe from starting */
-    struct text_list service;         /* if systemd is to start it, the settings; never empty then */
-    struct text_list from_service;    /* the part of `environment` that these give it */
+    struct library_move_list bundled; /* the libraries that a program has in place of the system's */
+    bool has_idle_library_path;       /* LD_LIBRARY_PATH changes nothing, so the key leaves it out */
+    bool is_for_program;              /* a program's libraries or unit may keep the probe from starting */
+    struct text_list service;         /* the unit's settings; empty unless systemd starts the probe */
+    struct text_list from_service;    /* the part of `environment` that those settings give */
     enum probe_job job;
     unsigned checks;
     struct text_list left_out; /* the devices to pass over, each by request_position */
     double extra_seconds;      /* on top of the timeout, for drivers that are known to be slow */
 };
 
-/* The checks that matter to this program. */
+/* The set of enum check that matters to this program. */
 unsigned program_checks(const struct program *program);
 /* A request to test `icds` as a user of `machine`, which may be a prediction. */
 struct request request_for(const struct machine *machine, struct loader loader, enum driver_source source,
                            struct icd_list icds);
-/* Equal for requests that would start the same process but for its checks, and only for those. */
+/* A text that two requests share only if they would start the same process, apart from its checks. */
 const char *request_key(const struct request *request);
 /* "1.0" for the first device of the second platform. */
 const char *request_position(long long platform, long long device);
 /* The probe process's arguments. */
 struct text_list request_arguments(const struct request *request);
-/* Makes the private directories that it needs, and returns the environment that leads to them. Empty after an
- * error. */
+/* Makes the request's private directories. Returns the environment that leads to them; empty on error. */
 struct text_list request_prepare(const struct request *request, struct scratch *scratch, struct error *error);

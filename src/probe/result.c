@@ -42,7 +42,7 @@ static void take_loaded(struct probe_result *result, const struct message_doc *m
     list_extend(&result->changed_variables, message->variables);
 }
 
-/* Until the child says otherwise, a device is one that took it down. */
+/* A device counts as having crashed the process until a later message gives its outcome. */
 static void take_device(struct probe_result *result, const struct message_doc *message)
 {
     struct device device = {message->device->facts->name, message->device->facts->library,
@@ -108,7 +108,7 @@ static const char *ending(const struct probe_result *result, int exit_code)
 {
     if (exit_code > 128 && exit_code < 128 + NSIG)
         return text_format("killed by signal %d (%s)", exit_code - 128, strsignal(exit_code - 128));
-    /* That is all that systemd-run tells of a signal. */
+    /* systemd-run exits with 255 for any signal, and does not tell which. */
     if (exit_code == 255 && result->through_systemd)
         return "killed by a signal";
     return text_format("%s with status %d",
@@ -174,7 +174,8 @@ static const struct gpu *gpu_of(const struct device_report_doc *report, struct g
                                     : NULL;
 }
 
-/* These have no address, and what their drivers give as a vendor's id is often 0 or the GPU's own id. */
+/* A GPU off the PCI bus has no address, and its driver's vendor id is often 0 or the GPU's own id. So it is
+ * matched by name. */
 static const struct gpu *platform_gpu_of(const struct device *device, struct gpu_list gpus)
 {
     struct gpu_list named = {0};
@@ -341,7 +342,7 @@ static const char *failure_moment(const struct failure *failure)
     return text_or(moments[failure->step], "during the test");
 }
 
-/* Among several, the summary has to say which it is about. */
+/* ", on DEVICE" where the driver has several devices. Else "". */
 static const char *where_it_failed(const struct probe_result *result)
 {
     struct device_list failed = result_devices_with(result, result->state.outcome);

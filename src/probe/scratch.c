@@ -13,7 +13,7 @@
 
 enum { BYTES_NEEDED = 1 << 20, BYTES_FOR_A_CACHE = 64 << 20 };
 
-/* The pipe closes however its other end's owner dies. */
+/* Removes `path` once the `lifeline` pipe closes, which it does however oclctl ends. */
 static _Noreturn void clean_up_afterwards(const char *path, int lifeline)
 {
     char byte;

@@ -7,17 +7,16 @@
 
 /* The private temporary directory of one command. Zeroed, it is not made yet. */
 struct scratch {
-    const char *path; /* NULL until it is needed */
+    const char *path; /* NULL until the first scratch_directory */
     pid_t cleaner;
     int lifeline;
-    bool is_still_used; /* another process holds the lifeline, so it is removed when that one ends */
+    bool is_still_used; /* another process holds the lifeline, and the directory goes when it ends */
     unsigned made;
-    struct text_list leftovers; /* directories elsewhere that a probe has had made, and that go with it */
+    struct text_list leftovers; /* directories that systemd has made for probes; removed too */
 };
 
-/* A new, empty directory inside it. */
+/* A new, empty directory inside the scratch directory. NULL after an error. */
 const char *scratch_directory(struct scratch *scratch, struct error *error);
-/* Whether a driver could keep its compiled kernels there, and load them. */
+/* Whether a driver could keep its compiled kernels in the scratch directory, and load them. */
 bool scratch_can_hold_a_cache(const struct scratch *scratch);
-/* Removes it with all that it holds. */
 void scratch_remove(struct scratch *scratch);

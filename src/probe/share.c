@@ -14,7 +14,7 @@ struct candidate {
     struct probe_result *share;
 };
 
-/* Each of these is a question that only a run alone can answer. */
+/* Each function below is true if the share leaves a question that only a run alone can answer. */
 
 static bool failure_has_no_owner(const struct candidate *candidate)
 {
@@ -40,7 +40,7 @@ static bool a_driver_changed_the_environment(const struct candidate *candidate)
     return false;
 }
 
-/* Then the loader may list its platform twice. */
+/* With two files for one library, the loader may list its platform twice. */
 static bool another_file_names_it(const struct candidate *candidate)
 {
     FOR_EACH (other, icds_enabled(candidate->machine->icds))
@@ -49,7 +49,7 @@ static bool another_file_names_it(const struct candidate *candidate)
     return false;
 }
 
-/* Another driver may have kept it from that GPU. */
+/* Another driver may have kept this one from a GPU that it is made for. */
 static bool a_gpu_may_be_missing(const struct candidate *candidate)
 {
     FOR_EACH (gpu, candidate->machine->gpus)
@@ -67,7 +67,7 @@ static bool is_steered_by_a_variable(const struct candidate *candidate)
     return false;
 }
 
-/* WSL shows none of its GPUs, and a container may have their nodes and no bus. */
+/* WSL shows none of its GPUs, and a container may have GPUs' nodes and no PCI bus. */
 static bool gpus_may_be_hidden(const struct machine *machine)
 {
     FOR_EACH (nodes,
@@ -87,7 +87,7 @@ static bool should_have_had_a_device(const struct candidate *candidate)
             is_steered_by_a_variable(candidate) || *text_or(candidate->all->output, ""));
 }
 
-/* Its library may only hand over to another one, or be no driver at all. */
+/* A library with no platform of its own may only hand over to another library, or be no driver at all. */
 static bool its_platform_is_unknown(const struct candidate *candidate)
 {
     if (candidate->share->platforms.count)
@@ -108,7 +108,7 @@ static bool was_loaded(const struct candidate *candidate, const char *path)
     return false;
 }
 
-/* ld.so takes a library that is in the process already, so a driver can live on one that another brought. */
+/* ld.so reuses a loaded library, so a driver may be working with a copy that another driver loaded. */
 static bool would_load_other_libraries(const struct candidate *candidate)
 {
     struct dependencies needs = library_dependencies(candidate->machine, candidate->icd->resolved);

@@ -4,8 +4,7 @@
 
 #include "probe/prober.h"
 
-/* What `together` shows that `icd` does, as the result of a run alone. NULL if a run alone might show
- * something else. */
+/* The result that `icd` would have alone, taken from `together`. NULL if a run alone might differ. */
 struct probe_result *share_of(const struct probe *together, const struct icd *icd);
 /* A side task, which reads the libraries that share_of will ask about. */
 void share_read_ahead(void *machine);

@@ -30,8 +30,8 @@ static void arrange_descriptors(int message_fd, int output_fd)
     closefrom(PROBE_MESSAGE_FD + 1);
 }
 
-/* systemd hands on only the three standard descriptors. This binary is one of them, since a sandbox may well
- * hide its path. */
+/* systemd hands on only the three standard descriptors. This binary goes as stdin, since the unit's sandbox
+ * may hide its path. */
 static _Noreturn void become_systemd_run(const struct supervised *what)
 {
     dup2(open("/proc/self/exe", O_RDONLY), STDIN_FILENO);
@@ -51,14 +51,14 @@ static _Noreturn void become_child(const struct supervised *what, pid_t supervis
     if (!view)
         become_systemd_run(what);
     if (chdir("/") == 0 && view_assume(view)) {
-        process_tie_to_parent(supervisor, SIGKILL); /* after the drop, which clears it */
+        process_tie_to_parent(supervisor, SIGKILL); /* after the change of user, which clears the tie */
         execve("/proc/self/exe", list_to_vector(what->argv), list_to_vector(what->environment));
     }
     dprintf(STDERR_FILENO, "as %s: %s\n", view->user, strerror(errno));
     _exit(127);
 }
 
-/* As their subreaper, the supervisor inherits every process that left the child's group. */
+/* The supervisor is a subreaper, so it inherits every process that left the child's group. */
 static void kill_descendants(pid_t child)
 {
     kill(-child, SIGKILL);
@@ -109,7 +109,7 @@ pid_t supervisor_start(const struct supervised *what, int message_fd, int output
         sigprocmask(SIG_SETMASK, &usual, NULL);
         return pid;
     }
-    setsid(); /* out of the terminal's reach, and it out of the driver's */
+    setsid(); /* the terminal's signals cannot reach the driver, nor the driver the terminal */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     process_tie_to_parent(parent, SIGTERM);
     arrange_descriptors(message_fd, output_fd);

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* What the request adds to the unit's own variables, or takes from them. */
+/* The settings that turn the unit's `own` variables into the `wanted` ones. */
 static struct text_list differences(struct text_list own, struct text_list wanted)
 {
     struct text_list settings = {0};
@@ -19,7 +19,8 @@ static struct text_list differences(struct text_list own, struct text_list wante
     return settings;
 }
 
-/* systemd makes a cache directory that is only being tried. With DynamicUser it is in the second place. */
+/* Notes the cache directories that systemd will make only for this experiment. With DynamicUser they are in
+ * /var/cache/private. */
 static void note_leftovers(struct text_list settings, struct scratch *scratch)
 {
     FOR_EACH (setting, settings) {
@@ -41,8 +42,8 @@ static struct text_list runtime_directories(struct text_list settings)
     return directories;
 }
 
-/* A rule for the same path would take the place of our mount, and one for a path below would find nothing.
- * NULL if no path is left. */
+/* The setting without its paths in `directories`; NULL if no path is left. A rule for the same path would
+ * replace the probe's own mount, and a rule for a path below it would find nothing. */
 static const char *without_paths_in(const char *setting, struct text_list directories)
 {
     struct text_list paths = unit_words(text_after(setting, "=")), kept = {0};

@@ -4,6 +4,6 @@
 #include "probe/request.h"
 #include "probe/supervisor.h"
 
-/* `environment` is what request_prepare gave. */
+/* The systemd-run command for the request. `environment` is what request_prepare returned. */
 struct supervised systemd_run_command(const struct request *request, struct text_list environment,
                                       struct scratch *scratch);

@@ -36,7 +36,7 @@ const char *probe_withholds(const struct prober *prober, const struct machine *m
     return must_be_wary(prober, machine) ? refusal(trust_library_problem(machine, library)) : NULL;
 }
 
-/* The drivers that the loader opens without being told. */
+/* Why root cannot trust the drivers that the loader finds by itself, or NULL. */
 static const char *installed_drivers_problem(const struct machine *machine)
 {
     return text_or(trust_named_problem(machine, "OCL_ICD_FILENAMES"), trust_vendors_problem(machine));
@@ -61,7 +61,7 @@ static struct probe_result *withheld(const char *reason)
                   : NULL;
 }
 
-/* The library, with the variables that could make it behave otherwise. */
+/* The driver's library, with the limits, home and variables that could make it behave otherwise. */
 static const char *hang_identity(const struct machine *machine, const struct icd *icd)
 {
     struct text_list parts =
@@ -89,7 +89,7 @@ static struct probe_result *known_hang(const struct prober *prober, const struct
     return NULL;
 }
 
-/* Why a private vendors directory must leave this ICD out. A copy there would hide the fault. */
+/* The ICD's result if it must stay out of a private vendors directory, which would hide its fault. */
 static struct probe_result *left_out(const struct prober *prober, const struct machine *machine,
                                      const struct icd *icd)
 {
@@ -108,7 +108,7 @@ static struct probe_result *left_out(const struct prober *prober, const struct m
     return withheld(probe_withholds(prober, machine, icd->resolved));
 }
 
-/* An old SDK's loader cannot be given a private directory. Another one on this machine may. */
+/* A loader that accepts a private vendors directory, if the machine has one. An old SDK's does not. */
 static struct loader steerable_loader(const struct machine *machine)
 {
     if (!machine->loader.steerable) {
@@ -121,8 +121,7 @@ static struct loader steerable_loader(const struct machine *machine)
     return machine->loader;
 }
 
-/* A layer's fault is not a driver's, so drivers are tested without layers unless `as_programs` is asked for.
- */
+/* A layer's fault is not a driver's, so drivers are tested without layers unless `as_programs` is set. */
 static struct probe *new_probe(const struct prober *prober, const struct machine *machine,
                                enum driver_source source, struct icd_list icds, bool as_programs)
 {
@@ -151,7 +150,7 @@ static bool vendors_are_as_on_disk(const struct machine *machine)
     return !machine->moved_libraries.count;
 }
 
-/* `as_programs` asks for the real directory, or the nearest thing to it. */
+/* A probe of these ICDs together. With `as_programs` it uses the real vendors directory where it can. */
 static struct probe *set_probe(const struct prober *prober, const struct machine *machine,
                                struct icd_list icds, bool as_programs)
 {
@@ -205,8 +204,8 @@ static struct probe_result *run_one(struct prober *prober, struct probe probe)
     return kept->result;
 }
 
-/* The loader starts every driver before it lists a device, so slow ones can use up one deadline between them.
- */
+/* Runs a probe that timed out again, with extra time. The loader starts every driver before it lists a
+ * device, so slow drivers can use up one deadline between them. */
 static const struct probe_result *with_time_for_each_driver(struct prober *prober,
                                                             const struct probe *together)
 {
@@ -255,7 +254,8 @@ static struct probe_list alone_probes(const struct prober *prober, const struct 
     return probes;
 }
 
-/* `alone` has a probe for each of `icds`. It returns those about which `together` leaves a question. */
+/* Gives each probe in `alone`, one for each of `icds`, its share of `together`. Returns the probes that must
+ * still run. */
 static struct probe_list take_shares(struct prober *prober, const struct probe *together,
                                      struct icd_list icds, struct probe_list alone)
 {
@@ -376,7 +376,7 @@ struct device_list test_working(const struct test *test)
     return working;
 }
 
-/* Those that work alone, and that a program does not get. */
+/* The devices that work with their driver alone, and that a program does not get. */
 static struct device_list lost_together(const struct test *test)
 {
     struct device_list lost = {0}, together = result_working(test->together);

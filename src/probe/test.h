@@ -17,20 +17,20 @@ struct test {
     const struct probe_result *together;
 };
 
-/* The enabled ICDs together as programs get them, and alone each about which that leaves a question. */
+/* Tests the enabled ICDs together, as programs get them, and then alone each ICD that is still in doubt. */
 struct test *test_machine(struct prober *prober, const struct machine *machine);
-/* Runs the ICDs of these machines side by side, so that their tests cost little afterwards. Machines that
- * give a process the same view share one. */
+/* Probes these machines side by side, so that their tests cost little afterwards. Machines that look the same
+ * to a process share one probe. */
 void test_ahead(struct prober *prober, struct machine_list machines);
-/* These ICDs, on or off, alone and together. */
+/* Tests these ICDs, whether on or off, alone and together. */
 struct test *test_icds(struct prober *prober, const struct machine *machine, struct icd_list icds);
-/* One ICD, on or off, in a process of its own. */
+/* Runs one ICD, on or off, in a process of its own. */
 const struct probe_result *probe_alone(struct prober *prober, const struct machine *machine,
                                        const struct icd *icd);
-/* Just these in one process. */
+/* Runs just these ICDs in one process. */
 const struct probe_result *probe_set(struct prober *prober, const struct machine *machine,
                                      struct icd_list icds);
-/* What a program gets. */
+/* Runs the enabled ICDs as a program gets them. */
 const struct probe_result *probe_together(struct prober *prober, const struct machine *machine);
 /* The same, run even if a driver has hung alone. Otherwise that driver's result stands for all. */
 const struct probe_result *probe_together_despite_hangs(struct prober *prober, const struct machine *machine);
@@ -40,7 +40,7 @@ const struct probe_result *probe_without(struct prober *prober, const struct pro
 /* Why root must not load this library unasked, or NULL. */
 const char *probe_withholds(const struct prober *prober, const struct machine *machine, const char *library);
 
-/* The same for a loader with the libraries that it searches, and with its layers if asked. */
+/* The same for a loader, the libraries that it searches and, with `with_layers`, its layers. */
 const char *probe_withholds_loader(const struct prober *prober, const struct machine *machine,
                                    const struct loader *loader, bool with_layers);
 
@@ -50,7 +50,6 @@ const struct probe_result *test_result_of(const struct test *test, const char *f
 struct device_list test_working(const struct test *test);
 /* Whether `oclctl test` would exit 0. */
 bool test_passes(const struct test *test);
-/* Its document. `view` is the user's own. */
+/* `view` is the user's own, without lent groups. */
 const struct test_doc *test_describe(const struct test *test, const struct view *view);
-/* Its document. */
 const struct view_doc *view_describe(const struct view *view);

@@ -72,7 +72,7 @@ static struct adjustment_list passing_set(const struct inquiry *inquiry, struct 
     return (struct adjustment_list){0};
 }
 
-/* Puts each cause's narrower remedies in the place of lifting it, where they pass too. */
+/* Fills in the remedy. Each cause's narrower remedies replace lifting that cause, where they pass too. */
 static void narrow(const struct inquiry *inquiry, struct causes *causes, struct adjustment_list in_force)
 {
     FOR_EACH (cause, causes->suspects) {
@@ -91,7 +91,7 @@ static void narrow(const struct inquiry *inquiry, struct causes *causes, struct 
     causes->remedied = judge_adjusted(inquiry->control, in_order(inquiry, in_force));
 }
 
-/* What a device can do does not waver, so only a difference in what passes needs its control. */
+/* A device's capabilities do not vary between runs, so only a difference in what passes needs a control. */
 static bool is_proven(const struct judgement *control, const struct judgement *remedied)
 {
     return results_agree(control->result, remedied->result) ||
@@ -111,7 +111,7 @@ static const struct causes *search(const struct inquiry *inquiry, struct suspect
     FOR_EACH (suspect, suspects)
         list_add_if(&causes.suspects, list_has(needed, suspect->lifted), suspect);
     narrow(inquiry, &causes, joined(given, needed));
-    /* The nodes that one probe has made are there for the next, so no control could fail. */
+    /* A certain cause gets no control: the nodes that one probe has made are there for the next. */
     return certain || is_proven(inquiry->control, causes.remedied) ? COPY(causes) : NULL;
 }
 
@@ -121,11 +121,11 @@ const struct causes *causes_find(const struct judgement *control, struct suspect
     struct inquiry inquiry = {control, .order = LIST_OF(adjustment_list, certain ? certain->lifted : NULL)};
     FOR_EACH (suspect, suspects)
         list_add(&inquiry.order, suspect->lifted);
-    /* After the lines that reset a list. */
+    /* Narrower remedies come last, after the unit settings that reset a list. */
     FOR_EACH (suspect, suspects)
         list_extend(&inquiry.order, suspect->narrower);
     const struct causes *causes = search(&inquiry, suspects, certain);
-    /* The program never meets a crash on a device that it refuses, so what brings that device is no cause. */
+    /* The program never meets a crash on a device that it refuses, so what lists that device is no cause. */
     if (causes || control->reached.count || refused_fatal_device(control))
         return causes;
     inquiry.any_gpu_will_do = true;

@@ -6,12 +6,11 @@
 /* What the experiments showed. */
 struct causes {
     struct suspect_list suspects;
-    struct adjustment_list remedy;    /* for the causes that have one */
-    struct text_list by_hand;         /* for the others */
-    const struct judgement *remedied; /* the program with all of that done; NULL if that cannot be tried */
+    struct adjustment_list remedy;    /* for the suspects that oclctl can write or print a remedy for */
+    struct text_list by_hand;         /* instructions for the other suspects */
+    const struct judgement *remedied; /* the program with every remedy; NULL if that cannot be tried */
 };
 
-/* `certain` is a cause that is known without an experiment, or NULL. NULL if lifting the suspects does not
- * help. */
+/* NULL if lifting the suspects does not help. `certain` is a cause known without an experiment, or NULL. */
 const struct causes *causes_find(const struct judgement *control, struct suspect_list suspects,
                                  const struct suspect *certain);

@@ -1,4 +1,4 @@
-/* What the trace of a command shows of OpenCL. It counts for more than the machine's files. */
+/* What ld.so's trace of a command shows of OpenCL. A trace counts for more than the machine's files. */
 #pragma once
 
 #include "machine/ldso/trace.h"
@@ -8,5 +8,5 @@
 bool trace_has_started(const struct machine *machine, const struct trace *trace, const char *real);
 /* A phrase that says how the command did not load OpenCL, or NULL if it did. */
 const char *trace_lack(const struct machine *machine, const struct trace *trace);
-/* All the drivers that it loaded, if there is one among them that no enabled ICD leads to. Else none. */
+/* All the drivers that the command loaded, if no enabled ICD leads to one of them. Else an empty list. */
 struct icd_list trace_own_drivers(const struct machine *machine, const struct trace *trace);

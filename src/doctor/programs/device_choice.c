@@ -18,7 +18,7 @@ static const char *field(struct text_list fields, size_t index)
     return index < fields.count ? fields.items[index] : "";
 }
 
-/* -1 unless the text is one. */
+/* The number that the text is, or -1 if it is not all digits. */
 static long index_in(const char *text)
 {
     return text_made_of(text, "0123456789") ? strtol(text, NULL, 10) : -1;
@@ -85,7 +85,8 @@ static struct device *pyopencl_takes(struct device_list devices, const char *nam
     return NULL;
 }
 
-/* Up to 2022 at least, it fails if a device is named where the platform has only one. */
+/* The PYOPENCL_CTX for the wanted device. Up to 2022 at least, PyOpenCL fails if a device is named where the
+ * platform has only one. */
 static const char *pyopencl_name(const struct on_offer *offer)
 {
     long long platform = offer->wanted->report->can->platform_index;
@@ -124,7 +125,7 @@ static const char *ffmpeg_device_option(const struct program *program)
     return NULL;
 }
 
-/* The ",KEY=PART" that may follow, as far as they are known here. */
+/* Whether the device matches each ",KEY=PART" in the option. Keys that are not known here are ignored. */
 static bool meets_ffmpeg_filters(const struct device *device, const char *option)
 {
     const struct device_facts_doc *facts = device->report->facts;

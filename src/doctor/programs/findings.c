@@ -6,7 +6,7 @@
 
 enum { LINES_SHOWN = 3 };
 
-/* For a pattern or a replacement in sed's s|||. */
+/* Escapes the `special` characters, for a pattern or a replacement in sed's s|||. */
 static const char *sed_literal(const char *text, const char *special)
 {
     char *escaped = mem_alloc(2 * strlen(text) + 1), *end = escaped;

@@ -1,4 +1,4 @@
-/* The findings about one program. Each gives NULL, or none, where it does not apply. */
+/* The findings about one program. Each function returns NULL, or an empty list, where it does not apply. */
 #pragma once
 
 #include "doctor/observations.h"
@@ -17,9 +17,9 @@ struct finding *finding_of_last_resort(const struct judgement *judgement);
 struct finding_list findings_of_unit_files(const struct judgement *judgement);
 
 /* menu_and_login.c: warnings where the menu, or this running login, would give another verdict. */
-struct finding_list findings_of_other_starts(const struct judgement *judgement);
+struct finding_list findings_of_menu_and_login(const struct judgement *judgement);
 
-/* The assignments, and names to unset, by which the menu's start differs from that in `found`. */
+/* The variables to set or unset that turn `found`, the machine as a program finds it, into the menu's. */
 struct text_list changes_in_menu(const struct machine *machine, const struct machine *found);
 
 /* remedies.c: the remedies that experiments find. */
@@ -31,5 +31,5 @@ bool offer_other_driver(const struct observations *seen, const struct judgement 
 /* Advises the variable with which a driver offers doubles, if the program then lacks nothing. */
 bool advise_doubles(const struct judgement *judgement, struct finding *finding);
 
-/* sandboxes.c: what a Flatpak or a snap can load. An error if that is no driver for the GPU. */
+/* sandboxes.c: what a Flatpak or a snap can load. An error if it can load no driver for the GPU. */
 struct finding *finding_of_sandbox(const struct machine *machine, const struct program *program);

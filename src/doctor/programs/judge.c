@@ -63,7 +63,7 @@ struct text_list device_shortcomings(const struct judgement *judgement, const st
     return phrases;
 }
 
-/* systemd hands these to the account in the files, which may not be the running service's yet. */
+/* systemd gives these directories to the account in the unit's files, which may not be the running one. */
 static bool owns_directories(const struct service *service)
 {
     FOR_EACH (key, TEXTS("StateDirectory", "CacheDirectory", "LogsDirectory"))
@@ -121,7 +121,7 @@ static bool counts(const struct machine *machine, const struct device *device)
             !stack_serves_no_gpu(stack_identify(machine->catalog, NULL, device->library, NULL)));
 }
 
-/* A switch is worth knowing of also while its device fails for another reason. */
+/* Finds the settings that turn devices off. They are worth knowing even if a device fails anyway. */
 static void apply_switches(struct judgement *judgement)
 {
     const struct program *program = judgement->program;
@@ -153,7 +153,7 @@ static void apply_choice(struct judgement *judgement)
     judgement->usable = choice->is_default ? judgement->usable : taken;
 }
 
-/* Each value is a name, and the libraries that must all be found. */
+/* The first other API that is installed, or NULL. An `other_api` value is a name and its libraries. */
 static const char *other_api_of(const struct machine *machine, const struct program *program)
 {
     FOR_EACH (value, LIST_IF(program->path, program_values_anywhere(machine, program, KEY_OTHER_API))) {
@@ -199,8 +199,8 @@ bool takes_any(const struct judgement *judgement, struct device_list devices)
     return false;
 }
 
-/* A program builds nothing on a device that it refuses, so it never meets a crash or a hang there. If it
- * takes none of the others either, the first result tells more. */
+/* Probes again without a refused device that crashed or hung, since the program builds nothing there. If the
+ * program takes none of the other devices either, the first result tells more and is kept. */
 static struct judgement past_refused_devices(struct judgement judgement, const struct probe_result *result)
 {
     struct judgement next = judgement;
@@ -229,7 +229,7 @@ static const char *why_it_would_not_start(const struct machine *machine, const s
                    : NULL;
 }
 
-/* A command may have found its drivers in a way that its loader's files do not show. */
+/* If a traced command got no device, and loaded drivers that no ICD leads to, judges those drivers. */
 static struct judgement with_own_drivers(struct judgement blank, const struct judgement *usual)
 {
     const struct trace *trace = blank.program->trace;

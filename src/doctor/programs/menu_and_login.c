@@ -5,7 +5,7 @@
 #include "machine/programs/desktop.h"
 #include "util/escape.h"
 
-/* What its launcher, its own text or its conda environment sets comes with it wherever it is started. */
+/* A variable set by the program's launcher, script or conda environment is the same at every start. */
 static bool is_inherited(const struct machine *found, struct text_list inherited, const char *name)
 {
     return !assignment_get(found->program->variables, name) &&
@@ -42,7 +42,7 @@ static bool gets_device_with(const struct judgement *judgement, struct text_list
     return (changes.count ? judge_adjusted(judgement, adjustments) : judgement)->usable.count;
 }
 
-/* Only those that turn the verdict by themselves, if there are such. */
+/* The changes that each turn the verdict; all of them if they do so only together; none if they do not. */
 static struct text_list decisive(const struct judgement *judgement, struct text_list changes)
 {
     struct text_list alone = {0};
@@ -123,7 +123,7 @@ static struct finding *finding_of_old_login(const struct judgement *judgement)
     return finding;
 }
 
-struct finding_list findings_of_other_starts(const struct judgement *judgement)
+struct finding_list findings_of_menu_and_login(const struct judgement *judgement)
 {
     const struct program *program = judgement->program;
     /* Each try at a hang costs a timeout. */

@@ -34,7 +34,7 @@ static struct finding *finding_of_no_test(const struct judgement *judgement)
     return finding;
 }
 
-/* What is known without an experiment. */
+/* The findings that the judgement shows by itself. */
 static struct finding_list first_findings(const struct judgement *judgement)
 {
     const struct program *program = judgement->program;
@@ -94,8 +94,8 @@ static bool steps_help(const struct observations *seen, const struct judgement *
                                                      then, NEW(struct finding)));
 }
 
-/* A driver that fails only this program's checks may serve others, so it goes off only if that helps this
- * one. */
+/* Takes back offers to turn off a driver that fails only this program's checks, unless that helps this
+ * program. The driver may serve other programs. */
 static void spare_drivers(const struct observations *seen, const struct judgement *judgement,
                           struct finding_list found)
 {
@@ -117,7 +117,8 @@ static void spare_drivers(const struct observations *seen, const struct judgemen
     }
 }
 
-/* Another fault keeps any experiment from showing it, so only a folder with no ICD at all counts. */
+/* The program's own loader as a cause. The machine's faults rule out an experiment, so this is reported only
+ * if that loader's folder has no ICD at all. */
 static struct finding *loader_behind_other_faults(const struct judgement *judgement)
 {
     const struct machine *machine = judgement->machine;
@@ -129,7 +130,7 @@ static struct finding *loader_behind_other_faults(const struct judgement *judgem
     return finding;
 }
 
-/* The program is not to blame, so the machine's own faults are what it meets. */
+/* Nothing about the program itself is the cause, so the machine's own findings explain it. */
 static struct finding_list explain_by_machine(const struct observations *seen,
                                               const struct judgement *judgement, bool is_explained)
 {
@@ -178,7 +179,7 @@ static struct finding_list explain(const struct observations *seen, const struct
         return LIST_OF(finding_list, unmet ? unmet : finding_of_last_resort(judgement));
     }
     struct finding_list found = LIST_OF(finding_list, explain_needs(seen, judgement));
-    /* A driver that would suit it may be the one that fails. */
+    /* A driver that would suit the program may be the one that fails. */
     if (!has_fixable_error(found) &&
         (!judgement->reached.count || judgement->listed.count > judgement->reached.count))
         list_extend(&found, explain_by_machine(seen, judgement, found.count));
@@ -197,14 +198,14 @@ const struct diagnosis *program_examine(struct doctor *doctor, const struct view
     list_extend(&diagnosis.findings, explain(seen, judgement));
     if (!findings_count(diagnosis.findings, SEVERITY_ERROR))
         list_add_maybe(&diagnosis.findings, finding_of_failed_command(judgement));
-    list_extend(&diagnosis.findings, findings_of_other_starts(judgement));
+    list_extend(&diagnosis.findings, findings_of_menu_and_login(judgement));
     diagnosis.verdict = (struct verdict){program_headline(judgement, diagnosis.findings),
                                          findings_count(diagnosis.findings, SEVERITY_ERROR) > 0};
     *judged = judgement;
     return COPY(diagnosis);
 }
 
-/* For a program that has no device that suits it. */
+/* The likeliest causes, without an experiment, for a program that has no device that suits it. */
 static struct finding_list likely_causes(const struct judgement *judgement)
 {
     struct finding *finding = finding_of_needs(judgement);
@@ -225,7 +226,7 @@ struct finding_list program_findings_in_brief(const struct judgement *judgement)
         list_extend(&found, likely_causes(judgement));
     else if (judgement->service)
         list_add_maybe(&found, finding_of_suspect(judgement, suspect_missing_nodes(judgement)));
-    list_extend(&found, findings_of_other_starts(judgement));
+    list_extend(&found, findings_of_menu_and_login(judgement));
     list_add_maybe(&found, finding_of_shortcomings(judgement));
     return found;
 }
@@ -235,7 +236,7 @@ static struct finding *as_warning(const struct program *program, struct finding 
     struct text_list command = TEXTS(program->service ? "sudo" : NULL, "oclctl", "doctor");
     list_extend(&command, program_options(program));
     finding->severity = SEVERITY_WARNING;
-    /* It is no step on the way to a working machine, so it stays out of the doctor's list of advice. */
+    /* The machine works without this remedy, so it stays out of the doctor's list of advice. */
     finding->remedy = finding->advice.count
                           ? finding_describe(finding)->remedy
                           : text_format("Run '%s' to look for a remedy.", escape_command(command));

@@ -1,15 +1,15 @@
-/* The doctor, asked about one program or service, or about all that are known. */
+/* The doctor, asked about one program or service, or about all known programs. */
 #pragma once
 
 #include "doctor/doctor.h"
 #include "doctor/programs/judge.h"
 
-/* As doctor_examine, and the verdict is the program's. `judged` gets what it rests on. */
+/* As doctor_examine, with the program's verdict. `judged` gets the judgement that the verdict rests on. */
 const struct diagnosis *program_examine(struct doctor *doctor, const struct view *view,
                                         const struct machine *machine, const struct program *program,
                                         const struct judgement **judged);
 /* Judges each of `programs` on a machine that has been examined, and adds a warning to the diagnosis for each
- * installed one that misses a GPU that works. */
+ * installed program that misses a working GPU. */
 struct program_doc_list programs_survey(struct diagnosis *diagnosis, const struct machine *machine,
                                         struct program_list programs);
 /* The findings that need no experiment. */

@@ -11,14 +11,14 @@
 
 #include <string.h>
 
-/* None for a library. */
+/* The command that starts the program. Empty if the program is a library. */
 static struct text_list command_of(const struct program *program)
 {
     bool is_executable = program->path && !is_library_name(program->path);
     return program->command.count ? program->command : TEXTS(is_executable ? program->path : NULL);
 }
 
-/* Whatever starts a library gets the variables from its shell. */
+/* The program's command with these variables set or unset. For a library, only the shell commands. */
 static const char *command_with(const struct judgement *judgement, struct text_list variables)
 {
     struct text_list command = command_of(judgement->program), unset = {0}, set = {0};
@@ -64,7 +64,7 @@ static void offer_drop_in(const struct observations *seen, const struct judgemen
                        escape_command(TEXTS("sudo", "systemctl", "edit", judgement->service->name)));
 }
 
-/* ld.so names the probe's link to a bundled library, in the scratch directory. */
+/* The text with each bundled library's real path, where ld.so named its link in the scratch directory. */
 static const char *with_real_paths(const struct judgement *judgement, const char *text)
 {
     const char *link = strstr(text, text_or(judgement->prober->scratch.path, "\n"));
@@ -75,7 +75,7 @@ static const char *with_real_paths(const struct judgement *judgement, const char
                         : text;
 }
 
-/* With all drivers together, the loader passes over one that does not load in silence. */
+/* Adds test results as evidence. A driver that fails to load is run alone, since the loader hides why. */
 static void add_drivers_words(struct finding *finding, const struct judgement *judgement,
                               const struct causes *causes)
 {
@@ -150,7 +150,7 @@ bool advise_doubles(const struct judgement *judgement, struct finding *finding)
     return false;
 }
 
-/* A service gets from its drop-in what others get from /etc/environment. */
+/* The repair's steps. A service reads no /etc/environment, so it also gets each variable in a drop-in. */
 static struct step_list steps_for_program(const struct judgement *judgement, const struct repair *repair)
 {
     struct step_list steps = list_copy(repair->steps);
@@ -161,8 +161,7 @@ static struct step_list steps_for_program(const struct judgement *judgement, con
     return steps;
 }
 
-/* Other programs may need the driver that is on, so it goes off only if the two do not work in one process.
- */
+/* Other programs may need the enabled driver, so it goes off only if the two do not work in one process. */
 static bool offer_driver(const struct observations *seen, const struct judgement *judgement,
                          struct finding *finding, const struct repair *repair)
 {

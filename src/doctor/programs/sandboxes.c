@@ -33,7 +33,8 @@ static void advise_override(struct finding *finding, const char *why, const char
     finding_advise(finding, why, escape_command(TEXTS("flatpak", "override", "--user", flag, id)));
 }
 
-/* A list replaces the one that is built into the driver, so it names the other GPUs too. */
+/* The assignment that makes the stack list the GPU, or NULL. A list variable replaces the driver's built-in
+ * list, so it names the other GPUs too. */
 static const char *opt_in_for(const struct machine *machine, const struct record *stack,
                               const struct gpu *gpu)
 {
@@ -51,7 +52,7 @@ static const char *opt_in_for(const struct machine *machine, const struct record
     return text_format("%s=%s", name, text_join(items, ","));
 }
 
-/* Returns the stacks that it can load. */
+/* Returns the stacks that the Flatpak can load for the GPU, and advises the missing extensions. */
 static struct text_list weigh_extensions(const struct machine *machine, const struct gpu *gpu, const char *id,
                                          struct finding *finding)
 {

@@ -17,8 +17,7 @@ const struct suspect *suspect_loader(const struct judgement *judgement)
                 .lifted = MAKE(adjustment, .variables = TEXTS(variable)));
 }
 
-/* Its own copy of a library, or of the loader. A loader that is opened by its path cannot be preloaded away.
- */
+/* The program's own copy of a library or the loader. Preloading cannot replace a loader opened by path. */
 static const struct suspect *suspect_copy(enum finding_id id, const char *claim, const char *own,
                                           const char *systems, bool may_preload)
 {
@@ -83,7 +82,7 @@ static struct suspect_list suspect_missing_variables(const struct judgement *jud
     return suspects;
 }
 
-/* NULL where a printed command or a drop-in can set it right. */
+/* How the user must remove the assignment by hand. NULL if a printed command or a drop-in can do it. */
 static const char *variable_by_hand(const struct judgement *judgement, const char *assignment)
 {
     const char *name = text_before(assignment, "=");

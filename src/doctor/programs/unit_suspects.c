@@ -14,7 +14,7 @@ static const struct restriction {
     const char *lifted; /* the value that lifts it; "" resets a list */
     int narrower;
     const char *milder; /* a value that gives up less */
-    const char *cost;   /* what the service may do without it */
+    const char *cost;   /* what the service may do once the setting is lifted */
 } restrictions[] = {
     {"PrivateDevices", "no", ALLOW_NODES | BIND_NODES, NULL, "see every device node"},
     {"DevicePolicy", "auto", ALLOW_NODES, NULL, "open every device that its account has access to"},
@@ -71,7 +71,7 @@ struct remedies {
     const struct adjustment *allow_nodes, *bind_nodes, *give_cache, *give_tmp;
 };
 
-/* A second directory would turn $CACHE_DIRECTORY into a list, so one that the unit has is used. */
+/* A second CacheDirectory would turn $CACHE_DIRECTORY into a list, so an existing one is used. */
 static const struct adjustment *give_cache(const struct service *service)
 {
     const char *own = list_first(settings_words(service->settings, "CacheDirectory"));
@@ -240,8 +240,8 @@ static const char *node_maker(const struct machine *machine)
     return NULL;
 }
 
-/* The setting that keeps the setuid helper from working. In systemd 252, those that filter system calls imply
- * NoNewPrivileges; later they need not, so they count only after a test has failed. */
+/* The setting that keeps the setuid helper from working, or NULL. In systemd 252, settings that filter system
+ * calls imply NoNewPrivileges; in later versions they need not, so they count only after a failed test. */
 static const struct setting *helper_blocker(const struct judgement *judgement)
 {
     struct setting_list settings = judgement->service->settings;
@@ -267,7 +267,7 @@ const struct suspect *suspect_missing_nodes(const struct judgement *judgement)
     const struct setting *blocker = helper_blocker(judgement);
     if (!missing.count || !blocker || !command || settings_value(service->settings, "ExecStartPre"))
         return NULL;
-    /* A pass counts for nothing only if an earlier test has made the nodes. */
+    /* A pass clears the unit, unless an earlier test has made the nodes. */
     if (judgement->suited.count && !tree_exists(&judgement->machine->tree, missing.items[0]))
         return NULL;
     const char *key = blocker->key;

@@ -26,7 +26,7 @@ static const char *usable_text(const struct judgement *judgement)
     return text_join_some(labels, 3);
 }
 
-/* A script whose interpreter is all that is known of it. */
+/* Whether the program is a script of which only the interpreter is known. */
 static bool is_opaque_script(const struct judgement *judgement)
 {
     const struct program *program = judgement->program;
@@ -34,7 +34,7 @@ static bool is_opaque_script(const struct judgement *judgement)
            !binary_read(&judgement->machine->tree, program->path, false).is_elf;
 }
 
-/* What a warning takes away from a yes. */
+/* The words with which a warning qualifies a headline of "would get the GPU". */
 static const char *qualifier(struct finding_list findings)
 {
     static const struct {
@@ -52,13 +52,13 @@ static const char *qualifier(struct finding_list findings)
     return "";
 }
 
-/* Its way through OpenCL is shut, and the other one is not known to be. */
+/* Whether the program gets no device through OpenCL, and has another API that is not known to fail. */
 static bool may_use_other_api(const struct judgement *judgement)
 {
     return judgement->other_api && !judgement->usable.count && !judgement->untested;
 }
 
-/* That a command would refuse a device, or fail on it, is only inferred. */
+/* Whether the trace shows that the command got no device. A refusal or a failure is only inferred. */
 static bool was_seen_to_lack(const struct judgement *judgement)
 {
     return judgement->program->trace && !judgement->switches.count && !judgement->choice &&
@@ -124,7 +124,7 @@ struct text_list program_options(const struct program *program)
                          program->known && !program->is_named_by_path ? program->known->id : program->path));
 }
 
-/* Where the test is known to see less than the program does. */
+/* A note for where the test is known to see less than the program does, or NULL. */
 static const char *blind_spot(const struct judgement *judgement)
 {
     const struct program *program = judgement->program;

@@ -4,11 +4,10 @@
 #include "doctor/finding.h"
 #include "doctor/programs/judge.h"
 
-/* The sentence that answers the question. */
+/* The sentence that says whether the program gets the GPU. */
 const char *program_headline(const struct judgement *judgement, struct finding_list findings);
-/* Its document. */
 const struct program_doc *program_describe(const struct judgement *judgement, struct finding_list findings);
-/* The program's own command for the question, as it must be typed here, or NULL. */
+/* The program's own command that lists its devices, as it must be typed here; or NULL. */
 const char *program_check(const struct program *program);
-/* The options that ask oclctl about it. */
+/* The options, such as `--for NAME`, that ask oclctl about this program. */
 struct text_list program_options(const struct program *program);

@@ -25,12 +25,12 @@ struct broken_icd {
     const struct icd *icd;
     const struct probe_result *result;
     const struct failure *state; /* of `result` */
-    struct gpu_list gpus;        /* the unserved ones that it is for */
+    struct gpu_list gpus;        /* the unserved GPUs that the ICD is for */
 };
 
 struct symptom {
     enum finding_id id;
-    enum ground ground; /* for turning it off, when no repair is found */
+    enum ground ground; /* for turning the ICD off, when no repair is found */
                         /* The words after the file's name, or NULL if the ICD does not have this symptom. */
     const char *(*sentence)(const struct broken_icd *);
 };
@@ -45,7 +45,7 @@ static const char *library_in_error(const struct broken_icd *broken, const char 
                : NULL;
 }
 
-/* ld.so passes over what it may not read, and then says that the library does not exist. */
+/* A library of the ICD that the user may not read, or NULL. ld.so reports such a file as missing. */
 static const char *closed_library(const struct broken_icd *broken)
 {
     const struct machine *machine = broken->machine;
@@ -104,7 +104,7 @@ static const char *dangling(const struct broken_icd *broken)
 {
     if (broken->icd->resolved)
         return NULL;
-    /* Only after a search is it known whether that is cut short. */
+    /* The search runs only to learn whether it is cut short. */
     search_library(&broken->seen->doctor->search, broken->machine, path_name(broken->icd->library), NULL);
     return text_format("refers to %s, which %s", broken->icd->library,
                        broken->seen->doctor->search.cut_short
@@ -134,7 +134,7 @@ static const char *lacks_dependency(const struct broken_icd *broken)
                : NULL;
 }
 
-/* " on RTX 4090 at 03:00.0"; empty where it did not get as far as a device. */
+/* " on RTX 4090 at 03:00.0"; empty if the driver did not get as far as a device. */
 static const char *on_devices(const struct broken_icd *broken)
 {
     struct device_list failed = result_devices_with(broken->result, broken->state->outcome);
@@ -198,7 +198,7 @@ static const char *no_load(const struct broken_icd *broken)
     return text_format("refers to %s, which the loader cannot use", broken->icd->resolved);
 }
 
-/* The first that applies names the cause. */
+/* The first symptom that the ICD has names the cause. */
 static const struct symptom symptoms[] = {
     {ICD_UNREADABLE, GROUND_FAILING, unreadable},
     {ICD_DANGLING, GROUND_DEAD_FILE, dead_link},
@@ -251,7 +251,7 @@ static const char *name_cause(const struct broken_icd *broken, struct finding *f
     return way_out;
 }
 
-/* A file that leads to a real driver is not dead for everyone, nor is one whose library may yet be found. */
+/* An .icd file is not dead if it leads to a real driver, or to a library that may yet be found. */
 static bool is_dead(const struct broken_icd *broken)
 {
     const struct icd *icd = broken->icd;
@@ -306,7 +306,7 @@ static void find_remedy(const struct broken_icd *broken, struct finding *finding
     struct device_list alike = LIST_IF(broken->seen->test, cards_passing_alike(broken->seen, broken->result));
     if (!alike.count)
         give_up(broken, finding, ground);
-    else if (!explain_by_circumstances(broken->seen, fault, finding))
+    else if (!explain_by_outside_causes(broken->seen, fault, finding))
         report_bad_cards(broken->seen, broken->icd, broken->result, alike, finding);
 }
 
@@ -330,7 +330,7 @@ static struct finding *diagnose(const struct observations *seen, const struct ic
     return finding;
 }
 
-/* They are judged side by side: that one ICD explains a GPU does not keep it from another's finding. */
+/* The ICDs are judged side by side, so a GPU that one ICD's finding explains can be in another's too. */
 struct finding_list rule_broken_icds(const struct observations *seen)
 {
     struct finding_list found = {0};

@@ -49,7 +49,7 @@ static long preference_rank(const struct observations *seen, const struct icd *i
     return rank + (record_get(icd->stack, KEY_STATUS) != NULL);
 }
 
-/* What turning it off would cost: GPUs left unserved, then devices, then the tables' opinion of it. */
+/* The cost of turning the ICD off: unserved GPUs weigh most, then devices, then its rank in the tables. */
 static long worth(const struct observations *seen, const struct icd *icd, struct icd_list healthy)
 {
     enum { PER_DEVICE = 10000, PER_GPU = 100 * PER_DEVICE, PER_LAST_DRIVER = 100 * PER_GPU };
@@ -99,7 +99,7 @@ static struct finding *report_clash(const struct observations *seen, struct icd_
     return finding;
 }
 
-/* Each driver passed alone and they failed together, and no rule could make that happen again. */
+/* The drivers each passed alone and failed together, and no rule could make that failure happen again. */
 struct finding *rule_passing_failure(const struct observations *seen)
 {
     if (test_passes(seen->test) || seen->test->together->state.outcome == OUTCOME_NOT_TESTED ||

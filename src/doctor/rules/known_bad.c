@@ -4,8 +4,7 @@
 #include "profile/stack.h"
 #include "profile/version.h"
 
-/* For a driver that does not list the GPU. A driver that fails has a finding already, which cites the
- * profile. */
+/* For a driver that does not list the GPU. A failing driver's own finding already cites the profile. */
 struct finding *rule_known_bad(const struct pairing *pair)
 {
     const struct match *bad = known_bad_shown(pair->seen, pair->icd, pair->gpu, false);

@@ -61,7 +61,8 @@ static struct device_list programs_lose(const struct observations *seen)
     return devices_except(seen->working, programs_get(seen));
 }
 
-/* Another fault may keep the gain from showing, so leading back to the system's directory is enough. */
+/* The devices that programs gain on the `other` machine. Another fault may hide that gain, so it is enough
+ * that the loader there reads the system's directory again. */
 static struct device_list gain_from(const struct observations *seen, const struct machine *other)
 {
     if (!seen->test)
@@ -127,7 +128,7 @@ struct finding *rule_login_variables(const struct observations *seen)
     return suspects.count > 1 ? report_variables(seen, suspects) : NULL;
 }
 
-/* The variable names one directory, so it cannot help while the drivers are in two. */
+/* OCL_ICD_VENDORS names one directory, so it cannot help while the drivers are in two. */
 static bool offer_steering(const struct observations *seen, struct finding *finding)
 {
     struct text_list wanted = vendors_in_use(seen->machine);
@@ -198,7 +199,7 @@ static struct finding *looks_elsewhere(const struct observations *seen)
     return finding;
 }
 
-/* openSUSE's loader for two directories goes on to read the first also if it could not open it. */
+/* openSUSE's loader has two directories, and goes on to read the first even if it could not open it. */
 static struct finding *lacks_first_directory(const struct observations *seen)
 {
     const struct loader *loader = &seen->machine->loader;
@@ -221,7 +222,7 @@ static struct finding *lacks_first_directory(const struct observations *seen)
     return finding;
 }
 
-/* A note: where a GPU goes unserved for it, a later rule offers to register the driver. */
+/* Only a note: if an unread file leaves a GPU unserved, a later rule offers to register the driver. */
 static struct finding *leaves_files_unread(const struct observations *seen)
 {
     struct text_list paths = {0}, command = TEXTS("sudo", "oclctl", "add");
@@ -251,7 +252,7 @@ struct finding *rule_loader_choice(const struct observations *seen)
     return finding ? finding : leaves_files_unread(seen);
 }
 
-/* The vendors directory itself, or the one above it, if the user may not get at its files. */
+/* The vendors directory or its parent, whichever keeps the user from the .icd files. Else NULL. */
 static const char *closed_on_way_to(const struct observations *seen, const char *vendors)
 {
     const struct tree *tree = &seen->machine->tree;

@@ -29,7 +29,7 @@ static struct finding *report_absent(const struct pairing *pair, const char *mod
     struct finding *finding =
         finding_for_gpu(pair->seen, WRONG_KERNEL_DRIVER, gpu, "uses the kernel driver %s instead of %s. %s",
                         gpu->driver, module, why);
-    /* Another stack may serve it as it is. */
+    /* Another stack may serve the GPU with the kernel driver that it has. */
     finding->failing_gpus = finding->explains_gpus;
     finding->explains_gpus = (struct gpu_list){0};
     return finding;
@@ -51,8 +51,7 @@ static struct finding *not_built(const struct pairing *pair, const char *module)
     return finding;
 }
 
-/* Only root can try the module, and that would change the machine, so the user gets the command that tells.
- */
+/* Loading the module to find out would need root and change the machine, so the user gets that command. */
 static struct finding *refused(const struct pairing *pair, const char *module)
 {
     if (!secure_boot_checks_modules(&pair->machine->tree))
@@ -93,7 +92,7 @@ struct finding *rule_module_absent(const struct pairing *pair)
     return finding;
 }
 
-/* What a suspend is known to leave: no device, or one that refuses a context. */
+/* How a driver is known to fail after a suspend: it has no device, or its device refuses a context. */
 static bool fails_to_start(const struct probe_result *result)
 {
     return result->state.outcome == OUTCOME_NO_DEVICES ||

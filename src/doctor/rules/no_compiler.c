@@ -1,8 +1,8 @@
 /* Devices that cannot build the test kernel, and so neither pass nor fail. */
 #include "doctor/rules/rules.h"
 
-/* An FPGA never has a compiler. A GPU without one is of no use to most programs, unless another driver has
- * it. */
+/* An FPGA never has a compiler, so that is a note. It is a warning for a GPU that no other driver serves,
+ * since most programs need a compiler. */
 static struct finding *report_no_compiler(const struct observations *seen, const struct icd *icd,
                                           struct device *device)
 {

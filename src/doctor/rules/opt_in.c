@@ -38,7 +38,7 @@ static struct finding *offer_better_driver(const struct observations *seen, cons
     return finding;
 }
 
-/* So that nobody sets the variable by hand in the hope that it was overlooked. */
+/* Says that the opt-in variable was tried and failed, so that nobody sets it by hand in hope. */
 static struct finding *report_asked_in_vain(const struct observations *seen, const struct icd *icd,
                                             const struct gpu *gpu)
 {

@@ -22,7 +22,7 @@ static struct text_list names_of(struct text_list assignments)
     return names;
 }
 
-/* The fewest variables whose removal brings `devices` back (`present`), or takes them away. */
+/* The fewest shell variables whose removal brings `devices` back (if `present`), or takes them away. */
 static struct text_list culprits(const struct observations *seen, struct device_list devices, bool present)
 {
     struct text_list hints = seen->doctor->hints;
@@ -66,7 +66,7 @@ struct finding *rule_shell_hides(const struct observations *seen)
     return finding;
 }
 
-/* One library's share of the repair. An ICD that the user turned off stays off. */
+/* The repair that gets this device working in a fresh login. An ICD that the user turned off stays off. */
 static const struct repair *repair_for_device(const struct observations *seen, const struct device *device)
 {
     const struct icd *icd = icd_leading_to(seen->machine, device->library);
@@ -123,7 +123,7 @@ struct finding *rule_login_needed(const struct observations *seen)
         return NULL;
     FOR_EACH (assignment, seen->machine->login) {
         const char *name = text_before(assignment, "="), *value = assignment_get(running, name);
-        /* A value of this shell's own is rule_shell_hides' matter, where that rule sees the shell. */
+        /* A value that this shell sets itself is left to rule_shell_hides, where that rule sees the shell. */
         if (!catalog_knows_variable(seen->machine->catalog, name) || (value && !seen->view->fresh_login) ||
             text_equal(value, text_after(assignment, "=")))
             continue;

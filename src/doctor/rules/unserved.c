@@ -26,8 +26,7 @@ static struct finding *wrong_driver(const struct pairing *pair)
         stack_version_problem(pair->machine->catalog, &pair->facts, pair->icd->stack))
         return NULL;
     struct text_list wanted = record_items(pair->icd->stack, KEY_KERNEL_DRIVERS), parameters = {0};
-    /* Mesa is installed nearly everywhere. Beside a vendor's kernel driver, it is not what the user is after.
-     */
+    /* Mesa is installed nearly everywhere. Beside a vendor's kernel driver, it is not what the user wants. */
     FOR_EACH (stack, pair->machine->catalog->records[RECORD_STACK])
         if (record_flag(stack, KEY_MATCHES_MODULE) &&
             list_has_text(record_items(stack, KEY_KERNEL_DRIVERS), pair->gpu->driver))
@@ -149,7 +148,8 @@ struct finding *rule_module_unfit(const struct pairing *pair)
     return finding ? finding : wrong_module(pair);
 }
 
-/* `fix` may have turned it off for that very fault, whose cure is still the way to the GPU. */
+/* A driver that is off, and fails for a known reason. `fix` may have turned it off for that very fault, whose
+ * remedy is still the way to the GPU. */
 static struct finding *off_with_a_known_remedy(const struct observations *seen, const struct gpu *gpu)
 {
     FOR_EACH (icd, seen->machine->icds) {

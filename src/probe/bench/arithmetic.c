@@ -11,10 +11,9 @@
 /* Eight independent chains keep two units busy that take four cycles each. A longer round would gain 1%
  * on an H100, and take its compiler a third longer. */
 enum { CHAINS = 8, STEPS_IN_ROUND = 8, OPERATIONS_IN_STEP = 4, START_MASK = 1023 };
-/* With fewer rounds, an item's start and end would weigh. With more, the sum would outgrow a float's 24 bits.
- */
+/* Fewer rounds let an item's start and end weigh on the figure. More would overflow a float's 24 bits. */
 enum { ROUNDS_WANTED = 64, ROUNDS_MAX = 1 << 16 };
-/* Enough to fill the largest GPU, also where a driver does not know its compute units. */
+/* Enough work items to fill the largest GPU, also where a driver does not know its compute units. */
 enum { ITEMS_WANTED = TALLY_ITEMS / 4 };
 
 static const char shared_source[] =
@@ -55,7 +54,7 @@ const char *arithmetic_source(const struct harness *bench)
         vector_type("double", doubles), doubles);
 }
 
-/* The same number for each compute unit, or the last would work on while the others are idle. */
+/* Each compute unit gets as many work groups, or the last unit would work on while the others are idle. */
 static size_t groups_for(const struct harness *bench, size_t amount)
 {
     size_t units = (size_t)bench->device->report->can->compute_units;

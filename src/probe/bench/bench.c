@@ -9,8 +9,8 @@ enum { GROUP_SIZE_MAX = 256 };
 enum { LAUNCHES_IN_SAMPLE = 200 };
 #define SAMPLE_SECONDS_MIN 0.004
 #define SAMPLE_SECONDS_MAX 0.03
-/* Between two looks, a larger gain means that the device was still raising its clocks, and a larger drop that
- * something else took a share of it. */
+/* Between two measures of floats, a larger gain means that the device was still raising its clocks, and a
+ * larger drop that something else took a share of the device. */
 #define GAIN_MAX 1.03
 #define DROP_MAX 0.85
 enum { PASSES_MAX = 3 };
@@ -40,7 +40,7 @@ static void announce(enum measure_id id)
     message_step(id == MEASURE_BUILD ? STAGE_BUILD : STAGE_RUN);
 }
 
-/* Returns the rate, or 0. A figure replaces any that was sent before for the same measure. */
+/* Sends the measure's figure, which replaces any earlier one. Returns the rate, or 0 after a failure. */
 static double take_measure(struct harness *bench, enum measure_id id, workload *run)
 {
     const struct measure *measure = &measures[id];

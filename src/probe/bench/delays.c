@@ -8,8 +8,8 @@ const char mark_source[] = "kernel void mark(global uint *tally, uint seed) {\n"
                            "    tally[get_global_id(0)] = seed + get_global_id(0);\n"
                            "}\n";
 
-/* The same for every driver, and with some of the math library, as real kernels have. The number makes it new
- * to any cache. */
+/* The kernel whose build is timed. It calls the math library, as real kernels do. The number that is filled
+ * in makes it new to any cache. */
 #define BUILT_SOURCE                                                           \
     "kernel void built(global uint *tally, uint mask) {\n"                     \
     "    float x = (get_global_id(0) & mask) + 1;\n"                           \
@@ -36,7 +36,7 @@ struct rate time_launch(struct harness *bench)
     return time_closely(bench, sample_launches, NULL);
 }
 
-/* It includes the first launch, to which some drivers put off most of their compiling. */
+/* The time includes the first launch, to which some drivers put off most of their compiling. */
 static struct sample sample_build(struct harness *bench, void *state, size_t amount)
 {
     (void)state, (void)amount;

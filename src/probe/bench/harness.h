@@ -17,19 +17,19 @@ struct harness {
     cl_uint *expected, *found; /* the tally as it should be, and as it is */
     double sample_seconds;     /* how long one sample should take */
     size_t room;               /* the largest buffer that may still fit */
-    size_t wanted, taken;      /* the size that the measure under way asked for, and that of its buffer */
+    size_t wanted, taken;      /* bytes that the measure under way asked for, and that it got */
 };
 
-/* Makes the context, the queue and the tally. */
+/* Makes the tally, and seeds fresh_seed. */
 void harness_open(struct harness *bench);
-/* Releases all that it holds. A GPU in exclusive mode admits no second context until then. */
+/* Releases the kernels, the program and the tally. */
 void harness_close(struct harness *bench);
-/* Forgets a failure for lack of room, and halves the room. False if that cannot help. */
+/* After a failure for lack of memory, clears it and halves `room`. False if that cannot help. */
 bool harness_shrink(struct harness *bench);
 
-/* Fails with a wrong result unless the two are equal. */
+/* Fails the device with a wrong result unless `found` is `expected`. */
 void harness_compare(struct harness *bench, cl_uint found, cl_uint expected);
-/* Fails with a wrong result unless `wrong` is 0. */
+/* Fails the device with a wrong result unless `wrong` is 0. */
 void harness_count_wrong(struct harness *bench, size_t wrong, size_t count);
 /* Waits until one item of the tally, picked by chance, has arrived and is right, and returns that moment. So
  * a driver gains nothing by calling work done early. Then it checks all the others. */
@@ -39,7 +39,7 @@ double harness_collect(struct harness *bench, size_t items);
 cl_uint fresh_seed(void);
 /* The device's preferred vector width for a type, as one that OpenCL C has. */
 cl_uint harness_width(const struct harness *bench, cl_device_info what);
-/* A size of which little stays in the cache that the device reports, or `most` if that is less. */
+/* A buffer size that is far larger than the device's cache, or `most` if that is less. */
 long long harness_bytes_past_cache(const struct harness *bench, long long most);
 /* "float4", or "float" for a width of 1. */
 const char *vector_type(const char *scalar, cl_uint width);

@@ -5,7 +5,7 @@
 
 #include <sys/param.h>
 
-/* An item reads so many vectors that its one write does not count. It takes them in turns from its parts. */
+/* A work item reads so many vectors that its one write does not count. It reads from its parts in turns. */
 enum { READS = 128, PARTS = 8, READS_IN_PART = READS / PARTS, WIDTH_MIN = 4 };
 enum { FILL_WORDS_MAX = 4 << 20, FILL_WORDS_IN_ITEM = 4 };
 #define PATTERN_FACTOR 2654435761U
@@ -20,7 +20,7 @@ static const char source[] = "kernel void fill(global uint4 *data, uint first, u
                              "    union { WORDS all; uint one[WIDTH]; } lanes;\n"
                              "    WORDS total = 0;\n"
                              "    data += first + (id - member) * PARTS * READS_IN_PART + member * item;\n"
-                             "#pragma unroll 1\n" /* unrolled, it is no faster, and slow to compile */
+                             "#pragma unroll 1\n" /* unrolled is no faster, and slow to compile */
                              "    for (int i = 0; i < READS_IN_PART; i++, data += turn)\n"
                              "        for (int j = 0; j < PARTS; j++) total += data[j * part];\n"
                              "    lanes.all = total;\n"
@@ -50,7 +50,7 @@ struct pattern pattern_new(struct harness *bench, size_t bytes)
         MAX(1, MIN(bench->taken / sizeof(cl_uint) / pattern.block_words, TALLY_ITEMS / bench->group_size));
     size_t words = pattern.blocks * pattern.block_words;
     pattern.buffer = device_buffer(bench->device, CL_MEM_READ_WRITE, words * sizeof(cl_uint), NULL);
-    /* In parts, to keep each launch short. */
+    /* The buffer is filled in parts, to keep each launch short. */
     for (size_t done = 0; done < words; done += FILL_WORDS_MAX)
         device_launch(
             bench->device, bench->kernels[KERNEL_FILL],

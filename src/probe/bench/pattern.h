@@ -11,11 +11,11 @@ enum reading {
     READINGS
 };
 
-/* It is used in blocks. One work group reads one. */
+/* The buffer is divided into blocks, and one work group reads one block. */
 struct pattern {
     cl_mem buffer;
     size_t blocks, block_words;
-    size_t next; /* the block after those that were last used */
+    size_t next; /* the block after the last stretch that was taken */
     cl_uint seed;
     enum reading reading;
 };
@@ -25,17 +25,17 @@ struct stretch {
     size_t first, blocks;
 };
 
-/* Makes and fills one of about `bytes`, or of the room that the harness has left. */
+/* Makes and fills a buffer of about `bytes`, or of as many as the device has room for. */
 struct pattern pattern_new(struct harness *bench, size_t bytes);
 void pattern_free(struct harness *bench, struct pattern *pattern);
-/* At most so many blocks, from those that have been left alone the longest, and so are in no cache. */
+/* At most `blocks` blocks, from those unused for the longest time, which are in no cache. */
 struct stretch pattern_take(struct pattern *pattern, size_t blocks);
 /* Has the device add up the stretch `times` times, checks the sums, and returns the seconds that it took. */
 double pattern_sum(struct harness *bench, const struct pattern *pattern, struct stretch stretch,
                    size_t times);
 
-/* On the host: the word at one place; `count` of them from `first` on; and how many of `words` differ from
- * those. `count` is that of whole blocks. */
+/* On the host: the word at `index`; writing `count` words from `first` on; and counting how many of `words`
+ * differ from the pattern. `count` covers whole blocks. */
 cl_uint pattern_word(const struct pattern *pattern, size_t index);
 void pattern_write(const struct pattern *pattern, size_t first, size_t count, cl_uint *words);
 size_t pattern_count_wrong(const struct pattern *pattern, size_t first, size_t count, const cl_uint *words);

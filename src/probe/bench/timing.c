@@ -18,13 +18,12 @@ struct series {
     sampler *take;
     void *state;
     size_t amount;
-    bool was_full; /* the last one had its full size */
+    bool was_full; /* the last sample had its full size */
 };
 
-/* The amount grows by bounded steps from the least, so that no launch can be much longer than a sample should
- * be. One long sample proves nothing, since drivers compile at a kernel's first launch: it takes two in a
- * row.
- */
+/* The rate of the next sample of full size. The amount grows by bounded steps from 1, so that no launch takes
+ * much longer than a sample should. Drivers compile at a kernel's first launch, so a sample is of full size
+ * only if the one before it was too. */
 static double next_rate(struct series *series)
 {
     while (!series->bench->device->failure) {
@@ -46,7 +45,7 @@ static int by_size(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/* The earlier half is left out where there are enough: a GPU takes a while to raise its clocks. */
+/* The median and the spread of the later rates only, since a GPU takes a while to raise its clocks. */
 static struct rate summarize(const double *rates, size_t count)
 {
     double sorted[SAMPLES_MAX];

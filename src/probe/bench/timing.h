@@ -11,10 +11,10 @@ struct sample {
     bool is_largest; /* asking for more would not give more */
 };
 
-/* Does about `amount` of its smallest portion of work, which even a slow device finishes at once. */
+/* Does about `amount` portions of work. Even a slow device finishes one portion at once. */
 typedef struct sample sampler(struct harness *bench, void *state, size_t amount);
 
-/* Work in a second. It is 0 after a failure. */
+/* Work done in a second. Both figures are 0 after a failure. */
 struct rate {
     double median, spread_percent;
 };
@@ -23,5 +23,5 @@ struct rate {
 double time_roughly(struct harness *bench, sampler *take, void *state);
 /* Takes samples until they agree, or until that has taken too long. */
 struct rate time_closely(struct harness *bench, sampler *take, void *state);
-/* For work that is slow, and has only one size. */
+/* Takes two or three samples, for work that is slow and has only one size. */
 struct rate time_sparingly(struct harness *bench, sampler *take, void *state);

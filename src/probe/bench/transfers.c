@@ -1,5 +1,4 @@
-/* Bytes a second between the device and pinned host memory, which a GPU can reach without a copy in between.
- */
+/* Bytes a second between the device and pinned host memory, which a GPU reaches without a further copy. */
 #include "probe/bench/pattern.h"
 #include "probe/bench/workloads.h"
 #include "util/process.h"
@@ -14,7 +13,7 @@ struct transfer {
     struct pattern pattern;
     cl_mem pinned;
     cl_uint *words; /* where `pinned` is mapped */
-    size_t blocks;  /* that it holds */
+    size_t blocks;  /* how many blocks `pinned` holds */
 };
 
 static size_t transfer_bytes(const struct harness *bench)
@@ -23,8 +22,7 @@ static size_t transfer_bytes(const struct harness *bench)
     return (size_t)MAX(0, MIN(MAX(BYTES_WANTED, harness_bytes_past_cache(bench, BYTES_MAX)), share));
 }
 
-/* The device's buffer has room for two transfers, so that a download never brings what the host already has.
- */
+/* The device's buffer holds two transfers, so that a download never brings what the host already has. */
 static struct transfer transfer_new(struct harness *bench)
 {
     size_t wanted = MIN(2 * transfer_bytes(bench), (size_t)bench->device->report->can->max_allocation);

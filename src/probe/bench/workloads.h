@@ -5,7 +5,7 @@
 
 typedef struct rate workload(struct harness *bench);
 
-/* In operations, bytes, launches and builds a second. */
+/* Each returns its rate, in operations, bytes, launches or builds a second. */
 workload time_floats, time_doubles, time_memory, time_upload, time_download, time_launch, time_build;
 /* The same as time_floats, from one sample. */
 double glance_at_floats(struct harness *bench);
