@@ -2,10 +2,6 @@
 
 #include "machine/gpus/firmware.h"
 #include "machine/read.h"
-#include "profile/recommend/availability.h"
-#include "profile/requirement.h"
-#include "profile/stack.h"
-#include "util/mem.h"
 
 void finding_add_firmware(const struct machine *machine, struct finding *finding, const struct gpu *gpu)
 {

@@ -4,7 +4,6 @@
 #include "machine/gpus/usage.h"
 #include "machine/limits.h"
 #include "machine/read.h"
-#include "util/escape.h"
 #include "util/files.h"
 
 #include <sys/statvfs.h>

@@ -3,7 +3,6 @@
 #include "doctor/experiment.h"
 #include "machine/ldso/binary.h"
 #include "machine/ldso/library.h"
-#include "profile/stack.h"
 #include "util/mem.h"
 
 enum { DEPTH_MAX = 10, EXPERIMENTS_MAX = 30 };

@@ -2,7 +2,6 @@
 
 #include "probe/protocol.h"
 #include "util/files.h"
-#include "util/mem.h"
 #include "util/process.h"
 
 #include <errno.h>

@@ -1,6 +1,5 @@
 #include "doctor/programs/command_trace.h"
 
-#include "machine/icds/search.h"
 #include "machine/ldso/binary.h"
 #include "machine/ldso/linkage.h"
 #include "util/files.h"
@@ -42,6 +41,14 @@ struct icd_list trace_own_drivers(const struct machine *machine, const struct tr
     return LIST_IF(has_own, drivers);
 }
 
+const char *trace_sought_loader(const struct trace *trace)
+{
+    FOR_EACH (name, LIST_IF(trace, trace->sought))
+        if (text_starts(name, "libOpenCL"))
+            return name;
+    return NULL;
+}
+
 const char *trace_lack(const struct machine *machine, const struct trace *trace)
 {
     FOR_EACH (icd, machine->icds)
@@ -49,8 +56,7 @@ const char *trace_lack(const struct machine *machine, const struct trace *trace)
             return NULL;
     if (linkage_seen(machine, trace->mapped).loader || trace_own_drivers(machine, trace).count)
         return NULL;
-    FOR_EACH (name, trace->sought)
-        if (is_loader_name(name))
-            return text_format("it looked for %s, and loaded no OpenCL loader", name);
-    return "it was not seen to load OpenCL";
+    const char *name = trace_sought_loader(trace);
+    return name ? text_format("it looked for %s, and loaded no OpenCL loader", name)
+                : "it was not seen to load OpenCL";
 }

@@ -6,6 +6,8 @@
 
 /* Whether the library got as far as its constructors. `real` has its links followed. */
 bool trace_has_started(const struct machine *machine, const struct trace *trace, const char *real);
+/* The first name under which the command looked for the loader, or NULL. `trace` may be NULL. */
+const char *trace_sought_loader(const struct trace *trace);
 /* A phrase that says how the command did not load OpenCL, or NULL if it did. */
 const char *trace_lack(const struct machine *machine, const struct trace *trace);
 /* All the drivers that the command loaded, if no enabled ICD leads to one of them. Else an empty list. */

@@ -1,5 +1,6 @@
 #include "doctor/programs/findings.h"
 
+#include "doctor/programs/command_trace.h"
 #include "util/escape.h"
 
 #include <string.h>
@@ -139,7 +140,7 @@ static struct finding *missing_loader(const struct judgement *judgement)
 {
     const struct program *program = judgement->program;
     struct text_list names = switches_loader_names(judgement->machine, program);
-    bool lacks_link = text_contains(judgement->incapable, "looked for") ||
+    bool lacks_link = (judgement->incapable && trace_sought_loader(program->trace)) ||
                       (judgement->result && !judgement->machine->loader.path);
     if (!lacks_link || !judgement->system->loader.path)
         return NULL;

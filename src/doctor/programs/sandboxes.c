@@ -4,7 +4,6 @@
 #include "machine/gpus/modules.h"
 #include "profile/stack.h"
 #include "profile/variables.h"
-#include "profile/version.h"
 #include "util/escape.h"
 #include "util/files.h"
 

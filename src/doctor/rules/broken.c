@@ -11,7 +11,6 @@
 #include "profile/stack.h"
 #include "util/escape.h"
 #include "util/files.h"
-#include "util/mem.h"
 
 #include <errno.h>
 #include <string.h>

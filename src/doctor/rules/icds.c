@@ -2,12 +2,10 @@
 #include "doctor/rules/rules.h"
 #include "doctor/turn_off.h"
 #include "machine/ldso/library.h"
-#include "util/escape.h"
 #include "util/files.h"
 #include "util/mem.h"
 
 #include <string.h>
-#include <unistd.h>
 
 /* PoCL lists no device when it cannot write its cache. */
 struct finding *rule_cache_needed(const struct observations *seen, const struct icd *icd)

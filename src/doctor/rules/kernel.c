@@ -7,7 +7,6 @@
 #include "profile/version.h"
 #include "util/escape.h"
 #include "util/files.h"
-#include "util/mem.h"
 
 #include <string.h>
 

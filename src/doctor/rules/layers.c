@@ -3,7 +3,6 @@
 #include "doctor/experiment.h"
 #include "doctor/rules/rules.h"
 #include "machine/environment.h"
-#include "machine/read.h"
 #include "machine/trust.h"
 #include "util/escape.h"
 

@@ -3,11 +3,7 @@
 #include "doctor/rules/rules.h"
 #include "doctor/runtimes.h"
 #include "machine/gpus/modules.h"
-#include "machine/installed.h"
-#include "profile/recommend/supports.h"
-#include "profile/stack.h"
 #include "util/escape.h"
-#include "util/mem.h"
 
 /* The kernel module that comes with the ICD's stack, if it ought to be loaded and is not. Else NULL. */
 static const char *absent_module(const struct pairing *pair)
