@@ -38,6 +38,7 @@ DOCUMENT(known_gpu_doc, "recorded GPU", KNOWN_GPU_FIELDS);
     F(TEXT, driver, .help = "a stack's id, or a library's name") \
     F(TEXT, icd) F(TEXT, gpu) \
     F(FLAG, guessed, .help = "its driver does not tell which of several GPUs it is") \
+    F(FLAG, alone, .help = "it has passed only with its driver alone, since another one crashed or hung") \
     F(TEXT_LIST, uids, .help = "those that it has worked for") \
     F(NUMBER, seen, .zero_is_null = true, .help = "when it last passed, in milliseconds since 1970; `null` for the file's modification time") \
     F(NUMBER, entry, .help = "the journal entry whose change made it work, or 0")

@@ -50,12 +50,12 @@ static void report_unrecorded(struct session *session, const struct comparison *
 void last_good_record(struct session *session, const struct comparison *comparison)
 {
     /* A report only looks. */
-    if (session->options.dry_run || session->scrubber || !comparison->now->devices.count)
+    if (session->options.dry_run || session->scrubber)
         return;
     /* What only the shell's variables bring is not recorded, so anything new costs a test without them. */
     const struct machine *plain = last_good_without_shell(comparison->test->machine);
     if (plain != comparison->test->machine) {
-        if (!record_needs_plain_test(comparison, plain))
+        if (!comparison->now->devices.count || !record_needs_plain_test(comparison, plain))
             return;
         comparison = compare_with_record(test_machine(&session->prober, plain), &session->view);
     }

@@ -71,6 +71,11 @@ static const char *why_untested(struct comparison *comparison, const struct good
     const struct gpu *gpu = gpu_of(comparison, device);
     if (was_only_for_others(comparison, device, gpu))
         return text_format("%s has worked only for other accounts.", good_device_label(device));
+    if (device->alone &&
+        !list_has(state_devices_missing(comparison->expected,
+                                        state_of_drivers_alone(comparison->test, comparison->view)),
+                  device))
+        return text_format("%s has passed only with its driver alone.", good_device_label(device));
     /* A GPU that nothing opens falls asleep, so after a change its sleep may be the sign of a broken driver.
      */
     if (gpu && gpu_only_sleeps(comparison->test, gpu) &&

@@ -104,11 +104,14 @@ bool record_test(const struct comparison *comparison, const struct state_doc *so
 {
     const struct machine *machine = comparison->test->machine;
     const struct state_file *own = &comparison->records.own, *earlier = earlier_of(comparison);
+    /* While one driver takes all others down, a first record at least notes which GPUs there are to lose. */
+    const struct state_doc *now = earlier->state->absent && !comparison->now->devices.count
+                                      ? state_of_drivers_alone(comparison->test, comparison->view)
+                                      : comparison->now;
     bool renews = !misses_a_device(comparison);
-    struct state_doc *state =
-        renews ? renewed(comparison->now, earlier->state) : extended(earlier->state, comparison->now);
+    struct state_doc *state = renews ? renewed(now, earlier->state) : extended(earlier->state, now);
     /* A change that is under way may yet be rolled back. */
-    if (!comparison->now->devices.count || tree_exists(&machine->tree, JOURNAL_PENDING) ||
+    if (!now->devices.count || tree_exists(&machine->tree, JOURNAL_PENDING) ||
         (renews && touch_if_current(own, *state, machine)))
         return true;
     /* The lock comes first, so that a read-only disk does not cost every test a search of the packages. */

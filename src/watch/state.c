@@ -76,10 +76,11 @@ static void add_device(struct state_doc *state, const struct test *test, const s
     list_add(&state->devices, good_device_doc_read(good_device_doc_write(&good)));
 }
 
-struct state_doc *state_of_test(const struct test *test, const struct view *view)
+static struct state_doc *state_with(struct device_list working, const struct test *test,
+                                    const struct view *view)
 {
     struct state_doc *state = state_of_machine(test->machine, view);
-    struct device_list tied = {0}, working = result_working(test->together);
+    struct device_list tied = {0};
     FOR_EACH (device, working)
         if (device->gpu && !devices_include(tied, device))
             list_add(&tied, device);
@@ -88,6 +89,19 @@ struct state_doc *state_of_test(const struct test *test, const struct view *view
     FOR_EACH (device, working)
         if (!device->gpu)
             add_device(state, test, device, view);
+    return state;
+}
+
+struct state_doc *state_of_test(const struct test *test, const struct view *view)
+{
+    return state_with(result_working(test->together), test, view);
+}
+
+struct state_doc *state_of_drivers_alone(const struct test *test, const struct view *view)
+{
+    struct state_doc *state = state_with(test_working(test), test, view);
+    FOR_EACH (device, state->devices)
+        state_edit_device(state, device)->alone = true;
     return state;
 }
 
@@ -177,6 +191,7 @@ static const struct good_device_doc *joined(struct good_device_doc device, const
     list_sort_texts(device.uids);
     if (same->entry && (!device.entry || same->seen > device.seen))
         device.entry = same->entry;
+    device.alone &= same->alone;
     device.seen = same->seen > device.seen ? same->seen : device.seen;
     return COPY(device);
 }

@@ -247,6 +247,21 @@ test_gpus_are_recorded_beside_an_icd_that_fails() {
     assert_still_lost vanished passed
 }
 
+test_gpus_are_recorded_beside_an_icd_that_crashes_every_program() {
+    two_gpus
+    rusticl fault=crash-on-load
+    as_root 1 test
+    as_root 0 diff
+    assert_says 'only with its driver alone'
+    unplug 03
+    rm /dev/kfd
+    as_root 0 disable rusticl
+    assert_still_lost vanished passed
+    rusticl fault=crash-on-load
+    as_root 1 diff --json
+    assert_json '(.lost | length) == 2'
+}
+
 test_an_account_that_cannot_record_is_told_so() {
     two_gpus
     local homeless=(login-as tester env HOME=/nonexistent)
