@@ -91,7 +91,7 @@ static bool lock_and_recover(struct run *run)
         journal_protect(&run->tree);
         return transaction_recover(&run->tree, change->force, &run->proposal.plan.notes, run->error);
     }
-    /* What is on disk may be half of another change, and no ground for saying that there is nothing to do. */
+    /* The files may show half of another change, so it would be wrong to say that there is nothing to do. */
     if (run->cannot_write.kind == ERROR_LOCKED ||
         (run->cannot_write.kind && tree_exists(&run->tree, JOURNAL_PENDING)))
         *run->error = run->cannot_write;
@@ -118,7 +118,7 @@ static bool make_plan(struct run *run)
 
 static bool check_allowed(struct run *run)
 {
-    /* Past a limit every command would stop, `undo` too. */
+    /* On a machine that exceeds oclctl's limits every command would stop, `undo` too. */
     if (!machine_within_limits(run->predicted, "would hold", run->error))
         return false;
     const char *unsafe = run->change->allow_unsafe ? NULL : prediction_unsafe(run->predicted, run->steps);
@@ -139,14 +139,14 @@ static bool check_allowed(struct run *run)
     return !run->error->kind;
 }
 
-/* These are the ways out of trouble, so no test can stand in their way. */
+/* `undo` and turning drivers off are the ways out of a broken set-up, so no test may refuse them. */
 static bool is_always_kept(const struct run *run)
 {
     return run->proposal.undoes || plan_only_turns_off(&run->proposal.plan);
 }
 
-/* A way out of trouble does not wait for a test of that trouble, so without `before` it tells only who lacks
- * a GPU that others still get. */
+/* Finds the programs that lose the GPU. A change that is always kept has no test from before it, so then only
+ * the programs are named that lack a GPU which others still get. */
 static void find_losses(struct run *run, const struct machine *changed)
 {
     struct prober *prober = run->change->prober;
@@ -170,7 +170,7 @@ static bool run_and_judge(struct run *run, const struct machine *machine)
         run->objections = plan_objections(&run->proposal.plan, run->before, run->after);
     if (run->proposal.plan.is_dictated && run->before)
         run->in_vain = steps_in_vain(run->steps, run->before, run->after);
-    /* Once it is written, the machine as it was can no longer be tested. */
+    /* Losses are found in the rehearsal if there is one: after the write, the old set-up cannot be tested. */
     if (machine == run->predicted || !run->before)
         find_losses(run, machine);
     if (run->proposal.test_program)
@@ -231,7 +231,7 @@ static enum change_result kept_as(const struct run *run)
         return CHANGE_FORCED;
     if (run->proposal.falls_short || run->in_vain.is_total)
         return CHANGE_UNCONFIRMED;
-    /* That no device fails, because none is left, confirms nothing. */
+    /* A test in which no device is left to fail does not confirm the change. */
     return !run->after || result_working(run->after->together).count ? CHANGE_CONFIRMED : CHANGE_UNCONFIRMED;
 }
 
@@ -333,15 +333,14 @@ static void unlock(struct run *run)
     run->lock = -1;
 }
 
-/* What the user says yes to. */
+/* The parts of a plan that the user approves, to tell whether it has changed since. */
 static json_t *essence_of(const struct change_doc *plan)
 {
     return change_doc_write(MAKE(change_doc, .steps = plan->steps, .moved = plan->moved,
                                  .objections = plan->objections, .undoes = plan->undoes));
 }
 
-/* A question may wait for hours, so it holds no lock, and afterwards nothing that was seen before it counts.
- */
+/* The user may take hours to answer, so the lock is dropped meanwhile, and the plan is made again after. */
 static bool get_approval(struct run *run)
 {
     const struct change *change = run->change;

@@ -14,7 +14,8 @@ static bool is_root(struct error *error)
     return geteuid() == 0 || fail(error, ERROR_PERMISSION, "only root can install packages");
 }
 
-/* It has no time limit: a download takes as long as it takes, and the manager gives up a dead one itself. */
+/* The job has no time limit: a download takes as long as it takes, and the manager gives up a dead one
+ * itself. */
 static struct detached job_for(const struct package_manager *manager, struct text_list arguments,
                                struct text_list packages, int output)
 {

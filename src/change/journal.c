@@ -152,7 +152,7 @@ static void publish(const struct tree *tree, const char *path)
     pool_free(scratch);
 }
 
-/* Also one that is pending, set aside, or half written. */
+/* Whether the file is an entry, including one that is pending, set aside or half written. */
 static bool holds_an_entry(const char *path)
 {
     const char *name = path_name(path);
@@ -184,7 +184,7 @@ bool journal_write_pending(const struct tree *tree, const struct entry *entry, s
     return store_entry(tree, JOURNAL_PENDING, entry, ENTRY_MODE, error);
 }
 
-/* Once the name has changed there is no way back, so a failed sync is not reported as a failed step. */
+/* The rename cannot be taken back, so a sync that fails after it is not reported as a failure. */
 static bool rename_pending(const struct tree *tree, const char *to, struct error *error)
 {
     struct error ignored;

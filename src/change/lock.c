@@ -50,7 +50,7 @@ int lock_take(const struct tree *tree, const struct progress *progress, struct e
     }
     if (!store_directories(tree, JOURNAL_DIRECTORY, error))
         return -1;
-    /* Anyone who could read it could hold a read lock, and so block root. */
+    /* Anyone who could read the lock file could hold a read lock, and so block root. */
     int fd =
         open(tree_host_entry(tree, LOCK_FILE), O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
     if (fd < 0)

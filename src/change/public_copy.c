@@ -19,7 +19,8 @@ static bool is_icd(const struct file_edit *edit)
     return text_contains(path_name(edit->path), ".icd");
 }
 
-/* Whether it says no more than a library's name, as `status` does, or is a hook that oclctl has written. */
+/* Whether the file holds no more than a library's name, as `status` does, or is a hook that oclctl has
+ * written. */
 static bool is_harmless(const struct file_edit *edit, const struct file_state *state,
                         struct step_doc_list steps)
 {
@@ -32,7 +33,7 @@ static bool is_harmless(const struct file_edit *edit, const struct file_state *s
            text_split(state->data, TEXT_BLANKS).count <= 1;
 }
 
-/* An added line is oclctl's own. One that was there before is public only if a step spells it out. */
+/* An added line is oclctl's own. A line that was there before is public only if a step spells it out. */
 static bool swap_is_public(const struct line_swap *swap, struct step_doc_list steps)
 {
     if (!swap->before)
@@ -101,7 +102,7 @@ static const struct step_doc *public_step(const struct step_doc *step, bool hide
         shown.text = without_values(step->text);
         shown.value = kind == STEP_SET ? HIDDEN_VALUE : without_values(step->value);
     }
-    /* The value from before was someone else's, unless the new one has only added to it. */
+    /* A variable's earlier value is hidden, unless the new value contains it and so shows it anyway. */
     if (kind == STEP_SET && step->brought->previous && !text_contains(shown.value, step->brought->previous))
         shown.brought = MAKE(brought_doc, .for_ = step->brought->for_, .previous = HIDDEN_VALUE);
     return COPY(shown);

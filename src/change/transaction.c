@@ -148,7 +148,8 @@ bool transaction_roll_back(struct transaction *transaction, struct error *error)
     return restored;
 }
 
-/* Without this way past, an entry that cannot be read or rolled back would bar every change for good. */
+/* --force sets the pending entry aside. Otherwise an entry that cannot be read or rolled back would bar every
+ * change for good. */
 static bool pass_over(const struct tree *tree, bool force, struct text_list *notes, struct error *error)
 {
     const char *problem = error->message;
@@ -175,7 +176,7 @@ bool transaction_recover(const struct tree *tree, bool force, struct text_list *
     struct text_list spared = {0};
     store_tidy(tree_host_entry(tree, JOURNAL_PENDING));
     if (!tree_has_entry(tree, JOURNAL_PENDING)) {
-        /* It may have been cut short just after its commit. */
+        /* The last change may have been cut short after its commit, before it tidied up. */
         if (journal_read(tree, journal_path(journal_last_id(tree)), &last, &ignored))
             tidy(tree, last.edits, effects_of(tree, &last, false));
         return true;
@@ -186,7 +187,7 @@ bool transaction_recover(const struct tree *tree, bool force, struct text_list *
     bool recovered = lock_effects(cut_short.effects, error) && restore(&cut_short, &spared, error) &&
                      clear_away(&cut_short, error);
     unlock_effects(cut_short.effects);
-    /* A lock passes, so it is no ground for giving the entry up. */
+    /* A package manager's lock will be released, so it is no reason to set the entry aside. */
     if (!recovered)
         return error->kind != ERROR_LOCKED && pass_over(tree, force, notes, error);
     *error = (struct error){0};

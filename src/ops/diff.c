@@ -60,7 +60,7 @@ json_t *op_diff(struct session *session, struct text_list arguments)
     struct comparison *comparison = test_and_compare(session, plain);
     if (comparison && session->options.accept)
         return accept_state(session, comparison);
-    /* The record knows no shell, so this one's variables count as a change only where they cost a device. */
+    /* The record has no shell's variables, so the caller's count as a change only if they cost a device. */
     if (comparison && !comparison->lost.count && !comparison->records.best.state->absent &&
         plain != machine) {
         struct comparison *in_shell = test_and_compare(session, machine);

@@ -4,5 +4,5 @@
 #include "document/checks.h"
 #include "watch/comparison.h"
 
-/* One for each GPU of the machine, and for each that worked and has vanished. */
+/* A verdict for each GPU of the machine, and for each GPU that worked and has vanished. */
 struct gpu_verdict_doc_list all_gpus_judge(struct comparison *comparison);

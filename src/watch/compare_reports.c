@@ -90,8 +90,7 @@ static bool is_too_large(const struct report_doc *report)
            status->env->variables.count > 2 * (size_t)VARIABLES_MAX;
 }
 
-/* Pairs each unmatched GPU of the report with an unmatched one of the same vendor here, whatever the model.
- */
+/* Pairs the report's unmatched GPUs with unmatched ones of the same vendor here, whatever the model. */
 static void take_as_same(struct state_doc *theirs, const struct state_doc *ours)
 {
     for (size_t i = 0; i < theirs->gpus.count; i++) {
@@ -138,7 +137,7 @@ struct diff_doc *reports_compare(const struct catalog *catalog, json_t *theirs, 
         add_settings(&state, catalog, reports[i]->status, tells_of_layers(theirs) && tells_of_layers(ours));
         if (both_tested)
             add_devices(&state, catalog, reports[i]);
-        /* A tree that is not running has no bus. */
+        /* A report made under --root lists no GPUs, which does not mean that they have gone. */
         state.gpus = LIST_IF(
             both_tested || (reports[0]->status->gpus.count && reports[1]->status->gpus.count), state.gpus);
         states[i] = state_copy(&state);

@@ -16,11 +16,11 @@ struct difference {
 };
 LIST_TYPE(difference_list, const struct difference);
 
-/* `lost` are devices of `before`. */
+/* The facts that differ, ranked by their distance from `lost`, which are devices of `before`. */
 struct difference_list differences_between(const struct state_doc *before, const struct state_doc *after,
                                            struct good_device_doc_list lost);
 /* Whether anything has changed that concerns this device of `before` in particular. */
 bool differences_concern(const struct state_doc *before, const struct state_doc *after,
                          const struct good_device_doc *device);
-/* Its document, without a log entry or a way back. */
+/* The difference's document, without a log entry or a way back. */
 struct difference_doc *difference_describe(const struct difference *change);

@@ -6,10 +6,10 @@
 
 #define NOT_INSTALLED "not installed"
 
-/* NULL for a NULL or empty value. */
+/* A new fact, or NULL if the value is NULL or empty. */
 struct fact_doc *fact_new(enum fact_kind kind, const char *subject, const char *value,
                           struct text_list about);
-/* The one of this kind and subject, or NULL. */
+/* The fact of this kind and subject, or NULL. */
 const struct fact_doc *fact_find(struct fact_doc_list facts, enum fact_kind kind, const char *subject);
 /* A node's `open_to`. `owner` is "root" or a uid. */
 const char *node_open_to(mode_t mode, const char *owner, const char *group);

@@ -11,7 +11,7 @@ enum { STATE_FORMAT = 2, LOST_NAMED_MAX = 3 };
 struct state_doc *state_of_test(const struct test *test, const struct view *view);
 /* The same with the devices that pass with their driver alone. */
 struct state_doc *state_of_drivers_alone(const struct test *test, const struct view *view);
-/* The same with no devices. Its GPUs are in the order of the machine's. */
+/* The GPUs and the settings, with no devices. The GPUs are in the order of the machine's. */
 struct state_doc *state_of_machine(const struct machine *machine, const struct view *view);
 /* A copy as it would be read back from a file, so with no NULL text. */
 struct state_doc *state_copy(const struct state_doc *state);

@@ -174,8 +174,7 @@ static adviser *const advisers[FACT_KINDS] = {
     [FACT_GROUPS] = advise_groups,
 };
 
-/* Debian and Ubuntu name the package after the release, so there it is known also where /boot cannot be read.
- */
+/* Debian and Ubuntu name the package after the release, which serves where /boot cannot be read. */
 static const char *kernel_package(const struct machine *machine, const char *release)
 {
     const char *owner = list_first(database_owners(machine, kernel_images(release)));

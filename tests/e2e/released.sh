@@ -50,11 +50,11 @@ test_its_report_is_read_whole() {
 # 0.2.0 recorded both GPUs for root and for tester, and then gave up the Radeon in a forced change.
 test_the_records_of_0_2_open_and_follow_an_undo() {
     two_gpus hidden_by=HSA_ENABLE_SDMA
-    local old=$TESTS/fixtures/release-0.2/forced who
+    local stored=$TESTS/fixtures/release-0.2/forced who
     put /etc/environment HSA_ENABLE_SDMA=0
-    install -D -m 644 "$old/root.json" $RECORD
-    install -m 644 "$old/000001.json" /var/lib/oclctl
-    login-as tester install -D -m 644 "$old/user.json" $OWN_RECORD
+    install -D -m 644 "$stored/root.json" $RECORD
+    install -m 644 "$stored/000001.json" /var/lib/oclctl
+    login-as tester install -D -m 644 "$stored/user.json" $OWN_RECORD
     touch -d 2024-05-03 $OWN_RECORD
     for who in as_root as_user; do
         $who 0 test --all-gpus --json
