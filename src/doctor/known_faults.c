@@ -3,7 +3,7 @@
 #include "util/mem.h"
 
 /* How the driver did on this GPU. NULL if the driver ended well without listing the GPU. */
-static const struct failure *state_on(const struct probe_result *result, const struct gpu *gpu)
+static const struct outcome_doc *state_on(const struct probe_result *result, const struct gpu *gpu)
 {
     if (result->state.outcome == OUTCOME_CRASHED || result->state.outcome == OUTCOME_TIMED_OUT)
         return &result->state;
@@ -14,7 +14,7 @@ static const struct failure *state_on(const struct probe_result *result, const s
 }
 
 /* The failure as a profile's `sign`. SIGNS for a driver that does not load, which no profile is about. */
-static enum sign sign_of(const struct failure *state)
+static enum sign sign_of(const struct outcome_doc *state)
 {
     static const struct {
         enum outcome outcome;

@@ -33,20 +33,20 @@ static void restate(const struct observations *seen, struct fault fault, struct 
     finding->advice = (struct advice_list){0};
 }
 
-static bool reports_no_room(const struct observations *seen, const struct failure *state)
+static bool reports_no_room(const struct observations *seen, const struct outcome_doc *state)
 {
     return catalog_error_in(seen->machine->catalog, "no-room-on-device", state->error);
 }
 
 /* Loading a library does not touch the GPU, and a full GPU does not miscalculate. */
-static bool may_depend_on_room(const struct failure *state)
+static bool may_depend_on_room(const struct outcome_doc *state)
 {
     return state->step != STAGE_LOAD && state->outcome != OUTCOME_LOAD_FAILED &&
            state->outcome != OUTCOME_WRONG_RESULT;
 }
 
 static bool is_busy(const struct observations *seen, const struct gpu_usage *usage,
-                    const struct failure *state)
+                    const struct outcome_doc *state)
 {
     bool no_room = reports_no_room(seen, state), loaded = usage->load_percent >= LOADED_PERCENT;
     long long percent = usage->used_mib * 100 / usage->total_mib;
@@ -57,7 +57,7 @@ static bool is_busy(const struct observations *seen, const struct gpu_usage *usa
 }
 
 static bool seems_busy(const struct observations *seen, const struct gpu_usage *usage,
-                       const struct failure *state)
+                       const struct outcome_doc *state)
 {
     return usage->held_for_work && (reports_no_room(seen, state) || state->outcome == OUTCOME_TIMED_OUT);
 }
@@ -79,7 +79,7 @@ static struct gpu_list gpus_at_fault(const struct observations *seen, struct fau
 bool explain_by_busy_gpu(const struct observations *seen, struct fault fault, bool only_if_sure,
                          struct finding *finding)
 {
-    const struct failure *state = &fault.result->state;
+    const struct outcome_doc *state = &fault.result->state;
     struct text_list sentences = {0};
     if (!may_depend_on_room(state))
         return false;

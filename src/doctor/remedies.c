@@ -1,6 +1,5 @@
 #include "doctor/remedies.h"
 
-#include "doctor/default_list.h"
 #include "machine/installed.h"
 #include "machine/ldso/library.h"
 #include "machine/read.h"
@@ -104,8 +103,7 @@ static void find_compiler(const struct starting_point *at, struct remedy_list *r
 
 const struct step *remedy_assign(const struct starting_point *point, const char *assignment)
 {
-    struct list_reader reader = {point->doctor->prober, point->machine, point->icd, point->result->devices};
-    return step_assign(point->machine, default_list_keep(&reader, assignment));
+    return step_assign(point->machine, default_list_keep(point, assignment));
 }
 
 static void offer_assignments(const struct starting_point *at, struct text_list assignments,

@@ -36,7 +36,7 @@ const struct probe_result *repair_try_icd(const struct doctor *doctor, const str
         return probe_alone(doctor->prober, machine, icd);
     const char *problem = problem_in_files(machine, icd);
     enum outcome outcome = problem ? OUTCOME_LOAD_FAILED : OUTCOME_NO_DEVICES;
-    return MAKE(probe_result, .state = {outcome, STAGE_LOAD, .detail = problem});
+    return MAKE(probe_result, .state = {.outcome = outcome, .step = STAGE_LOAD, .detail = problem});
 }
 
 static bool reaches_goal(const struct attempt *attempt, const struct probe_result *result)

@@ -1,6 +1,5 @@
 /* The commands whose arguments map straight to steps. */
 #include "change/summary.h"
-#include "doctor/default_list.h"
 #include "doctor/repair.h"
 #include "machine/ldso/binary.h"
 #include "machine/ldso/library.h"
@@ -105,8 +104,8 @@ static const char *keeping_default_list(struct editing *editing, const char *ass
             : NULL;
     FOR_EACH (icd, icds_enabled(machine->icds))
         if (stack_has_list_variable(icd->stack, name))
-            whole = default_list_keep(MAKE(list_reader, doctor->prober, machine, icd,
-                                           repair_try_icd(doctor, unset ? unset : machine, icd)->devices),
+            whole = default_list_keep(MAKE(starting_point, doctor, machine, icd,
+                                           .result = repair_try_icd(doctor, unset ? unset : machine, icd)),
                                       whole);
     if (!text_equal(whole, assignment))
         list_add(

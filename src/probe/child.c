@@ -80,8 +80,10 @@ static void test_platform(const struct opencl *cl, cl_platform_id platform, cl_u
         message_send((struct message_doc){.probe = MESSAGE_DEVICE, .device = device.report});
         double started = seconds_now();
         const struct outcome_doc *state = do_job(&device, task);
-        message_send((struct message_doc){
-            .probe = MESSAGE_TESTED, .state = state, .seconds = seconds_now() - started});
+        message_send((struct message_doc){.probe = MESSAGE_TESTED,
+                                          .name = device.warning,
+                                          .state = state,
+                                          .seconds = seconds_now() - started});
     }
 }
 

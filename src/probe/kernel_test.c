@@ -33,7 +33,7 @@ static void verify_functions(struct listed_device *device, const struct test_ker
     for (cl_uint i = 0; i < KERNEL_ITEMS; i++)
         list_add_new_text(&wrong, test->wrong_function(run, i, run->output[i] & ESTIMATE_MASK));
     if (wrong.count && test->warning) {
-        message_send((struct message_doc){.probe = MESSAGE_WARNING, .name = test->warning});
+        device->warning = test->warning;
     } else if (wrong.count) {
         announce(test->name);
         device_fail_as_wrong(device, text_format("wrong values of %s", text_join(wrong, ", ")));

@@ -46,6 +46,7 @@ struct listed_device {
     cl_command_queue queue;
     const struct outcome_doc *failure; /* the job's first; the calls in probe/calls.h then do nothing */
     cl_int error;                      /* the code behind `failure` */
+    const char *warning;               /* what the device does poorly, though it may pass */
 };
 
 /* Asks a device what it is, where it is, and what it can do. */

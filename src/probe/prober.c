@@ -59,7 +59,7 @@ static bool may_have_been_crowded_out(const struct probe_result *result)
     return false;
 }
 
-static unsigned check_that_failed(const struct failure *state)
+static unsigned check_that_failed(const struct outcome_doc *state)
 {
     const char *name = state->outcome == OUTCOME_PASSED ? NULL : state->check;
     const struct test_kernel *test = test_kernel_named(name);

@@ -32,7 +32,7 @@ static void start(struct prober *prober, struct child *child, struct probe *prob
     const struct request *request = &probe->request;
     int messages[2], output[2];
     probe->on_standby = false;
-    probe->result->state = (struct failure){.outcome = OUTCOME_NO_DEVICES, .step = STAGE_LOAD};
+    probe->result->state = (struct outcome_doc){.outcome = OUTCOME_NO_DEVICES, .step = STAGE_LOAD};
     struct text_list environment = prober->error.kind
                                        ? (struct text_list){0}
                                        : request_prepare(request, &prober->scratch, &prober->error);
@@ -49,7 +49,7 @@ static void start(struct prober *prober, struct child *child, struct probe *prob
     }
     close(messages[1]);
     close(output[1]);
-    probe->result->state = (struct failure){0};
+    probe->result->state = (struct outcome_doc){0};
     probe->result->through_systemd = request->service.count;
     child->probe = probe;
     child->pipes[MESSAGES] = messages[0];

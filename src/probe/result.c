@@ -7,13 +7,17 @@
 #include <signal.h>
 #include <string.h>
 
-static struct failure failure_in(const struct message_doc *message, const struct failure *reached)
+/* The message's outcome, at the step and the check that the process has `reached`. */
+static struct outcome_doc failure_in(const struct message_doc *message, const struct outcome_doc *reached)
 {
-    struct failure failure = {message->state->outcome < OUTCOMES ? message->state->outcome : OUTCOME_FAILED,
-                              reached->step ? reached->step : STAGE_LOAD,
-                              text_or(message->state->error, NULL), text_or(message->state->detail, NULL),
-                              reached->check};
-    return failure.outcome == OUTCOME_PASSED ? (struct failure){0} : failure;
+    const struct outcome_doc *sent = message->state;
+    if (sent->outcome == OUTCOME_PASSED)
+        return (struct outcome_doc){0};
+    return (struct outcome_doc){.outcome = sent->outcome < OUTCOMES ? sent->outcome : OUTCOME_FAILED,
+                                .step = reached->step ? reached->step : STAGE_LOAD,
+                                .check = reached->check,
+                                .error = text_or(sent->error, NULL),
+                                .detail = text_or(sent->detail, NULL)};
 }
 
 static void take_step(struct probe_result *result, const struct message_doc *message)
@@ -61,19 +65,13 @@ static void take_measured(struct probe_result *result, const struct message_doc 
     json_array_append(device->measured, message->measured);
 }
 
-static void take_warning(struct probe_result *result, const struct message_doc *message)
-{
-    struct device *device = list_last(result->devices);
-    if (device)
-        device->warning = message->name;
-}
-
 static void take_tested(struct probe_result *result, const struct message_doc *message)
 {
     struct device *device = list_last(result->devices);
     if (device) {
         device->state = failure_in(message, &result->state);
         device->seconds = message->seconds;
+        device->warning = text_or(message->name, NULL);
     }
     result->state.check = NULL;
 }
@@ -94,11 +92,11 @@ static void take_done(struct probe_result *result, const struct message_doc *mes
 void result_take_message(struct probe_result *result, const char *line, size_t length)
 {
     static void (*const takers[MESSAGE_KINDS])(struct probe_result *, const struct message_doc *) = {
-        [MESSAGE_STEP] = take_step,       [MESSAGE_CHECK] = take_check,
-        [MESSAGE_LOADED] = take_loaded,   [MESSAGE_PLATFORM] = take_platform,
-        [MESSAGE_DEVICE] = take_device,   [MESSAGE_MEASURED] = take_measured,
-        [MESSAGE_WARNING] = take_warning, [MESSAGE_TESTED] = take_tested,
-        [MESSAGE_FAILURE] = take_failure, [MESSAGE_DONE] = take_done};
+        [MESSAGE_STEP] = take_step,     [MESSAGE_CHECK] = take_check,
+        [MESSAGE_LOADED] = take_loaded, [MESSAGE_PLATFORM] = take_platform,
+        [MESSAGE_DEVICE] = take_device, [MESSAGE_MEASURED] = take_measured,
+        [MESSAGE_TESTED] = take_tested, [MESSAGE_FAILURE] = take_failure,
+        [MESSAGE_DONE] = take_done};
     const struct message_doc *message = message_doc_read(json_loadb(line, length, 0, NULL));
     if (message->probe < MESSAGE_KINDS && !result->finished)
         takers[message->probe](result, message);
@@ -119,15 +117,13 @@ static const char *ending(const struct probe_result *result, int exit_code)
 
 static void conclude_cut_short(struct probe_result *result, int exit_code, bool timed_out)
 {
-    result->state =
-        (struct failure){timed_out ? OUTCOME_TIMED_OUT : OUTCOME_CRASHED,
-                         result->finished     ? STAGE_EXIT
-                         : result->state.step ? result->state.step
-                                              : STAGE_LOAD,
-                         timed_out ? text_format("no answer in %.0f s%s", result->seconds,
-                                                 result->starved ? ", in which it hardly got to run" : "")
-                                   : ending(result, exit_code),
-                         NULL, result->state.check};
+    struct outcome_doc *state = &result->state;
+    state->outcome = timed_out ? OUTCOME_TIMED_OUT : OUTCOME_CRASHED;
+    state->step = result->finished ? STAGE_EXIT : state->step ? state->step : STAGE_LOAD;
+    state->error = timed_out ? text_format("no answer in %.0f s%s", result->seconds,
+                                           result->starved ? ", in which it hardly got to run" : "")
+                             : ending(result, exit_code);
+    state->detail = NULL;
     result->signal = !timed_out && exit_code > 128 ? exit_code - 128 : 0;
     FOR_EACH (device, result->devices)
         if (device->state.outcome == OUTCOME_CRASHED)
@@ -144,16 +140,16 @@ void result_conclude(struct probe_result *result, int exit_code, bool timed_out)
         return;
     }
     if (!result->devices.count && result->state.outcome == OUTCOME_PASSED)
-        result->state = (struct failure){
-            OUTCOME_NO_DEVICES, result->platforms.count ? STAGE_DEVICES : STAGE_PLATFORM, .error = NULL};
+        result->state = (struct outcome_doc){
+            .outcome = OUTCOME_NO_DEVICES, .step = result->platforms.count ? STAGE_DEVICES : STAGE_PLATFORM};
     else if (result->state.outcome == OUTCOME_PASSED ||
              (result->devices.count && result->state.outcome == OUTCOME_NO_DEVICES))
-        result->state = (struct failure){0};
+        result->state = (struct outcome_doc){0};
     FOR_EACH (device, result->devices)
         if (device->state.outcome > result->state.outcome)
             result->state = device->state;
     if (result->state.outcome == OUTCOME_NOT_TESTED && result_working(result).count)
-        result->state = (struct failure){0};
+        result->state = (struct outcome_doc){0};
 }
 
 static const struct gpu *gpu_of(const struct device_report_doc *report, struct gpu_list gpus)
@@ -200,17 +196,17 @@ void result_tie_devices(struct probe_result *result, struct gpu_list gpus, const
     }
 }
 
-bool failure_uses_device(const struct failure *failure)
+bool failure_uses_device(const struct outcome_doc *failure)
 {
     return failure_lacks_queue(failure) || failure->step == STAGE_RUN;
 }
 
-bool failure_lacks_queue(const struct failure *failure)
+bool failure_lacks_queue(const struct outcome_doc *failure)
 {
     return failure->step == STAGE_CONTEXT || failure->step == STAGE_QUEUE;
 }
 
-bool failure_is_in_math(const struct failure *failure)
+bool failure_is_in_math(const struct outcome_doc *failure)
 {
     const struct test_kernel *test = test_kernel_named(failure->check);
     return test && test->wrong_function && !test->warning;
@@ -326,7 +322,7 @@ const char *device_names(struct device_list devices)
     return text_join_some(names, 4);
 }
 
-static const char *failure_moment(const struct failure *failure)
+static const char *failure_moment(const struct outcome_doc *failure)
 {
     static const char *const moments[STAGES + 1] = {
         [STAGE_LOAD] = "while loading",
@@ -354,7 +350,7 @@ const char *result_summary(const struct probe_result *result)
     static const char *const phrases[OUTCOMES] = {
         "passed", "was not tested",          "has no devices", "cannot be loaded",
         "failed", "computed a wrong result", "crashed",        "timed out"};
-    const struct failure *state = &result->state;
+    const struct outcome_doc *state = &result->state;
     const char *cause = text_or(state->error, list_first(text_split(state->detail, "\n")));
     struct device_list untested = result_devices_with(result, OUTCOME_NOT_TESTED);
     struct text_list passed = {0};
@@ -377,16 +373,10 @@ const char *result_log(const struct probe_result *result)
     return text_format("%s\n%s", text_or(result->state.detail, ""), text_or(result->output, ""));
 }
 
-static const struct outcome_doc *describe_state(const struct failure *state)
-{
-    return MAKE(outcome_doc, .outcome = state->outcome, .step = state->step, .check = state->check,
-                .error = state->error, .detail = state->detail);
-}
-
 const struct result_doc *result_describe(const struct probe_result *result)
 {
     struct result_doc document = {
-        .state = describe_state(&result->state),
+        .state = COPY(result->state),
         .summary = result_summary(result),
         .milliseconds = (long long)(result->seconds * 1000),
         .output = result->state.outcome == OUTCOME_PASSED ? NULL : text_or(result->output, NULL),
@@ -397,7 +387,7 @@ const struct result_doc *result_describe(const struct probe_result *result)
         facts.library = text_or(facts.library, NULL);
         list_add(&document.devices,
                  MAKE(device_doc, .facts = COPY(facts), .gpu = device->gpu ? device->gpu->address : NULL,
-                      .state = describe_state(&device->state), .warning = device->warning));
+                      .state = COPY(device->state), .warning = device->warning));
     }
     return COPY(document);
 }

@@ -4,21 +4,12 @@
 #include "document/message.h"
 #include "machine/gpus/name.h"
 
-/* How the test ended, for a process or for a device. A pass is all zeroes. */
-struct failure {
-    enum outcome outcome;
-    enum stage step;    /* STAGE_NONE for a pass */
-    const char *error;  /* a CL error's name, or how the process ended */
-    const char *detail; /* the dlerror text or the build log */
-    const char *check;  /* the one that failed; NULL for the test kernel, unless its math failed */
-};
-
 /* An OpenCL device that a driver listed, and how the test went on it. */
 struct device {
     const char *name, *library;
     const struct gpu *gpu;                  /* NULL for a CPU or a simulator */
     const struct device_report_doc *report; /* as the probe process sent it */
-    struct failure state;
+    struct outcome_doc state;               /* all zeroes for a pass */
     const char *warning; /* what the device does poorly, though it may pass; follows its name in a sentence */
     double seconds;      /* how long the job took on this device */
     json_t *measured;    /* an array of the benchmark's figures, or NULL */
@@ -30,7 +21,7 @@ struct probe;
 /* One run of one request. */
 struct probe_result {
     struct probe *probe; /* NULL where the result was known without a run */
-    struct failure state;
+    struct outcome_doc state;
     struct device_list devices;
     struct text_list platforms;          /* their names */
     struct text_list platform_libraries; /* the driver of each; "" where that is unknown */
@@ -59,11 +50,11 @@ void result_conclude(struct probe_result *result, int exit_code, bool timed_out)
 void result_tie_devices(struct probe_result *result, struct gpu_list gpus, const struct catalog *catalog);
 
 /* Whether the failure came at a step that needs room on the device. */
-bool failure_uses_device(const struct failure *failure);
+bool failure_uses_device(const struct outcome_doc *failure);
 /* Whether the failure came while making a context or a command queue. */
-bool failure_lacks_queue(const struct failure *failure);
+bool failure_lacks_queue(const struct outcome_doc *failure);
 /* Whether the check that failed is one of the driver's math library. */
-bool failure_is_in_math(const struct failure *failure);
+bool failure_is_in_math(const struct outcome_doc *failure);
 /* True unless the result is NULL, a pass, or has no device that can be tested. */
 bool result_is_failure(const struct probe_result *result);
 /* The devices that passed, if the process then ended well. A NULL result has none. */

@@ -16,7 +16,7 @@
 /* A result that is known without running a probe. */
 static struct probe_result *known_failure(enum outcome outcome, const char *detail)
 {
-    return MAKE(probe_result, .state = {outcome, STAGE_LOAD, .detail = detail});
+    return MAKE(probe_result, .state = {.outcome = outcome, .step = STAGE_LOAD, .detail = detail});
 }
 
 static bool must_be_wary(const struct prober *prober, const struct machine *machine)
@@ -56,7 +56,8 @@ const char *probe_withholds_loader(const struct prober *prober, const struct mac
 
 static struct probe_result *withheld(const char *reason)
 {
-    return reason ? MAKE(probe_result, .state = {OUTCOME_LOAD_FAILED, STAGE_LOAD, .detail = reason},
+    return reason ? MAKE(probe_result,
+                         .state = {.outcome = OUTCOME_LOAD_FAILED, .step = STAGE_LOAD, .detail = reason},
                          .withheld = true)
                   : NULL;
 }

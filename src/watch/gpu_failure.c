@@ -31,7 +31,7 @@ static struct icd_result_list failures_on(const struct test *test, const struct 
 
 /* Whether other programs' load could explain the failure. It is stricter than the doctor: a server's GPU is
  * often nearly full, and "busy" would hide a driver that crashes or no longer compiles. */
-static bool load_could_cause(const struct catalog *catalog, const struct failure *state)
+static bool load_could_cause(const struct catalog *catalog, const struct outcome_doc *state)
 {
     return state->outcome == OUTCOME_TIMED_OUT ||
            catalog_error_in(catalog, "no-room-on-device", state->error) ||

@@ -23,8 +23,8 @@ struct broken_icd {
     const struct machine *machine;
     const struct icd *icd;
     const struct probe_result *result;
-    const struct failure *state; /* of `result` */
-    struct gpu_list gpus;        /* the unserved GPUs that the ICD is for */
+    const struct outcome_doc *state; /* of `result` */
+    struct gpu_list gpus;            /* the unserved GPUs that the ICD is for */
 };
 
 struct symptom {
