@@ -19,7 +19,6 @@ new_booted_machine() {
     getent group render >/dev/null || groupadd render
     id tester >/dev/null 2>&1 || useradd -m -u 4321 tester
     install -d -o tester $CACHE
-    install -d /run/tests/pretended
     install -t /usr/local/bin "$BUILD"/{oclctl,tests/witness} "$TESTS"/lib/{login-as,as-sudo}
 }
 
