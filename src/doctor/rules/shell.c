@@ -98,8 +98,9 @@ static struct finding *report_shell_only(const struct observations *seen, struct
 struct finding_list rule_shell_only(const struct observations *seen)
 {
     struct finding_list found = {0};
-    const struct probe_result *here =
-        seen->with_shell ? probe_together(seen->doctor->prober, seen->with_shell) : NULL;
+    if (!seen->with_shell)
+        return found;
+    const struct probe_result *here = probe_together(seen->doctor->prober, seen->with_shell);
     struct device_list gained = devices_except(result_working(here), seen->working);
     if (!gained.count || !experiment_holds(seen->doctor->prober, seen->test->together, here))
         return found;
