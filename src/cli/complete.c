@@ -92,7 +92,7 @@ static void offer_listed_directories(struct completion *completion)
 static void offer_set_variables(struct completion *completion)
 {
     FOR_EACH (variable, variables_doc_read(look(completion, op_env_list))->variables)
-        if (text_equal(variable->source, "login"))
+        if (variable->source == SOURCE_LOGIN)
             offer(completion, variable->name, variable->value);
 }
 

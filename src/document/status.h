@@ -3,6 +3,9 @@
 
 #include "document/schema.h"
 
+WORD_ENUM(bus, BUSES, BUS_PCI, BUS_PLATFORM);
+WORD_ENUM(variable_source, VARIABLE_SOURCES, SOURCE_LOGIN, SOURCE_SHELL);
+
 // clang-format off
 
 #define OS_FIELDS(F) \
@@ -30,7 +33,7 @@ DOCUMENT(firmware_doc, "firmware file", FIRMWARE_FIELDS);
 
 #define GPU_FIELDS(F) \
     F(TEXT, address, .help = "off the PCI bus, the kernel's name for the device") \
-    F(TEXT, bus, .help = "`pci` or `platform`") \
+    F(WORD(bus), bus) \
     F(TEXT, pci_id) \
     F(TEXT, compatible, .help = "its name in the device tree") \
     F(TEXT, name) F(TEXT, kernel_driver) F(TEXT, family) \
@@ -67,7 +70,7 @@ DOCUMENT(path_doc, "library directory", PATH_FIELDS);
 
 #define VARIABLE_FIELDS(F) \
     F(TEXT, name) F(TEXT, value) \
-    F(TEXT, source, .help = "`login` or `shell`")
+    F(WORD(variable_source), source)
 DOCUMENT(variable_doc, "variable", VARIABLE_FIELDS);
 
 #define PATHS_FIELDS(F) \

@@ -1,6 +1,7 @@
 #include "ops/choice.h"
 
 #include "change/journal.h"
+#include "ops/changing.h"
 #include "ops/ops.h"
 #include "plan/objections.h"
 #include "plan/step_hold.h"

@@ -3,6 +3,7 @@
 #include "doctor/repair.h"
 #include "machine/ldso/binary.h"
 #include "machine/ldso/library.h"
+#include "ops/changing.h"
 #include "ops/ops.h"
 #include "plan/slips.h"
 #include "plan/step_hold.h"

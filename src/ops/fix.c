@@ -4,6 +4,7 @@
 #include "doctor/experiment.h"
 #include "doctor/programs/verdict.h"
 #include "machine/read.h"
+#include "ops/changing.h"
 #include "ops/ops.h"
 #include "profile/stack.h"
 

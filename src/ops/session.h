@@ -1,4 +1,4 @@
-/* What every operation works with: its options, the machine, the prober, and the engine for changes. */
+/* What every operation works with: its options, the machine and the prober. */
 #pragma once
 
 #include "change/engine.h"
@@ -47,14 +47,6 @@ const struct machine *session_machine(struct session *session);
 const struct machine *session_machine_with_versions(struct session *session);
 /* Fails under --root. `what` names the thing that cannot be done without drivers. */
 bool session_may_probe(struct session *session, const char *what);
-/* Hands a planner to the engine. With `asks`, it needs --yes or the user's word. */
-struct change_doc *session_change(struct session *session, planner *plan, void *context, bool asks);
-/* Needs --yes or the user's word on a plan that is not the engine's. */
-bool session_approve(struct session *session, const struct change_doc *plan);
-/* After an error for want of root, adds the command to run to the error and to the document. */
-void session_point_at_sudo(struct session *session, struct change_doc *document);
-/* Journals what a package manager has done. Gives the entry's number, or 0 with a warning. */
-long long session_record(struct session *session, struct step_doc_list done);
 /* The ICDs that the names mean. `names`, if given, gets the files for each. Empty after an error. */
 struct icd_list session_icds(struct session *session, const struct machine *machine,
                              struct text_list arguments, json_t **names);

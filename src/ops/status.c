@@ -31,7 +31,7 @@ static const struct gpu_doc *describe_gpu(const struct machine *machine, const s
     const struct match *first = list_first(ranked);
     struct recommend_query query = recommended_by_tables(machine, host, gpu);
     const struct recommendation *best = list_first(recommend(&query));
-    return MAKE(gpu_doc, .address = gpu->address, .bus = gpu->model.on_platform ? "platform" : "pci",
+    return MAKE(gpu_doc, .address = gpu->address, .bus = gpu->model.on_platform ? BUS_PLATFORM : BUS_PCI,
                 .pci_id = gpu->model.on_platform ? NULL : gpu->model.pci_id, .compatible = gpu->compatible,
                 .name = gpu->name, .kernel_driver = gpu->driver, .family = record_id(gpu->model.family),
                 .family_name = record_get(gpu->model.family, KEY_NAME),
@@ -93,12 +93,11 @@ static const struct paths_doc *describe_paths(const struct machine *machine)
 }
 
 static void add_variables(struct variables_doc *document, const struct machine *machine,
-                          struct text_list assignments, const char *source)
+                          struct text_list assignments, enum variable_source source)
 {
     FOR_EACH (assignment, assignments) {
         const char *name = text_before(assignment, "="), *value = text_after(assignment, "=");
-        bool inherited =
-            text_equal(source, "shell") && text_equal(assignment_get(machine->login, name), value);
+        bool inherited = source == SOURCE_SHELL && text_equal(assignment_get(machine->login, name), value);
         if (!inherited && catalog_variable_matters(machine->catalog, name))
             list_add(&document->variables,
                      MAKE(variable_doc, .name = name, .value = value, .source = source));
@@ -108,8 +107,8 @@ static void add_variables(struct variables_doc *document, const struct machine *
 static const struct variables_doc *describe_variables(const struct machine *machine)
 {
     struct variables_doc document = {0};
-    add_variables(&document, machine, machine->login, "login");
-    add_variables(&document, machine, machine->shell, "shell");
+    add_variables(&document, machine, machine->login, SOURCE_LOGIN);
+    add_variables(&document, machine, machine->shell, SOURCE_SHELL);
     return COPY(document);
 }
 

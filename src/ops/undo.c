@@ -1,5 +1,6 @@
 /* `history` and `undo`. */
 #include "change/journal.h"
+#include "ops/changing.h"
 #include "ops/ops.h"
 #include "ops/setup/packages.h"
 #include "ops/undo_dangling.h"

@@ -79,7 +79,8 @@ static void add_drivers(struct line_list *lines, const struct status_doc *status
         if (path->enabled && path->exists && !path->system)
             add_fact(lines, "Path", path->directory);
     FOR_EACH (variable, status->env->variables)
-        add_fact(lines, "Variable", text_format("%s (%s)", variable_text(variable), variable->source));
+        add_fact(lines, "Variable",
+                 text_format("%s (%s)", variable_text(variable), variable_source_word(variable->source)));
 }
 
 void present_markdown(struct line_list *lines, json_t *document)

@@ -66,7 +66,7 @@ const char *variable_text(const struct variable_doc *variable)
 
 const char *variable_source_text(const struct variable_doc *variable)
 {
-    return text_equal(variable->source, "shell") ? "this shell" : "/etc/environment";
+    return variable->source == SOURCE_SHELL ? "this shell" : "/etc/environment";
 }
 
 bool is_worth_listing(const struct path_doc *path)
@@ -91,8 +91,8 @@ void present_gpu(struct line_list *lines, int indent, const struct gpu_doc *gpu,
         add_line(lines, indent, TONE_BAD, "KNOWN BAD: %s (%s)", gpu->known_bad->title, gpu->known_bad->id);
     if (!gpu->wants_opencl)
         add_line(lines, indent, TONE_PLAIN, "not for OpenCL here: %s",
-                 text_equal(gpu->bus, "platform") ? "oclctl knows no runtime for it"
-                                                  : "a console chip, or reserved for a virtual machine");
+                 gpu->bus == BUS_PLATFORM ? "oclctl knows no runtime for it"
+                                          : "a console chip, or reserved for a virtual machine");
     else if (*gpu->recommended)
         add_line(lines, indent, TONE_PLAIN, "recommended: %s (%s)", gpu->recommended, where_to_compare);
     else if (gpu->best_profile->absent)

@@ -19,9 +19,9 @@ test_opencl_and_curses_each_stay_in_one_folder() {
     assert_equal "$(grep -rl 'curses\.h' src ui | xargs dirname | sort -u)" ui
 }
 
-test_no_module_of_the_doctor_the_profiles_or_the_app_includes_itself_in_a_circle() {
+# A module is X.c with X.h.
+test_no_module_includes_itself_in_a_circle() {
     cd "$TESTS/.." || exit
-    grep -rHoP '^#include "\K(doctor|profile|ui)/[^"]+(?=\.h")' src/doctor src/profile ui |
-        sed -E 's|^src/||; s|\.[ch]:| |' >"$SCRATCH/includes"
+    grep -rHoP '^#include "\K[^"]+(?=\.h")' src ui | sed -E 's|^src/||; s|\.[ch]:| |' >"$SCRATCH/includes"
     expect 0 tsort "$SCRATCH/includes"
 }

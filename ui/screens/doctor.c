@@ -98,7 +98,7 @@ const char *diagnosis_headline(struct ui *ui)
     if (!ui->doctor.answer)
         return "Testing the drivers...";
     const struct error_doc *error = ui->doctor.answer->error;
-    return text_equal(error->code, "interrupted")
+    return text_equal(error->code, error_code(&(struct error){.kind = ERROR_INTERRUPTED}))
                ? "The test was cancelled. Press t to run it again."
                : text_format("The test could not run: %s.", error->message);
 }

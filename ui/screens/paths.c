@@ -43,7 +43,7 @@ static void variable_details(struct ui *ui, const struct row *row, struct line_l
     add_meaning(ui, row->variable->name, lines);
     add_findings_about(ui, row->variable->name, lines);
     add_line(lines, 0, TONE_PLAIN, "%s",
-             text_equal(row->variable->source, "shell")
+             row->variable->source == SOURCE_SHELL
                  ? "Set only in this shell. SSH commands, cron and services do not get it."
                  : "Set in /etc/environment. A change applies from the next login.");
 }
@@ -86,13 +86,14 @@ static void add_path_row(struct row_list *rows, const struct ui *ui, const struc
 
 static void add_variable_row(struct row_list *rows, const struct ui *ui, const struct variable_doc *variable)
 {
-    bool in_shell = text_equal(variable->source, "shell"),
+    bool in_shell = variable->source == SOURCE_SHELL,
          staged = !in_shell && ui_staged(ui, TEXTS("env-unset"), variable->name);
     struct text_list cells =
         TEXTS(text_format("%s%s", in_shell ? "    " : checkbox(true, staged), variable_text(variable)), "",
               staged ? "staged: unset" : variable_source_text(variable));
-    add_row(rows, (struct row){ROW_VARIABLE, text_format("%s %s", variable->name, variable->source), cells,
-                               variable_details, .variable = variable,
+    add_row(rows, (struct row){ROW_VARIABLE,
+                               text_format("%s %s", variable->name, variable_source_word(variable->source)),
+                               cells, variable_details, .variable = variable,
                                .subject = in_shell ? NULL : variable->name, .toggle = "env-unset",
                                .remove = "env-unset", .tone = staged ? TONE_NOTICE : TONE_PLAIN});
 }

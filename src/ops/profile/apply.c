@@ -3,6 +3,7 @@
 #include "machine/installed.h"
 #include "machine/ldso/library.h"
 #include "machine/userprofiles.h"
+#include "ops/changing.h"
 #include "ops/choice.h"
 #include "ops/ops.h"
 #include "ops/profile/show.h"

@@ -1,5 +1,6 @@
 /* `setup`: first what is installed, then one recommended driver after another, until each GPU passes. */
 #include "machine/packages/package_database.h"
+#include "ops/changing.h"
 #include "ops/fix.h"
 #include "ops/ops.h"
 #include "ops/setup/outcome.h"
