@@ -135,9 +135,7 @@ bool can_set_up(struct ui *ui)
 bool needs_setup(struct ui *ui)
 {
     const struct test_doc *test = ui_diagnosis(ui)->test;
-    bool has_gpu = false;
-    FOR_EACH (gpu, ui_status(ui)->gpus)
-        has_gpu |= gpu->wants_opencl;
+    bool has_gpu = LIST_ANY(gpu, ui_status(ui)->gpus, gpu->wants_opencl);
     FOR_EACH (device, test->together->result->devices)
         if (device->state->outcome == OUTCOME_PASSED && (!has_gpu || device->facts->type != DEVICE_CPU))
             return false;
@@ -196,10 +194,8 @@ void do_fix_program(struct ui *ui)
 /* The journal may be long, and the first frame should not wait for it. */
 bool can_undo(struct ui *ui)
 {
-    FOR_EACH (entry, LIST_IF(ui->has_drawn && !ui_is_read_only(ui), ui_history(ui)->entries))
-        if (!entry->undone && !entry->head->undoes)
-            return true;
-    return false;
+    return LIST_ANY(entry, LIST_IF(ui->has_drawn && !ui_is_read_only(ui), ui_history(ui)->entries),
+                    !entry->undone && !entry->head->undoes);
 }
 
 void do_undo(struct ui *ui)

@@ -99,10 +99,8 @@ static void run_loop(struct ui *ui)
 
 static bool is_among(const struct advice_doc *step, struct advice_doc_list steps)
 {
-    FOR_EACH (other, steps)
-        if (text_equal(step->text, other->text) && text_equal(step->command, other->command))
-            return true;
-    return false;
+    return LIST_ANY(other, steps,
+                    text_equal(step->text, other->text) && text_equal(step->command, other->command));
 }
 
 /* Prints the steps that are left to do by hand, so that they can be copied once the screen is gone. */

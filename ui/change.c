@@ -6,7 +6,6 @@
 #include "util/files.h"
 #include "util/mem.h"
 
-#include <string.h>
 #include <unistd.h>
 
 static bool needs_sudo(const struct ui *ui)

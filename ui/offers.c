@@ -15,10 +15,8 @@ static const char *assignment_of(const struct setting_doc *setting)
 static struct setting_doc_list matching(struct ui *ui)
 {
     const char *typed = text_trim(field_text(&ui->field));
-    struct setting_doc_list found = {0};
-    FOR_EACH (setting, ui_settings(ui)->settings)
-        list_add_if(&found, strchr(typed, '=') || strcasestr(setting->name, typed), setting);
-    return found;
+    return LIST_WHERE(setting, ui_settings(ui)->settings,
+                      strchr(typed, '=') || strcasestr(setting->name, typed));
 }
 
 static bool is_in_field(const struct ui *ui, const struct setting_doc *setting)

@@ -1,7 +1,5 @@
 #include "ui/screen.h"
 
-#include "util/mem.h"
-
 #include <string.h>
 
 enum { HANGING_INDENT = 2 };

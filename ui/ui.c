@@ -177,11 +177,9 @@ bool ui_is_read_only(struct ui *ui)
 
 const char *ui_staged(const struct ui *ui, struct text_list actions, const char *argument)
 {
-    FOR_EACH (request, ui->staged)
-        if (list_has_text(actions, text_before(request, "=")) &&
-            text_equal(text_after(request, "="), argument))
-            return request;
-    return NULL;
+    return LIST_FIND(request, ui->staged,
+                     list_has_text(actions, text_before(request, "=")) &&
+                         text_equal(text_after(request, "="), argument));
 }
 
 void ui_drop_staged_if_done(struct ui *ui)

@@ -3,7 +3,6 @@
 #include "change/journal.h"
 #include "machine/packages/conffile.h"
 #include "machine/packages/dpkg.h"
-#include "util/mem.h"
 
 struct text_list sums_to_keep(const struct machine *before, const struct machine *after)
 {

@@ -41,13 +41,11 @@ static const char *icd_stem(const char *path)
 /* The edit whose file becomes `target` by a rename. What cannot be copied can only arrive that way. */
 static const struct file_edit *renamed_from(struct file_edit_list edits, const struct file_edit *target)
 {
-    FOR_EACH (edit, edits)
-        if (edit != target && edit->before.kind != FILE_ABSENT &&
-            file_state_equal(&edit->before, &target->after) &&
-            (edit->after.kind == FILE_ABSENT || !has_content(&edit->before)) &&
-            text_equal(icd_stem(edit->path), icd_stem(target->path)))
-            return edit;
-    return NULL;
+    return LIST_FIND(edit, edits,
+                     edit != target && edit->before.kind != FILE_ABSENT &&
+                         file_state_equal(&edit->before, &target->after) &&
+                         (edit->after.kind == FILE_ABSENT || !has_content(&edit->before)) &&
+                         text_equal(icd_stem(edit->path), icd_stem(target->path)));
 }
 
 static bool move(const char *from, const char *to, struct error *error)

@@ -8,7 +8,6 @@
 #include "change/transaction.h"
 #include "doctor/programs/change_cost.h"
 #include "doctor/programs/programs.h"
-#include "machine/ldso/library.h"
 #include "machine/read.h"
 #include "plan/futility.h"
 #include "plan/objections.h"
@@ -127,9 +126,8 @@ static bool check_allowed(struct run *run)
                     "%s, so every account that uses OpenCL could be made to run that user's code. "
                     "Use --allow-unsafe-path if that is what you want",
                     unsafe);
-    struct text_list names = {0};
-    FOR_EACH (move, prediction_takeovers(run->predicted, run->steps))
-        list_add(&names, move->name);
+    struct text_list names =
+        LIST_MAP(text_list, move, prediction_takeovers(run->predicted, run->steps), move->name);
     if (names.count && !run->change->force)
         return fail(
             run->error, ERROR_CHECK,

@@ -65,10 +65,8 @@ static int newest_first(const char *a, const char *b)
 
 static struct text_list entry_names(const struct tree *tree)
 {
-    struct text_list names = {0};
-    FOR_EACH (name, directory_names(tree_host(tree, JOURNAL_DIRECTORY)))
-        if (id_of(name))
-            list_add(&names, name);
+    struct text_list names =
+        LIST_WHERE(name, directory_names(tree_host(tree, JOURNAL_DIRECTORY)), id_of(name));
     text_list_sort(names, newest_first);
     return names;
 }

@@ -39,10 +39,7 @@ static bool swap_is_public(const struct line_swap *swap, struct step_doc_list st
     if (!swap->before)
         return true;
     const char *line = textfile_uncommented(swap->before);
-    FOR_EACH (step, steps)
-        if (text_contains(step->text, text_trim(line)))
-            return true;
-    return false;
+    return LIST_ANY(step, steps, text_contains(step->text, text_trim(line)));
 }
 
 static bool is_swapped(const char *line, size_t length, struct line_swap_list swaps)

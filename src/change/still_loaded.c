@@ -19,11 +19,9 @@ LIST_TYPE(old_driver_list, const struct old_driver);
 
 static bool is_still_on(const struct icd *icd, const struct machine *after)
 {
-    FOR_EACH (other, icds_enabled(after->icds))
-        if (icd->real ? text_equal(other->real, icd->real)
-                      : !other->real && text_equal(other->library, icd->library))
-            return true;
-    return false;
+    return LIST_ANY(other, icds_enabled(after->icds),
+                    icd->real ? text_equal(other->real, icd->real)
+                              : !other->real && text_equal(other->library, icd->library));
 }
 
 static struct old_driver_list old_drivers(const struct machine *before, const struct machine *after)

@@ -1,7 +1,6 @@
 #include "change/summary.h"
 
 #include "machine/environment.h"
-#include "machine/ldso/library.h"
 #include "plan/step.h"
 #include "profile/recommend/advice.h"
 #include "util/files.h"

@@ -127,9 +127,8 @@ static bool restore(const struct transaction *transaction, struct text_list *spa
 static bool clear_away(const struct transaction *transaction, struct error *error)
 {
     const struct tree *tree = transaction->tree;
-    struct file_edit_list undone = {0};
-    FOR_EACH (edit, transaction->entry.edits)
-        list_add(&undone, MAKE(file_edit, edit->path, edit->after, edit->before, {0}));
+    struct file_edit_list undone = LIST_MAP(file_edit_list, edit, transaction->entry.edits,
+                                            MAKE(file_edit, edit->path, edit->after, edit->before, {0}));
     if (!tidy(tree, undone, transaction->effects))
         return fail(error, ERROR_SYSTEM, "cannot remove the temporary files of the change in %s",
                     JOURNAL_PENDING);

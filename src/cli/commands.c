@@ -1,7 +1,6 @@
 #include "cli/commands.h"
 
 #include "ops/report/report.h"
-#include "util/mem.h"
 #include "util/suggest.h"
 
 /* The common options that a kind of command has a use for. */

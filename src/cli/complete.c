@@ -1,7 +1,6 @@
 #include "cli/complete.h"
 
 #include "cli/arguments.h"
-#include "doctor/finding.h"
 #include "machine/userprofiles.h"
 #include "ops/answer.h"
 #include "util/escape.h"

@@ -13,10 +13,7 @@ static const char *option_text(const struct option_row *row)
 
 static bool is_common_to(const struct option_row *row, struct command_list shown)
 {
-    FOR_EACH (command, shown)
-        if (!command_heeds(command, row->name))
-            return false;
-    return row->common;
+    return LIST_ALL(command, shown, command_heeds(command, row->name)) && row->common;
 }
 
 static bool is_own(const struct option_row *row, struct command_list shown, const struct command *command)

@@ -13,10 +13,7 @@ static bool are_same_model(const struct device *one, const struct device *other)
 
 static bool has_same_model_among(struct device_list devices, const struct device *device)
 {
-    FOR_EACH (other, devices)
-        if (are_same_model(device, other))
-            return true;
-    return false;
+    return LIST_ANY(other, devices, are_same_model(device, other));
 }
 
 static bool has_untried_card_like(const struct observations *seen, struct device_list tried,
@@ -109,9 +106,9 @@ void report_bad_cards(const struct observations *seen, const struct icd *icd,
 
 bool report_unlisted_card(const struct probe_result *result, const struct gpu *gpu, struct finding *finding)
 {
-    struct device_list alike = {0};
-    FOR_EACH (device, LIST_IF(!gpu->asleep, result_working(result)))
-        list_add_if(&alike, device->gpu && text_equal(device->gpu->model.pci_id, gpu->model.pci_id), device);
+    struct device_list alike =
+        LIST_WHERE(device, LIST_IF(!gpu->asleep, result_working(result)),
+                   device->gpu && text_equal(device->gpu->model.pci_id, gpu->model.pci_id));
     if (!alike.count)
         return false;
     advise_on_card(finding, gpu);

@@ -194,9 +194,8 @@ struct doctor_doc *diagnosis_describe(const struct diagnosis *diagnosis)
     if (advice.count)
         advise(&advice, ADVICE_FINISH, "Test again", "oclctl doctor");
     const struct test_doc *test = seen->own_test ? test_describe(seen->own_test, seen->view) : NULL;
-    struct gpu_name_doc_list gpus = {0};
-    FOR_EACH (gpu, seen->machine->gpus)
-        list_add(&gpus, MAKE(gpu_name_doc, .address = gpu->address, .name = gpu->name));
+    struct gpu_name_doc_list gpus = LIST_MAP(gpu_name_doc_list, gpu, seen->machine->gpus,
+                                             MAKE(gpu_name_doc, .address = gpu->address, .name = gpu->name));
     return MAKE(doctor_doc, .gpus = gpus, .found = COPY(found), .view = test ? test->view : NULL,
                 .advice = advice_describe(advice), .test = test);
 }

@@ -46,11 +46,10 @@ static const char *name_in_place(const char *line, const char *text)
 {
     if (!strchr(text, '*') || !text_matches_any(line, TEXTS(text_format("*%s*", text))))
         return NULL;
-    FOR_EACH (word, text_split(line, AROUND_NAMES))
-        if (strpbrk(word, "./") && !strpbrk(word, "*?[\\") &&
-            text_contains(line, text_format("%s%s%s", text_before(text, "*"), word, text_after(text, "*"))))
-            return word;
-    return NULL;
+    return LIST_FIND(
+        word, text_split(line, AROUND_NAMES),
+        strpbrk(word, "./") && !strpbrk(word, "*?[\\") &&
+            text_contains(line, text_format("%s%s%s", text_before(text, "*"), word, text_after(text, "*"))));
 }
 
 static const char *missing_file(const struct tree *tree, const struct record *error, const char *log)

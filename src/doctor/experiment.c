@@ -13,10 +13,7 @@ bool results_agree(const struct probe_result *a, const struct probe_result *b)
 
 bool result_is_steady(const struct probe_result *result)
 {
-    FOR_EACH (run, result_history(result))
-        if (!results_agree(run, result))
-            return false;
-    return true;
+    return LIST_ALL(run, result_history(result), results_agree(run, result));
 }
 
 /* The order of the further runs, by how the control ended: C is the control, and X the changed set-up. Two

@@ -12,7 +12,7 @@ struct finding *finding_new(enum finding_id id, enum severity severity, const ch
 
 bool findings_include(struct finding_list findings, enum finding_id id)
 {
-    return DOC_FIND_WORD(findings, id, id);
+    return LIST_FIND(other, findings, other->id == id);
 }
 
 size_t findings_count(struct finding_list findings, enum severity severity)

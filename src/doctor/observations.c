@@ -96,35 +96,22 @@ bool gpu_is_open(const struct observations *seen, const struct gpu *gpu)
 
 bool gpu_has_finding(const struct observations *seen, const struct gpu *gpu, enum finding_id id)
 {
-    FOR_EACH (finding, seen->earlier)
-        if (finding->gpu == gpu && finding->id == id)
-            return true;
-    return false;
+    return LIST_ANY(finding, seen->earlier, finding->gpu == gpu && finding->id == id);
 }
 
 bool gpu_is_failing(const struct observations *seen, const struct gpu *gpu)
 {
-    FOR_EACH (finding, seen->earlier)
-        if (list_has(finding->failing_gpus, gpu))
-            return true;
-    return false;
+    return LIST_ANY(finding, seen->earlier, list_has(finding->failing_gpus, gpu));
 }
 
 bool icd_is_explained(const struct observations *seen, const struct icd *icd)
 {
-    FOR_EACH (finding, seen->earlier)
-        if (list_has(finding->explains_icds, icd))
-            return true;
-    return false;
+    return LIST_ANY(finding, seen->earlier, list_has(finding->explains_icds, icd));
 }
 
 struct icd_list icds_for_gpu(const struct observations *seen, const struct gpu *gpu)
 {
-    struct icd_list icds = {0};
-    FOR_EACH (icd, icds_enabled(seen->machine->icds))
-        if (icd_is_meant_for(icd, gpu))
-            list_add(&icds, icd);
-    return icds;
+    return LIST_WHERE(icd, icds_enabled(seen->machine->icds), icd_is_meant_for(icd, gpu));
 }
 
 enum severity severity_of_loss(struct device_list lost, struct device_list left)

@@ -46,11 +46,8 @@ struct found_driver_list unregistered_drivers_for(const struct observations *see
 
 bool another_driver_could_work(const struct observations *seen, const struct icd *icd)
 {
-    FOR_EACH (other, list_without(icds_enabled(seen->machine->icds), icd))
-        if (repair_icd(seen, other, GOAL_ANY, NULL))
-            return true;
-    FOR_EACH (driver, unregistered_drivers_for(seen, NULL))
-        if (repair_with_driver(seen, driver, (struct goal){GOAL_DEVICE, NULL}))
-            return true;
-    return false;
+    return LIST_ANY(other, list_without(icds_enabled(seen->machine->icds), icd),
+                    repair_icd(seen, other, GOAL_ANY, NULL)) ||
+           LIST_ANY(driver, unregistered_drivers_for(seen, NULL),
+                    repair_with_driver(seen, driver, (struct goal){GOAL_DEVICE, NULL}));
 }

@@ -109,9 +109,7 @@ const struct step *remedy_assign(const struct starting_point *point, const char 
 static void offer_assignments(const struct starting_point *at, struct text_list assignments,
                               struct remedy_list *remedies)
 {
-    struct step_list steps = {0};
-    FOR_EACH (assignment, assignments)
-        list_add(&steps, remedy_assign(at, assignment));
+    struct step_list steps = LIST_MAP(step_list, assignment, assignments, remedy_assign(at, assignment));
     list_add_if(remedies, steps.count, MAKE(remedy, steps));
 }
 

@@ -112,10 +112,7 @@ static struct repair *descend(struct attempt *attempt, const struct machine *mac
 static const struct probe_result *run_that_reached_goal(const struct attempt *attempt,
                                                         const struct probe_result *result)
 {
-    FOR_EACH (run, result_history(result))
-        if (reaches_goal(attempt, run))
-            return run;
-    return NULL;
+    return LIST_FIND(run, result_history(result), reaches_goal(attempt, run));
 }
 
 /* Tries the repair without each remedy, and drops the remedy if the goal is then reached even once. */

@@ -86,11 +86,10 @@ static const char *has_a_working_device(const struct proposal *proposal)
 
 static bool rival_passes_now(const struct proposal *proposal, const struct gpu *gpu)
 {
-    FOR_EACH (rival, proposal->seen->test->alone)
-        if (rival->icd != proposal->icd && devices_serve(result_working(rival->result), gpu) &&
-            devices_serve(result_working(prober_repeat(proposal->seen->doctor->prober, rival->result)), gpu))
-            return true;
-    return false;
+    return LIST_ANY(
+        rival, proposal->seen->test->alone,
+        rival->icd != proposal->icd && devices_serve(result_working(rival->result), gpu) &&
+            devices_serve(result_working(prober_repeat(proposal->seen->doctor->prober, rival->result)), gpu));
 }
 
 /* Only another driver's pass shows that the GPU itself is free and sound. */

@@ -85,9 +85,7 @@ static const char *qualified_headline(struct finding_list findings)
 
 static const char *where_it_works(size_t gpus, size_t served, struct device_list working)
 {
-    struct device_list unplaced = {0};
-    FOR_EACH (device, working)
-        list_add_if(&unplaced, !device_is_cpu(device), device);
+    struct device_list unplaced = LIST_WHERE(device, working, !device_is_cpu(device));
     if (!gpus)
         return text_format("OpenCL works, on %s", unplaced.count ? device_names(unplaced) : "the CPU");
     if (!served)

@@ -49,8 +49,5 @@ struct text_list bench_groups(struct bench_result_doc_list results)
 
 struct bench_result_doc_list bench_group(struct bench_result_doc_list results, const char *group)
 {
-    struct bench_result_doc_list members = {0};
-    FOR_EACH (result, results)
-        list_add_if(&members, text_equal(result->group, group), result);
-    return members;
+    return LIST_WHERE(result, results, text_equal(result->group, group));
 }

@@ -102,22 +102,7 @@ struct doc_type {
 #define DOC_KEY(name, field) ((void)offsetof(struct name, field), #field)
 
 /* The first item of a list whose text `field` is `text`, or NULL. */
-#define DOC_FIND(list, field, text) __extension__({                      \
-    __auto_type among_ = (list);                                         \
-    size_t i_ = 0;                                                       \
-    while (i_ < among_.count && !text_equal(among_.items[i_]->field, text)) \
-        i_++;                                                            \
-    i_ < among_.count ? among_.items[i_] : NULL;                         \
-})
-
-/* The same for a `field` that holds a word. */
-#define DOC_FIND_WORD(list, field, word) __extension__({          \
-    __auto_type among_ = (list);                                  \
-    size_t i_ = 0;                                                \
-    while (i_ < among_.count && among_.items[i_]->field != (word)) \
-        i_++;                                                     \
-    i_ < among_.count ? among_.items[i_] : NULL;                  \
-})
+#define DOC_FIND(list, field, text) LIST_FIND(among_, list, text_equal(among_->field, text))
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 

@@ -41,10 +41,7 @@ struct condition_facts machine_facts(const struct machine *machine, const struct
 
 struct gpu_list gpus_to_serve(const struct machine *machine)
 {
-    struct gpu_list gpus = {0};
-    FOR_EACH (gpu, machine->gpus)
-        list_add_if(&gpus, gpu_wants_opencl(gpu), gpu);
-    return gpus;
+    return LIST_WHERE(gpu, machine->gpus, gpu_wants_opencl(gpu));
 }
 
 const struct record *kernel_driver_of(const struct machine *machine, const struct gpu *gpu)

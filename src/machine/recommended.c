@@ -46,10 +46,8 @@ static void add_loaded_branch(struct recommend_query *query, struct text_list of
 
 static bool brings_a_module(const struct recommend_query *query)
 {
-    FOR_EACH (shipment, query->shipments)
-        if (shipment->modules.count && stack_covers_vendor(shipment->stack, query->gpu->model))
-            return true;
-    return false;
+    return LIST_ANY(shipment, query->shipments,
+                    shipment->modules.count && stack_covers_vendor(shipment->stack, query->gpu->model));
 }
 
 struct recommend_query recommended_query_given(const struct machine *machine, const struct match_host *host,

@@ -170,11 +170,7 @@ static bool opens_node(const struct view *view, const struct tree *tree, const c
 
 struct text_list view_blocked_nodes(const struct view *view, const struct tree *tree, const struct gpu *gpu)
 {
-    struct text_list blocked = {0};
-    FOR_EACH (node, gpu->nodes)
-        if (!opens_node(view, tree, node))
-            list_add(&blocked, node);
-    return blocked;
+    return LIST_WHERE(node, gpu->nodes, !opens_node(view, tree, node));
 }
 
 const char *node_group(const struct tree *tree, const char *node)

@@ -23,9 +23,8 @@ static bool open_session(struct session *session)
 
 static struct text_list standing_warnings(const struct session *session)
 {
-    struct text_list warnings = {0};
-    FOR_EACH (problem, session->catalog->problems)
-        list_add(&warnings,
+    struct text_list warnings =
+        LIST_MAP(text_list, problem, session->catalog->problems,
                  text_format("Skipped %s%s: %s", problem->file,
                              problem->line ? text_format(":%d", problem->line) : "", problem->cause));
     if (!session->error.kind && !session->options.from &&

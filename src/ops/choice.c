@@ -166,21 +166,15 @@ static struct gpu_list gpus_of(struct session *session, const struct machine *ma
 {
     const struct probe_result *result = repair_try_icd(&session->doctor, machine, icd);
     struct device_list working = result_working(result);
-    struct gpu_list gpus = {0};
-    FOR_EACH (gpu, machine->gpus)
-        if (devices_serve(working, gpu) ||
-            (or_meant && !working.count &&
-             (icd_is_meant_for(icd, gpu) || devices_serve(result->devices, gpu))))
-            list_add(&gpus, gpu);
-    return gpus;
+    return LIST_WHERE(gpu, machine->gpus,
+                      devices_serve(working, gpu) ||
+                          (or_meant && !working.count &&
+                           (icd_is_meant_for(icd, gpu) || devices_serve(result->devices, gpu))));
 }
 
 static const struct gpu *first_gpu(struct gpu_list gpus, struct gpu_list others, bool among_them)
 {
-    FOR_EACH (gpu, gpus)
-        if (list_has(others, gpu) == among_them)
-            return gpu;
-    return NULL;
+    return LIST_FIND(gpu, gpus, list_has(others, gpu) == among_them);
 }
 
 /* A GPU that would be left unserved without `rival`. */
@@ -242,9 +236,7 @@ static struct step_list leftovers_of(const struct choice *choice, const struct m
                                      struct text_list rivals)
 {
     struct step_list steps = {0};
-    struct text_list touched = {0};
-    FOR_EACH (step, choice->steps)
-        list_add(&touched, step->subject);
+    struct text_list touched = LIST_MAP(text_list, step, choice->steps, step->subject);
     FOR_EACH (entry, LIST_IF(rivals.count, journal_summaries(&before->tree))) {
         FOR_EACH (step, LIST_IF(!entry->undone && !entry->head->undoes, list_reversed(entry->head->steps))) {
             if (!list_has_text(touched, step->subject) && list_has_text(rivals, step->brought->for_))
@@ -263,10 +255,9 @@ static bool still_works(struct session *session, const struct machine *before, c
         return false;
     if (prober)
         return !plan_objections(plan, test_machine(prober, before), test_machine(prober, after)).count;
-    FOR_EACH (file, plan->chosen)
-        if (result_is_failure(repair_try_icd(&session->doctor, after, icd_by_file(after->icds, file))))
-            return false;
-    return true;
+    return !LIST_ANY(
+        file, plan->chosen,
+        result_is_failure(repair_try_icd(&session->doctor, after, icd_by_file(after->icds, file))));
 }
 
 void choice_propose(struct choice *choice, struct session *session, const struct machine *before,
@@ -293,19 +284,13 @@ void choice_propose(struct choice *choice, struct session *session, const struct
 
 static bool is_turned_off_by(const struct plan *plan, const struct icd *icd)
 {
-    FOR_EACH (step, plan->steps)
-        if (step->kind == STEP_DISABLE && text_equal(step->subject, icd->file))
-            return true;
-    return false;
+    return LIST_ANY(step, plan->steps, step->kind == STEP_DISABLE && text_equal(step->subject, icd->file));
 }
 
 /* Judges by the ICD's stack, without a test: a driver may be off because loading it does harm. */
 static bool would_compete(const struct icd *icd, struct gpu_list claimed)
 {
-    FOR_EACH (gpu, claimed)
-        if (icd_is_meant_for(icd, gpu))
-            return true;
-    return false;
+    return LIST_ANY(gpu, claimed, icd_is_meant_for(icd, gpu));
 }
 
 /* Holds the rival ICDs, also those that are off already: an upgrade would bring them back just the same. */

@@ -134,9 +134,8 @@ static bool set_variable(struct editing *editing, enum step_kind kind, const cha
 
 static bool unset_variable(struct editing *editing, enum step_kind kind, const char *name)
 {
-    struct text_list names = {0};
-    FOR_EACH (assignment, editing->machine->login)
-        list_add(&names, text_before(assignment, "="));
+    struct text_list names =
+        LIST_MAP(text_list, assignment, editing->machine->login, text_before(assignment, "="));
     if (!list_has_text(names, name) && *suggestion(name, names))
         list_add(&editing->plan->notes, text_format("%s is not set.%s", name, suggestion(name, names)));
     return check(editing, strchr(name, '=')
@@ -263,8 +262,7 @@ json_t *op_preview(struct session *session, struct text_list arguments)
 json_t *op_edit(struct session *session, struct text_list arguments)
 {
     const char *action = session->options.hold ? "hold" : text_join(text_split(session->command, " "), "-");
-    struct text_list requests = {0};
-    FOR_EACH (argument, arguments)
-        list_add(&requests, text_format("%s=%s", action, argument));
+    struct text_list requests =
+        LIST_MAP(text_list, argument, arguments, text_format("%s=%s", action, argument));
     return op_apply(session, requests);
 }

@@ -21,11 +21,9 @@ struct fixing {
 
 static bool turns_on_a_cpu_runtime(const struct catalog *catalog, const struct finding *finding)
 {
-    FOR_EACH (step, finding->steps)
-        if ((step->kind == STEP_WRITE || step->kind == STEP_ENABLE) &&
-            stack_serves_no_gpu(stack_identify(catalog, step->subject, step->value, NULL)))
-            return true;
-    return false;
+    return LIST_ANY(step, finding->steps,
+                    (step->kind == STEP_WRITE || step->kind == STEP_ENABLE) &&
+                        stack_serves_no_gpu(stack_identify(catalog, step->subject, step->value, NULL)));
 }
 
 static bool is_wanted(const struct fixing *fixing, const struct finding *finding)
@@ -46,11 +44,9 @@ static bool is_wanted(const struct fixing *fixing, const struct finding *finding
 
 static struct finding *next_to_fix(const struct fixing *fixing, struct text_list taken)
 {
-    FOR_EACH (finding, fixing->last.diagnosis->findings)
-        if (finding->fixable && is_wanted(fixing, finding) &&
-            !list_has_text(taken, steps_text(finding->steps)))
-            return finding;
-    return NULL;
+    return LIST_FIND(finding, fixing->last.diagnosis->findings,
+                     finding->fixable && is_wanted(fixing, finding) &&
+                         !list_has_text(taken, steps_text(finding->steps)));
 }
 
 /* One fault hides another, so it looks again after each remedy, on the machine as it would then be. */
@@ -77,11 +73,9 @@ static bool collect_remedies(struct fixing *fixing, struct error *error)
  * has already repeated it, and each try costs a timeout. */
 static bool failures_repeat(const struct fixing *fixing)
 {
-    FOR_EACH (finding, fixing->fixed)
-        if (finding->failure && finding->failure->state.outcome != OUTCOME_TIMED_OUT &&
-            !failure_repeats(&fixing->session->prober, finding->failure))
-            return false;
-    return true;
+    return !LIST_ANY(finding, fixing->fixed,
+                     finding->failure && finding->failure->state.outcome != OUTCOME_TIMED_OUT &&
+                         !failure_repeats(&fixing->session->prober, finding->failure));
 }
 
 static const struct test *test_program(void *context, const struct machine *machine,

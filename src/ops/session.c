@@ -3,7 +3,6 @@
 #include "machine/environment.h"
 #include "machine/installed.h"
 #include "machine/read.h"
-#include "profile/load.h"
 #include "util/escape.h"
 #include "util/files.h"
 

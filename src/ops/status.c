@@ -17,11 +17,9 @@ static const struct profile_brief_doc *in_brief(const struct match *match)
 
 static struct firmware_doc_list describe_firmware(const struct machine *machine, const struct gpu *gpu)
 {
-    struct firmware_doc_list files = {0};
-    FOR_EACH (file, firmware_of(machine, gpu))
-        list_add(&files, MAKE(firmware_doc, .name = file->name, .path = file->path,
-                              .optional = file->optional, .in_container = file->in_container));
-    return files;
+    return LIST_MAP(firmware_doc_list, file, firmware_of(machine, gpu),
+                    MAKE(firmware_doc, .name = file->name, .path = file->path, .optional = file->optional,
+                         .in_container = file->in_container));
 }
 
 static const struct gpu_doc *describe_gpu(const struct machine *machine, const struct match_host *host,

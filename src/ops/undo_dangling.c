@@ -48,10 +48,9 @@ static bool may_have_lost_library(const struct entry *entry, const struct machin
     if (!icd->library || icd->resolved)
         return false;
     struct timespec written = last_change_at(&now->tree, journal_path(entry->id));
-    FOR_EACH (place, places_of(now, icd->library))
-        if (!file_time_is_later(written, last_change_at(&now->tree, place)))
-            return true;
-    return packages_changed(entry->head.steps);
+    return LIST_ANY(place, places_of(now, icd->library),
+                    !file_time_is_later(written, last_change_at(&now->tree, place))) ||
+           packages_changed(entry->head.steps);
 }
 
 /* `icd` is one that the undo would turn on, and `off` is where it is now. */

@@ -10,12 +10,11 @@
 /* A directory that is listed, and that ldconfig has not been run for. */
 static bool freshens_cache(const struct step *step, const struct machine *predicted)
 {
-    FOR_EACH (move, predicted->moved_libraries)
-        if (list_has_text(TEXTS(path_parent(text_or(move->to, "")), path_parent(text_or(move->from, ""))),
-                          step->subject) ||
-            tree_same(&predicted->tree, path_parent(text_or(move->to, "/")), step->subject))
-            return true;
-    return false;
+    return LIST_ANY(
+        move, predicted->moved_libraries,
+        list_has_text(TEXTS(path_parent(text_or(move->to, "")), path_parent(text_or(move->from, ""))),
+                      step->subject) ||
+            tree_same(&predicted->tree, path_parent(text_or(move->to, "/")), step->subject));
 }
 
 static const char *cache_path(const struct tree *tree)

@@ -28,11 +28,9 @@ static bool has_reader(const struct machine *machine, const char *name)
 {
     if (text_matches_any(name, record_items(catalog_system(machine->catalog), KEY_VARIABLES)))
         return is_named_for(machine, machine->loader.path, name);
-    FOR_EACH (icd, icds_enabled(machine->icds))
-        if ((!icd->stack || stack_reads_variable(icd->stack, name)) &&
-            is_named_for(machine, icd->resolved, name))
-            return true;
-    return false;
+    return LIST_ANY(icd, icds_enabled(machine->icds),
+                    (!icd->stack || stack_reads_variable(icd->stack, name)) &&
+                        is_named_for(machine, icd->resolved, name));
 }
 
 /* For a list of what a driver is to serve: the items that ask for the GPUs here, or else for the CPU. */

@@ -74,9 +74,7 @@ static void prove_chosen_on_gpus(struct trial *trial)
 {
     FOR_EACH (alone, LIST_IF(trial->plan->needs_gpu, trial->after->alone)) {
         struct text_list unserved = {0};
-        bool serves_one = false;
-        FOR_EACH (device, result_working(alone->result))
-            serves_one |= !device_is_cpu(device);
+        bool serves_one = LIST_ANY(device, result_working(alone->result), !device_is_cpu(device));
         FOR_EACH (gpu, trial->after->machine->gpus)
             if (icd_suits(alone->icd, gpu))
                 list_add(&unserved, gpu_label(gpu));

@@ -31,10 +31,9 @@ static bool same_edits(struct file_edit_list a, struct file_edit_list b)
     if (a.count != b.count)
         return false;
     FOR_EACH (edit, a) {
-        bool matched = false;
-        FOR_EACH (other, b)
-            matched |= edit == other ||
-                       (text_equal(edit->path, other->path) && file_state_equal(&edit->after, &other->after));
+        bool matched = LIST_ANY(other, b,
+                                edit == other || (text_equal(edit->path, other->path) &&
+                                                  file_state_equal(&edit->after, &other->after)));
         if (!matched)
             return false;
     }
@@ -104,10 +103,7 @@ struct machine *predict_quietly(const struct machine *machine, struct step_list 
 
 static bool same_holds(struct hold_list a, struct hold_list b)
 {
-    FOR_EACH (hold, a)
-        if (!hold_on(b, hold->path))
-            return false;
-    return a.count == b.count;
+    return LIST_ALL(hold, a, hold_on(b, hold->path)) && a.count == b.count;
 }
 
 bool prediction_changes_anything(const struct machine *predicted)

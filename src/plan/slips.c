@@ -10,18 +10,14 @@ bool library_names_variable(const struct machine *machine, const char *library, 
 {
     /* Rust's strings end in no NUL, so one is asked for only where the name is the start of a known one. */
     size_t size = strlen(name) + text_starts(variable_meant(machine->catalog, name), name);
-    FOR_EACH (path, LIST_IF(library, library_dependencies(machine, library).found))
-        if (file_holds(tree_host(&machine->tree, path), name, size))
-            return true;
-    return false;
+    return LIST_ANY(path, LIST_IF(library, library_dependencies(machine, library).found),
+                    file_holds(tree_host(&machine->tree, path), name, size));
 }
 
 static bool is_named_by_any_library(const struct machine *machine, const char *name)
 {
-    FOR_EACH (icd, machine->icds)
-        if (library_names_variable(machine, icd->resolved, name))
-            return true;
-    return library_names_variable(machine, machine->loader.path, name);
+    return LIST_ANY(icd, machine->icds, library_names_variable(machine, icd->resolved, name)) ||
+           library_names_variable(machine, machine->loader.path, name);
 }
 
 struct slip assignment_slip(const struct machine *machine, const char *assignment)

@@ -110,14 +110,12 @@ const struct step_doc *step_of_kind(struct step_doc_list steps, enum step_kind k
 
 struct step_doc_list steps_describe(struct step_list steps)
 {
-    struct step_doc_list documents = {0};
-    FOR_EACH (step, steps)
-        list_add(&documents, MAKE(step_doc, .action = kinds[step->kind].action, .subject = step->subject,
-                                  .value = step->value, .text = step_text(step),
-                                  .brought = step->for_icd ? MAKE(brought_doc, .for_ = step->for_icd,
-                                                                  .previous = step->previous)
-                                                           : NULL));
-    return documents;
+    return LIST_MAP(step_doc_list, step, steps,
+                    MAKE(step_doc, .action = kinds[step->kind].action, .subject = step->subject,
+                         .value = step->value, .text = step_text(step),
+                         .brought = step->for_icd
+                                        ? MAKE(brought_doc, .for_ = step->for_icd, .previous = step->previous)
+                                        : NULL));
 }
 
 const char *steps_text(struct step_list steps)

@@ -152,9 +152,7 @@ struct file_edit_list hold_edits_now(const struct tree *tree, const char *path, 
     struct text_list origins = TEXTS(on);
     FOR_EACH (place, icd_off_places(path))
         list_add_maybe(&origins, tree_resolve_parent(tree, place));
-    bool was_moved = false;
-    FOR_EACH (edit, edits)
-        was_moved |= edit != arrival && list_has_text(origins, edit->path);
+    bool was_moved = LIST_ANY(edit, edits, edit != arrival && list_has_text(origins, edit->path));
     struct file_edit_list updated = {0};
     FOR_EACH (edit, edits) {
         struct file_edit copy = *edit;

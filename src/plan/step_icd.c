@@ -92,10 +92,8 @@ bool edit_disable(const struct step *step, struct tree *tree, struct error *erro
 static bool links_to_packaged(const struct step *step, const struct tree *tree, const char *path)
 {
     const char *target = text_or(tree_resolve(tree, path), path);
-    FOR_EACH (directory, step->vendors.packaged)
-        if (text_equal(path_parent(target), tree_resolve(tree, directory)))
-            return true;
-    return false;
+    return LIST_ANY(directory, step->vendors.packaged,
+                    text_equal(path_parent(target), tree_resolve(tree, directory)));
 }
 
 bool edit_write(const struct step *step, struct tree *tree, struct error *error)

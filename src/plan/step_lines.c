@@ -14,10 +14,7 @@ static struct library_path_list listings_of(const struct step *step, const struc
 
 static bool is_on(const struct step *step, const struct tree *tree)
 {
-    FOR_EACH (path, listings_of(step, tree))
-        if (path->enabled)
-            return true;
-    return false;
+    return LIST_ANY(path, listings_of(step, tree), path->enabled);
 }
 
 bool edit_path_add(const struct step *step, struct tree *tree, struct error *error)

@@ -44,10 +44,7 @@ void follow_up_service(const struct step *step, const struct machine *before, st
 
 bool edits_touch_units(struct file_edit_list edits)
 {
-    FOR_EACH (edit, edits)
-        if (strstr(edit->path, ".service.d/"))
-            return true;
-    return false;
+    return LIST_ANY(edit, edits, strstr(edit->path, ".service.d/"));
 }
 
 static bool reload(const struct effect *effect, struct error *error)

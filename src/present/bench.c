@@ -76,10 +76,9 @@ static void add_table(struct line_list *lines, struct bench_result_doc_list colu
     }
     add_row(lines, TONE_HEADING, "", titles, columns);
     FOR_EACH_ROW (measure, measures) {
-        struct text_list cells = {0};
-        FOR_EACH (result, columns)
-            list_add(&cells, cell(figure_text(measure, result), figure_is_best(measure, result),
-                                  measure_share(measure, result, all), has_rivals));
+        struct text_list cells = LIST_MAP(text_list, result, columns,
+                                          cell(figure_text(measure, result), figure_is_best(measure, result),
+                                               measure_share(measure, result, all), has_rivals));
         add_row(lines, TONE_PLAIN, text_format("%s, %s", measure->title, measure->unit), cells, columns);
     }
     if (has_rivals)
@@ -107,10 +106,7 @@ static void add_tables(struct line_list *lines, struct bench_result_doc_list pas
 
 static bool all_have_note(struct bench_result_doc_list group, const char *note)
 {
-    FOR_EACH (result, group)
-        if (!list_has_text(result->notes, note))
-            return false;
-    return group.count > 1;
+    return LIST_ALL(result, group, list_has_text(result->notes, note)) && group.count > 1;
 }
 
 void present_bench_group(struct line_list *lines, struct bench_result_doc_list group)
@@ -131,12 +127,6 @@ void present_bench_group(struct line_list *lines, struct bench_result_doc_list g
     add_lines(lines, 2, TONE_NOTICE, notes);
 }
 
-void present_bench_verdict(struct line_list *lines, const struct bench_doc *bench)
-{
-    add_line(lines, 0, TONE_HEADING, "%s", bench->summary);
-    add_line(lines, 0, TONE_PLAIN, "%s", bench->advice);
-}
-
 void present_unmeasured(struct line_list *lines, const struct bench_doc *bench)
 {
     if (bench->unmeasured.count)
@@ -149,7 +139,8 @@ void present_unmeasured(struct line_list *lines, const struct bench_doc *bench)
 void present_bench(struct line_list *lines, json_t *document)
 {
     const struct bench_doc *bench = bench_doc_read(document);
-    present_bench_verdict(lines, bench);
+    add_line(lines, 0, TONE_HEADING, "%s", bench->summary);
+    add_line(lines, 0, TONE_PLAIN, "%s", bench->advice);
     present_names(lines, bench->names);
     FOR_EACH (group, bench_groups(bench->results)) {
         add_heading(lines, text_format("On %s:", group));

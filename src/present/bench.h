@@ -10,8 +10,6 @@ const char *figure_text(const struct measure *measure, const struct bench_result
 bool figure_is_best(const struct measure *measure, const struct bench_result_doc *result);
 /* How many of a device's drivers have figures. */
 size_t drivers_measured(struct bench_result_doc_list group);
-/* The summary and the advice. */
-void present_bench_verdict(struct line_list *lines, const struct bench_doc *bench);
 /* One device's drivers side by side, and under them their failures and notes. */
 void present_bench_group(struct line_list *lines, struct bench_result_doc_list group);
 /* Lists the ICDs that could not be measured, if there are any. */

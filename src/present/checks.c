@@ -218,9 +218,7 @@ static void add_offer_to_fix(struct line_list *lines, const struct doctor_doc *d
 static void add_diagnosis(struct line_list *lines, const struct doctor_doc *doctor,
                           struct finding_doc_list folded)
 {
-    struct finding_doc_list shown = {0};
-    FOR_EACH (finding, doctor->found->findings)
-        list_add_if(&shown, !list_has(folded, finding), finding);
+    struct finding_doc_list shown = LIST_WHERE(finding, doctor->found->findings, !list_has(folded, finding));
     add_line(lines, 0, TONE_PLAIN, "%s%s", doctor->found->summary,
              doctor->view->absent ? "" : text_format(" (Tested as %s.)", doctor->view->user));
     add_offer_to_fix(lines, doctor);

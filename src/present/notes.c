@@ -19,10 +19,9 @@ bool is_note(const struct finding_doc *finding)
 /* Where the test has not passed and nothing else says why, any note may be the cause. */
 static bool is_explained_without_notes(const struct doctor_doc *doctor)
 {
-    FOR_EACH (finding, doctor->found->findings)
-        if (!is_note(finding) && finding_id_named(finding->id) != TEST_FAILS)
-            return true;
-    return doctor->test->passed;
+    return LIST_ANY(finding, doctor->found->findings,
+                    !is_note(finding) && finding_id_named(finding->id) != TEST_FAILS) ||
+           doctor->test->passed;
 }
 
 struct finding_doc_list notes_to_fold(const struct doctor_doc *doctor)

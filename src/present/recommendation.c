@@ -76,9 +76,7 @@ static void add_reason(struct line_list *lines, const struct choice_doc *choice)
 /* The packages' names as one text, without their versions, which only the JSON has. */
 static struct text_list package_names(struct text_list packages)
 {
-    struct text_list names = {0};
-    FOR_EACH (package, packages)
-        list_add(&names, text_before(package, " "));
+    struct text_list names = LIST_MAP(text_list, package, packages, text_before(package, " "));
     return TEXTS(text_join(names, " "));
 }
 

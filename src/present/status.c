@@ -106,9 +106,8 @@ void present_gpu(struct line_list *lines, int indent, const struct gpu_doc *gpu,
 static void present_idle_holds(struct line_list *lines, const struct status_doc *status)
 {
     FOR_EACH (path, status->holds) {
-        bool is_shown = false;
-        FOR_EACH (icd, status->icds)
-            is_shown |= icd->held && text_equal(path_name(icd->file), path_name(path));
+        bool is_shown =
+            LIST_ANY(icd, status->icds, icd->held && text_equal(path_name(icd->file), path_name(path)));
         if (!is_shown)
             add_line(lines, 2, TONE_NOTICE, "%s is held: if a package installs it, it will be off.", path);
     }

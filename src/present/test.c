@@ -46,6 +46,6 @@ void present_test(struct line_list *lines, json_t *document)
         add_heading(lines, text_format("%s'%s' looks for the cause.",
                                        answer->program->absent ? "The test failed. " : "",
                                        command_about("doctor", answer->program)));
-    if (answer->lost.count || DOC_FIND_WORD(answer->all->gpus, state, STATE_VANISHED))
+    if (answer->lost.count || LIST_FIND(gpu, answer->all->gpus, gpu->state == STATE_VANISHED))
         add_heading(lines, "'oclctl diff' shows what has changed since it last worked.");
 }

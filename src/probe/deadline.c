@@ -23,10 +23,9 @@ void deadline_renew(struct deadline *deadline)
 /* Whether a thread of the process wants the CPU, or is stopped. Otherwise it waits by its own choice. */
 static bool is_at_schedulers_mercy(pid_t pid)
 {
-    FOR_EACH (thread, directory_names(text_format("/proc/%d/task", pid)))
-        if (text_matches_any(process_status((pid_t)strtol(thread, NULL, 10), "State"), TEXTS("[RTt]*")))
-            return true;
-    return false;
+    return LIST_ANY(
+        thread, directory_names(text_format("/proc/%d/task", pid)),
+        text_matches_any(process_status((pid_t)strtol(thread, NULL, 10), "State"), TEXTS("[RTt]*")));
 }
 
 /* How many of the `elapsed` seconds the process ran or slept, rather than waited for the CPU. */

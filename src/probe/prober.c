@@ -52,11 +52,9 @@ static void run_afresh(struct prober *prober, struct probe_list probes, size_t a
 /* A GPU in exclusive mode, or short of memory, fails for whichever probe comes second. */
 static bool may_have_been_crowded_out(const struct probe_result *result)
 {
-    FOR_EACH (device, result->devices)
-        if ((device->state.outcome == OUTCOME_FAILED || device->state.outcome == OUTCOME_CRASHED) &&
-            failure_uses_device(&device->state) && result->state.outcome != OUTCOME_TIMED_OUT)
-            return true;
-    return false;
+    return LIST_ANY(device, result->devices,
+                    (device->state.outcome == OUTCOME_FAILED || device->state.outcome == OUTCOME_CRASHED) &&
+                        failure_uses_device(&device->state) && result->state.outcome != OUTCOME_TIMED_OUT);
 }
 
 static unsigned check_that_failed(const struct outcome_doc *state)
@@ -192,10 +190,8 @@ struct probe_result_list result_history(const struct probe_result *result)
 
 void prober_forget(struct prober *prober, bool everything)
 {
-    struct probe_list still_true = {0};
-    FOR_EACH (probe, prober->known)
-        if (!everything && probe->file && !probe->machine->predicted_from)
-            list_add(&still_true, probe);
+    struct probe_list still_true =
+        LIST_WHERE(probe, prober->known, !everything && probe->file && !probe->machine->predicted_from);
     prober->known = still_true;
 }
 

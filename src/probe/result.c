@@ -174,9 +174,7 @@ static const struct gpu *gpu_of(const struct device_report_doc *report, struct g
  * matched by name. */
 static const struct gpu *platform_gpu_of(const struct device *device, struct gpu_list gpus)
 {
-    struct gpu_list named = {0};
-    FOR_EACH (gpu, gpus)
-        list_add_if(&named, model_has_device_name(&gpu->model, device->name), gpu);
+    struct gpu_list named = LIST_WHERE(gpu, gpus, model_has_device_name(&gpu->model, device->name));
     return named.count == 1 ? list_first(named) : NULL;
 }
 
@@ -219,10 +217,7 @@ bool result_is_failure(const struct probe_result *result)
 
 struct device_list result_devices_with(const struct probe_result *result, enum outcome outcome)
 {
-    struct device_list devices = {0};
-    FOR_EACH (device, result->devices)
-        list_add_if(&devices, device->state.outcome == outcome, device);
-    return devices;
+    return LIST_WHERE(device, result->devices, device->state.outcome == outcome);
 }
 
 struct device_list result_working(const struct probe_result *result)
@@ -234,10 +229,7 @@ struct device_list result_working(const struct probe_result *result)
 
 struct device_list result_failing(const struct probe_result *result)
 {
-    struct device_list failing = {0};
-    FOR_EACH (device, result->devices)
-        list_add_if(&failing, device->state.outcome > OUTCOME_NO_DEVICES, device);
-    return failing;
+    return LIST_WHERE(device, result->devices, device->state.outcome > OUTCOME_NO_DEVICES);
 }
 
 struct device *result_fatal_device(const struct probe_result *result)
@@ -255,11 +247,9 @@ const char *result_harm(const struct probe_result *result, const char *lost)
 
 bool devices_include(struct device_list devices, const struct device *device)
 {
-    FOR_EACH (other, devices)
-        if (text_equal(other->library, device->library) && other->gpu == device->gpu &&
-            (device->gpu || text_equal(other->name, device->name)))
-            return true;
-    return false;
+    return LIST_ANY(other, devices,
+                    text_equal(other->library, device->library) && other->gpu == device->gpu &&
+                        (device->gpu || text_equal(other->name, device->name)));
 }
 
 struct device_list devices_except(struct device_list devices, struct device_list others)
@@ -273,18 +263,12 @@ struct device_list devices_except(struct device_list devices, struct device_list
 
 struct device_list devices_of_driver(struct device_list devices, const char *library)
 {
-    struct device_list own = {0};
-    FOR_EACH (device, devices)
-        list_add_if(&own, text_equal(device->library, library), device);
-    return own;
+    return LIST_WHERE(device, devices, text_equal(device->library, library));
 }
 
 bool devices_have_gpu(struct device_list devices)
 {
-    FOR_EACH (device, devices)
-        if (device->gpu)
-            return true;
-    return false;
+    return LIST_ANY(device, devices, device->gpu);
 }
 
 bool device_may_be(const struct device *device, const struct gpu *gpu)
@@ -298,18 +282,12 @@ bool device_may_be(const struct device *device, const struct gpu *gpu)
 
 bool devices_may_serve(struct device_list devices, const struct gpu *gpu)
 {
-    FOR_EACH (device, devices)
-        if (device_may_be(device, gpu))
-            return true;
-    return false;
+    return LIST_ANY(device, devices, device_may_be(device, gpu));
 }
 
 bool devices_serve(struct device_list devices, const struct gpu *gpu)
 {
-    FOR_EACH (device, devices)
-        if (device->gpu == gpu)
-            return true;
-    return false;
+    return LIST_ANY(device, devices, device->gpu == gpu);
 }
 
 const char *device_names(struct device_list devices)

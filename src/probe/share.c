@@ -33,48 +33,40 @@ static bool a_layer_had_a_hand_in_it(const struct candidate *candidate)
 
 static bool a_driver_changed_the_environment(const struct candidate *candidate)
 {
-    FOR_EACH (name, candidate->all->changed_variables)
-        if (!text_matches_any(
-                name, record_items(catalog_system(candidate->machine->catalog), KEY_HARMLESS_VARIABLES)))
-            return true;
-    return false;
+    return LIST_ANY(name, candidate->all->changed_variables,
+                    !text_matches_any(name, record_items(catalog_system(candidate->machine->catalog),
+                                                         KEY_HARMLESS_VARIABLES)));
 }
 
 /* With two files for one library, the loader may list its platform twice. */
 static bool another_file_names_it(const struct candidate *candidate)
 {
-    FOR_EACH (other, icds_enabled(candidate->machine->icds))
-        if (other != candidate->icd && text_equal(other->real, candidate->icd->real))
-            return true;
-    return false;
+    return LIST_ANY(other, icds_enabled(candidate->machine->icds),
+                    other != candidate->icd && text_equal(other->real, candidate->icd->real));
 }
 
 /* Another driver may have kept this one from a GPU that it is made for. */
 static bool a_gpu_may_be_missing(const struct candidate *candidate)
 {
-    FOR_EACH (gpu, candidate->machine->gpus)
-        if ((candidate->icd->stack ? icd_is_meant_for(candidate->icd, gpu) : gpu_wants_opencl(gpu)) &&
-            !devices_serve(candidate->share->devices, gpu))
-            return true;
-    return false;
+    return LIST_ANY(gpu, candidate->machine->gpus,
+                    (candidate->icd->stack ? icd_is_meant_for(candidate->icd, gpu) : gpu_wants_opencl(gpu)) &&
+                        !devices_serve(candidate->share->devices, gpu));
 }
 
 static bool is_steered_by_a_variable(const struct candidate *candidate)
 {
-    FOR_EACH (assignment, candidate->machine->variables)
-        if (stack_reads_variable(candidate->icd->stack, text_before(assignment, "=")))
-            return true;
-    return false;
+    return LIST_ANY(assignment, candidate->machine->variables,
+                    stack_reads_variable(candidate->icd->stack, text_before(assignment, "=")));
 }
 
 /* WSL shows none of its GPUs, and a container may have GPUs' nodes and no PCI bus. */
 static bool gpus_may_be_hidden(const struct machine *machine)
 {
-    FOR_EACH (nodes,
-              LIST_IF(!machine->gpus.count, TEXTS("/dev/dri/renderD*", "/dev/nvidia[0-9]*", "/dev/kfd")))
-        if (tree_glob(&machine->tree, nodes).count)
-            return true;
-    return machine->os.wsl;
+    return LIST_ANY(
+               nodes,
+               LIST_IF(!machine->gpus.count, TEXTS("/dev/dri/renderD*", "/dev/nvidia[0-9]*", "/dev/kfd")),
+               tree_glob(&machine->tree, nodes).count) ||
+           machine->os.wsl;
 }
 
 /* An empty platform is expected only of a driver for GPUs that are not here. What was printed may be this
@@ -92,30 +84,24 @@ static bool its_platform_is_unknown(const struct candidate *candidate)
 {
     if (candidate->share->platforms.count)
         return false;
-    FOR_EACH (library, candidate->all->platform_libraries)
-        if (!DOC_FIND(icds_enabled(candidate->machine->icds), real, library))
-            return true;
-    return !library_binary(candidate->machine, candidate->icd->real, true)->is_driver;
+    return LIST_ANY(library, candidate->all->platform_libraries,
+                    !DOC_FIND(icds_enabled(candidate->machine->icds), real, library)) ||
+           !library_binary(candidate->machine, candidate->icd->real, true)->is_driver;
 }
 
 static bool was_loaded(const struct candidate *candidate, const char *path)
 {
-    FOR_EACH (loaded, candidate->all->libraries)
-        if (text_equal(path_name(loaded), path_name(path)) &&
-            (text_equal(loaded, path) ||
-             text_equal(library_real(candidate->machine, loaded), library_real(candidate->machine, path))))
-            return true;
-    return false;
+    return LIST_ANY(loaded, candidate->all->libraries,
+                    text_equal(path_name(loaded), path_name(path)) &&
+                        (text_equal(loaded, path) || text_equal(library_real(candidate->machine, loaded),
+                                                                library_real(candidate->machine, path))));
 }
 
 /* ld.so reuses a loaded library, so a driver may be working with a copy that another driver loaded. */
 static bool would_load_other_libraries(const struct candidate *candidate)
 {
     struct dependencies needs = library_dependencies(candidate->machine, candidate->icd->resolved);
-    FOR_EACH (path, needs.found)
-        if (!was_loaded(candidate, path))
-            return true;
-    return needs.missing.count;
+    return LIST_ANY(path, needs.found, !was_loaded(candidate, path)) || needs.missing.count;
 }
 
 void share_read_ahead(void *machine)

@@ -144,11 +144,10 @@ static struct probe *new_probe(const struct prober *prober, const struct machine
 
 static bool vendors_are_as_on_disk(const struct machine *machine)
 {
-    FOR_EACH (edit, machine->tree.edits)
-        if (!text_starts(path_name(edit->path), "environment") &&
-            !text_starts(edit->path, path_parent(UNITS_DIRECTORY)))
-            return false;
-    return !machine->moved_libraries.count;
+    return !LIST_ANY(edit, machine->tree.edits,
+                     !text_starts(path_name(edit->path), "environment") &&
+                         !text_starts(edit->path, path_parent(UNITS_DIRECTORY))) &&
+           !machine->moved_libraries.count;
 }
 
 /* A probe of these ICDs together. With `as_programs` it uses the real vendors directory where it can. */
@@ -229,9 +228,8 @@ static void run_batch(struct prober *prober, struct probe_list probes, struct pr
         struct request *request = &probe->request;
         if (!probe->result || !probe->result->never_started || !request->bundled.count)
             continue;
-        struct text_list needed = {0};
-        FOR_EACH (path, library_dependencies(probe->machine, "/proc/self/exe").found)
-            list_add(&needed, path_name(path));
+        struct text_list needed = LIST_MAP(
+            text_list, path, library_dependencies(probe->machine, "/proc/self/exe").found, path_name(path));
         struct probe retry = {*request, probe->machine, .file = probe->file};
         FOR_EACH (move, request->bundled)
             if (list_has_text(needed, move->name))

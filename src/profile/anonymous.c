@@ -60,10 +60,7 @@ static struct record_list anonymous_records(struct record_list records)
 
 struct record_list catalog_private(const struct catalog *catalog, enum record_kind kind)
 {
-    struct record_list own = {0};
-    FOR_EACH (record, catalog->records[kind])
-        list_add_if(&own, !record->builtin, record);
-    return own;
+    return LIST_WHERE(record, catalog->records[kind], !record->builtin);
 }
 
 const struct catalog *catalog_anonymous(const struct catalog *catalog)

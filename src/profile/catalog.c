@@ -41,10 +41,7 @@ bool stack_has_list_variable(const struct record *stack, const char *name)
 
 bool catalog_is_list_variable(const struct catalog *catalog, const char *name)
 {
-    FOR_EACH (stack, catalog->records[RECORD_STACK])
-        if (stack_has_list_variable(stack, name))
-            return true;
-    return false;
+    return LIST_ANY(stack, catalog->records[RECORD_STACK], stack_has_list_variable(stack, name));
 }
 
 bool catalog_variable_matters(const struct catalog *catalog, const char *name)
@@ -55,8 +52,6 @@ bool catalog_variable_matters(const struct catalog *catalog, const char *name)
 
 const char *catalog_error_in(const struct catalog *catalog, const char *id, const char *output)
 {
-    FOR_EACH (text, record_values(catalog_find(catalog, RECORD_ERROR, id), KEY_TEXT))
-        if (text_contains(output, text))
-            return text;
-    return NULL;
+    return LIST_FIND(text, record_values(catalog_find(catalog, RECORD_ERROR, id), KEY_TEXT),
+                     text_contains(output, text));
 }

@@ -67,10 +67,8 @@ struct clause_list condition_clauses(const char *condition)
 
 static bool condition_holds(const struct condition_facts *facts, const char *condition)
 {
-    FOR_EACH (clause, condition_clauses(condition))
-        if (!clause->test || !clause->test->holds(facts, clause->argument))
-            return false;
-    return true;
+    return !LIST_ANY(clause, condition_clauses(condition),
+                     !clause->test || !clause->test->holds(facts, clause->argument));
 }
 
 struct text_list record_values_if(const struct condition_facts *facts, const struct record *record,

@@ -36,10 +36,7 @@ enum upkeep profile_status(const struct record *profile, const struct record *st
 
 const struct installed_stack *host_installed(const struct match_host *host, const struct record *stack)
 {
-    FOR_EACH (installed, host->installed)
-        if (installed->stack == stack)
-            return installed;
-    return NULL;
+    return LIST_FIND(installed, host->installed, installed->stack == stack);
 }
 
 /* Whether `assignment` is in effect. In a list variable, being one of the items is enough. */
@@ -49,10 +46,7 @@ static bool host_has_variable(const struct match_host *host, const char *assignm
     const char *value = assignment_get(host->variables, name);
     if (!catalog_is_list_variable(host->catalog, name))
         return text_equal(value, wanted);
-    FOR_EACH (item, text_split(wanted, ","))
-        if (!list_has_text(text_split(value, ","), item))
-            return false;
-    return true;
+    return LIST_ALL(item, text_split(wanted, ","), list_has_text(text_split(value, ","), item));
 }
 
 /* `need` tells what differs, or is NULL; `brief` is the same in a word or two. */
@@ -271,10 +265,7 @@ static bool escape_holds(const struct comparison *c, const char *way)
         return c->gpu->resizable_bar != NO;
     if (strcasecmp(way, "registered") == 0)
         return c->installed && c->installed->registered;
-    FOR_EACH (assignment, text_split(way, " "))
-        if (!host_has_variable(c->host, assignment))
-            return false;
-    return true;
+    return LIST_ALL(assignment, text_split(way, " "), host_has_variable(c->host, assignment));
 }
 
 static void compare_escapes(struct comparison *c)

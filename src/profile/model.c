@@ -21,10 +21,7 @@ static bool ranges_hold(const char *ranges, unsigned id)
 
 static bool record_lists_id(const struct record *record, enum key key, unsigned id)
 {
-    FOR_EACH (entry, record->entries)
-        if (entry->key == key && ranges_hold(entry->value, id))
-            return true;
-    return false;
+    return LIST_ANY(entry, record->entries, entry->key == key && ranges_hold(entry->value, id));
 }
 
 struct gpu_model model_identify(const struct catalog *catalog, unsigned vendor, unsigned device)

@@ -80,8 +80,5 @@ struct match_list match_ranked(const struct match_host *host, const struct match
 
 const struct match *match_best_good(struct match_list ranked)
 {
-    FOR_EACH (match, ranked)
-        if (profile_is_good(match->profile))
-            return match;
-    return NULL;
+    return LIST_FIND(match, ranked, profile_is_good(match->profile));
 }

@@ -9,11 +9,7 @@ static struct record_entry_list entries_of(const struct record *record)
 
 struct record_entry_list record_entries(const struct record *record, enum key key)
 {
-    struct record_entry_list entries = {0};
-    FOR_EACH (entry, entries_of(record))
-        if (entry->key == key)
-            list_add(&entries, entry);
-    return entries;
+    return LIST_WHERE(entry, entries_of(record), entry->key == key);
 }
 
 const char *record_id(const struct record *record)
@@ -42,10 +38,7 @@ bool record_flag(const struct record *record, enum key key)
 
 struct text_list record_values(const struct record *record, enum key key)
 {
-    struct text_list values = {0};
-    FOR_EACH (entry, record_entries(record, key))
-        list_add(&values, entry->value);
-    return values;
+    return LIST_MAP(text_list, entry, record_entries(record, key), entry->value);
 }
 
 struct text_list record_items(const struct record *record, enum key key)

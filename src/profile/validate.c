@@ -61,10 +61,7 @@ const char *icd_name_problem(const char *name)
 static bool any_id_matches(struct record_list records, const char *pattern)
 {
     struct text_list globs = TEXTS(pattern);
-    FOR_EACH (record, records)
-        if (text_matches_any(record->id, globs))
-            return true;
-    return false;
+    return LIST_ANY(record, records, text_matches_any(record->id, globs));
 }
 
 static const char *gpu_problem(const struct catalog *catalog, const char *item)

@@ -52,10 +52,7 @@ struct text_list list_items(const char *value)
 
 struct text_list list_item_names(const char *value)
 {
-    struct text_list names = {0};
-    FOR_EACH (item, list_items(value))
-        list_add(&names, text_before(item, ":"));
-    return names;
+    return LIST_MAP(text_list, item, list_items(value), text_before(item, ":"));
 }
 
 static struct text_list known_items(const struct catalog *catalog, const char *name)
@@ -85,10 +82,9 @@ struct text_list assignment_unknown_items(const struct catalog *catalog, const c
 /* Drivers number a variable for each device, as in HSA_OVERRIDE_GFX_VERSION_1. */
 static bool is_named(struct text_list names, const char *name)
 {
-    FOR_EACH (known, names)
-        if (text_equal(name, known) || text_matches_any(name, TEXTS(text_format("%s_[0-9]*", known))))
-            return true;
-    return false;
+    return LIST_ANY(known, names,
+                    text_equal(name, known) ||
+                        text_matches_any(name, TEXTS(text_format("%s_[0-9]*", known))));
 }
 
 const char *variable_meant(const struct catalog *catalog, const char *name)

@@ -71,10 +71,7 @@ bool version_in(const char *version, const char *ranges)
 
 bool version_is_below(const char *version, const char *ranges)
 {
-    FOR_EACH (text, text_split(ranges, ","))
-        if (version_compare(version, range_of(text).low) >= 0)
-            return false;
-    return true;
+    return !LIST_ANY(text, text_split(ranges, ","), version_compare(version, range_of(text).low) >= 0);
 }
 
 static bool bound_valid(const char *bound)

@@ -78,9 +78,7 @@ const char *escape_shell(const char *word)
 
 const char *escape_command(struct text_list words)
 {
-    struct text_list quoted = {0};
-    FOR_EACH (word, words)
-        list_add(&quoted, escape_shell(word));
+    struct text_list quoted = LIST_MAP(text_list, word, words, escape_shell(word));
     return text_join(quoted, " ");
 }
 

@@ -71,6 +71,35 @@
 })
 #define TEXTS(...) LIST_OF(text_list, __VA_ARGS__)
 
+/* Searches. Each declares `item` as FOR_EACH does, for use in `condition`. */
+
+/* The first item for which the condition holds, or NULL. */
+#define LIST_FIND(item, list, condition) __extension__({   \
+    ITEM_TYPE(list) found_ = NULL;                         \
+    FOR_EACH (item, list)                                  \
+        if ((found_ = (condition) ? item : NULL))          \
+            break;                                         \
+    found_;                                                \
+})
+#define LIST_ANY(item, list, condition) (LIST_FIND(item, list, condition) != NULL)
+#define LIST_ALL(item, list, condition) (!LIST_ANY(item, list, !(condition)))
+
+/* A new list of the items for which the condition holds. */
+#define LIST_WHERE(item, list, condition) __extension__({   \
+    __auto_type kept_ = (__typeof__(list)){0};              \
+    FOR_EACH (item, list)                                   \
+        list_add_if(&kept_, condition, item);               \
+    kept_;                                                  \
+})
+
+/* A new `struct name` with `value` for each item. */
+#define LIST_MAP(name, item, list, value) __extension__({   \
+    struct name mapped_ = {0};                              \
+    FOR_EACH (item, list)                                   \
+        list_add(&mapped_, value);                          \
+    mapped_;                                                \
+})
+
 /* For the macros below: a new list of what `pick` gives at each index `at_` of `all_`, which is `list`. */
 #define LIST_PICK(list, pick) __extension__({          \
     __auto_type all_ = (list);                         \
@@ -97,13 +126,9 @@
 #define list_last(list) __extension__({ __auto_type of_ = (list); of_.count ? of_.items[of_.count - 1] : NULL; })
 
 /* Whether this very pointer is in the list. */
-#define list_has(list, item) __extension__({           \
-    __auto_type in_ = (list);                          \
-    ITEM_TYPE(in_) sought_ = (item);                   \
-    size_t i_ = 0;                                     \
-    while (i_ < in_.count && in_.items[i_] != sought_) \
-        i_++;                                          \
-    i_ < in_.count;                                    \
+#define list_has(list, item) __extension__({          \
+    ITEM_TYPE(list) sought_ = (item);                 \
+    LIST_ANY(member_, list, member_ == sought_);      \
 })
 
 // NOLINTEND(bugprone-macro-parentheses)

@@ -202,10 +202,7 @@ bool text_ends(const char *text, const char *suffix)
 
 bool text_matches_any(const char *text, struct text_list globs)
 {
-    FOR_EACH (glob, globs)
-        if (text && fnmatch(glob, text, 0) == 0)
-            return true;
-    return false;
+    return LIST_ANY(glob, globs, text && fnmatch(glob, text, 0) == 0);
 }
 
 bool text_made_of(const char *text, const char *characters)
@@ -238,10 +235,7 @@ const char *assignment_get(struct text_list assignments, const char *name)
 
 void assignment_set(struct text_list *assignments, const char *name, const char *value)
 {
-    struct text_list kept = {0};
-    FOR_EACH (assignment, *assignments)
-        if (!value_if_named(assignment, name))
-            list_add(&kept, assignment);
+    struct text_list kept = LIST_WHERE(assignment, *assignments, !value_if_named(assignment, name));
     if (value)
         list_add(&kept, text_format("%s=%s", name, value));
     *assignments = kept;

@@ -21,10 +21,7 @@ static const char *under_root(const struct tree *tree, const char *resolved)
 
 static const struct file_edit *edit_of(const struct tree *tree, const char *resolved)
 {
-    FOR_EACH (edit, tree->edits)
-        if (text_equal(edit->path, resolved))
-            return edit;
-    return NULL;
+    return LIST_FIND(edit, tree->edits, text_equal(edit->path, resolved));
 }
 
 static const char *link_target(const struct tree *tree, const char *resolved)

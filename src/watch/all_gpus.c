@@ -48,10 +48,10 @@ static const struct gpu_verdict_doc *judge_present(struct comparison *comparison
 struct gpu_verdict_doc_list all_gpus_judge(struct comparison *comparison)
 {
     const struct state_doc *expected = comparison->expected;
-    struct gpu_verdict_doc_list verdicts = {0};
-    FOR_EACH (gpu, state_gpus_vanished(expected, comparison->now))
-        list_add(&verdicts, verdict(known_gpu_named(gpu, expected->gpus, expected), STATE_VANISHED, false,
-                                    "has vanished from the bus"));
+    struct gpu_verdict_doc_list verdicts =
+        LIST_MAP(gpu_verdict_doc_list, gpu, state_gpus_vanished(expected, comparison->now),
+                 verdict(known_gpu_named(gpu, expected->gpus, expected), STATE_VANISHED, false,
+                         "has vanished from the bus"));
     FOR_EACH (gpu, comparison->test->machine->gpus)
         list_add(&verdicts, judge_present(comparison, gpu));
     return verdicts;

@@ -21,10 +21,7 @@ static const struct gpu *gpu_of(const struct comparison *comparison, const struc
 
 bool comparison_has_lost(const struct comparison *comparison, const struct gpu *gpu)
 {
-    FOR_EACH (device, comparison->lost)
-        if (gpu_of(comparison, device) == gpu)
-            return true;
-    return false;
+    return LIST_ANY(device, comparison->lost, gpu_of(comparison, device) == gpu);
 }
 
 /* The first of the nodes that is open to fewer accounts than in the record, or NULL. */
@@ -58,9 +55,7 @@ static bool was_only_for_others(const struct comparison *comparison, const struc
     const struct probe_result *alone = test_result_of(comparison->test, device->icd);
     struct text_list blocked =
         LIST_IF(gpu, view_blocked_nodes(comparison->view, &comparison->test->machine->tree, gpu));
-    bool was_blocked = false;
-    FOR_EACH (node, blocked)
-        was_blocked |= !narrowed_node(comparison, TEXTS(node));
+    bool was_blocked = LIST_ANY(node, blocked, !narrowed_node(comparison, TEXTS(node)));
     return !list_has_text(device->uids, text_format("%u", comparison->view->uid)) &&
            ((alone && alone->withheld) || was_blocked);
 }

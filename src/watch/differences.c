@@ -41,10 +41,7 @@ static struct parties parties_of(const struct state_doc *before, const struct st
 
 static bool have_common(struct text_list a, struct text_list b)
 {
-    FOR_EACH (text, a)
-        if (list_has_text(b, text))
-            return true;
-    return false;
+    return LIST_ANY(text, a, list_has_text(b, text));
 }
 
 static enum distance distance_of(const struct difference *change, const struct parties *parties)
@@ -126,10 +123,8 @@ static bool is_told_by_package(const struct difference *change, struct differenc
     if (!change->before || !change->after || !text_or(change->after->path, NULL) ||
         change->kind == FACT_DRIVER)
         return false;
-    FOR_EACH (other, changes)
-        if (other->kind == FACT_PACKAGE && text_equal(other->subject, change->after->package))
-            return true;
-    return false;
+    return LIST_ANY(other, changes,
+                    other->kind == FACT_PACKAGE && text_equal(other->subject, change->after->package));
 }
 
 /* A removed package ranks before an ICD, since it takes its .icd file along. */

@@ -3,18 +3,15 @@
 /* An entry that cannot be read may be the undo, and in doubt a GPU is watched. */
 static bool may_be_undone(long long id, struct entry_doc_list journal)
 {
-    FOR_EACH (entry, LIST_IF(id, journal))
-        if (entry->id > id && (entry->head->absent || entry->head->undoes == id))
-            return true;
-    return false;
+    return LIST_ANY(entry, LIST_IF(id, journal),
+                    entry->id > id && (entry->head->absent || entry->head->undoes == id));
 }
 
 static struct given_up_doc_list decisions_in_force(struct entry_doc_list journal,
                                                    struct given_up_doc_list accepted)
 {
-    struct given_up_doc_list decisions = {0};
-    FOR_EACH (decision, accepted)
-        list_add_if(&decisions, !may_be_undone(decision->entry, journal), decision);
+    struct given_up_doc_list decisions =
+        LIST_WHERE(decision, accepted, !may_be_undone(decision->entry, journal));
     FOR_EACH (entry, journal) {
         const struct given_up_doc *decision = entry->head->gave_up;
         list_add_if(&decisions, decision && !decision->absent && !may_be_undone(entry->id, journal),
@@ -34,10 +31,8 @@ static bool gives_up_device(const struct given_up_doc *decision, const struct go
     const struct known_gpu_doc *gpu = same_gpu(record->gpus, device->gpu, decision->all_gpus);
     if (device->seen > decision->time || has_come_on(device->driver, decision, now) || (*device->gpu && !gpu))
         return false;
-    FOR_EACH (key, decision->devices)
-        if (text_equal(key->driver, device->driver) && text_equal(key->gpu, gpu ? gpu->address : ""))
-            return true;
-    return false;
+    return LIST_ANY(key, decision->devices,
+                    text_equal(key->driver, device->driver) && text_equal(key->gpu, gpu ? gpu->address : ""));
 }
 
 static bool gives_up_gpu(const struct given_up_doc *decision, const struct known_gpu_doc *gpu,
@@ -65,9 +60,7 @@ struct expected expected_derive(const struct state_doc *record, struct entry_doc
             if (gives_up_device(decision, device, record, now))
                 expected.state->devices = list_without(expected.state->devices, device);
     FOR_EACH (gpu, now->gpus) {
-        bool is_given_up = false;
-        FOR_EACH (decision, decisions)
-            is_given_up |= gives_up_gpu(decision, gpu, record, now);
+        bool is_given_up = LIST_ANY(decision, decisions, gives_up_gpu(decision, gpu, record, now));
         bool has_expected_device =
             state_serves(expected.state, same_gpu(now->gpus, gpu->address, record->gpus));
         list_add_if(&expected.given_up, is_given_up && !has_expected_device, gpu);

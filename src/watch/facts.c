@@ -6,7 +6,6 @@
 #include "util/files.h"
 
 #include <grp.h>
-#include <string.h>
 
 struct fact_doc *fact_new(enum fact_kind kind, const char *subject, const char *value, struct text_list about)
 {
@@ -16,10 +15,7 @@ struct fact_doc *fact_new(enum fact_kind kind, const char *subject, const char *
 
 const struct fact_doc *fact_find(struct fact_doc_list facts, enum fact_kind kind, const char *subject)
 {
-    FOR_EACH (fact, facts)
-        if (fact->kind == kind && text_equal(fact->subject, subject))
-            return fact;
-    return NULL;
+    return LIST_FIND(fact, facts, fact->kind == kind && text_equal(fact->subject, subject));
 }
 
 const char *driver_identity(const char *stack, const char *library)

@@ -1,14 +1,10 @@
 #include "watch/gpu_failure.h"
 
 #include "doctor/outside_causes.h"
-#include "profile/stack.h"
 
 static bool has_a_driver(const struct test *test, const struct gpu *gpu)
 {
-    FOR_EACH (alone, LIST_IF(gpu->driver, test->alone))
-        if (icd_suits(alone->icd, gpu))
-            return true;
-    return false;
+    return LIST_ANY(alone, LIST_IF(gpu->driver, test->alone), icd_suits(alone->icd, gpu));
 }
 
 /* The ICDs that failed on the GPU, or that are made for it and failed without naming another GPU. */

@@ -45,9 +45,8 @@ static const struct gpu *guess_gpu(const struct device *device, const char *driv
                                    struct good_device_doc_list placed)
 {
     FOR_EACH (gpu, gpus) {
-        bool is_taken = false;
-        FOR_EACH (other, placed)
-            is_taken |= text_equal(other->driver, driver) && text_equal(other->gpu, gpu->address);
+        bool is_taken = LIST_ANY(other, placed,
+                                 text_equal(other->driver, driver) && text_equal(other->gpu, gpu->address));
         if (!is_taken && gpu_wants_opencl(gpu) && device_may_be(device, gpu))
             return gpu;
     }
@@ -109,10 +108,7 @@ struct state_doc *state_of_drivers_alone(const struct test *test, const struct v
 static struct known_gpu_doc_list of_model(struct known_gpu_doc_list gpus, const char *id,
                                           struct known_gpu_doc_list except)
 {
-    struct known_gpu_doc_list found = {0};
-    FOR_EACH (gpu, gpus)
-        list_add_if(&found, text_equal(gpu->id, id) && !DOC_FIND(except, address, gpu->address), gpu);
-    return found;
+    return LIST_WHERE(gpu, gpus, text_equal(gpu->id, id) && !DOC_FIND(except, address, gpu->address));
 }
 
 /* Renumbering keeps the GPUs' order, so addresses count only where the number of a model's GPUs differs. */
@@ -231,19 +227,14 @@ bool state_serves(const struct state_doc *state, const struct known_gpu_doc *gpu
 
 bool state_serves_with(const struct state_doc *state, const struct known_gpu_doc *gpu, const char *driver)
 {
-    FOR_EACH (device, LIST_IF(gpu, state->devices))
-        if (text_equal(device->driver, driver) && text_equal(device->gpu, gpu->address))
-            return true;
-    return false;
+    return LIST_ANY(device, LIST_IF(gpu, state->devices),
+                    text_equal(device->driver, driver) && text_equal(device->gpu, gpu->address));
 }
 
 struct known_gpu_doc_list state_gpus_vanished(const struct state_doc *state, const struct state_doc *now)
 {
-    struct known_gpu_doc_list vanished = {0};
-    FOR_EACH (gpu, state->gpus)
-        list_add_if(&vanished, state_serves(state, gpu) && !same_gpu(state->gpus, gpu->address, now->gpus),
-                    gpu);
-    return vanished;
+    return LIST_WHERE(gpu, state->gpus,
+                      state_serves(state, gpu) && !same_gpu(state->gpus, gpu->address, now->gpus));
 }
 
 bool state_covers(const struct state_doc *now, const struct state_doc *state)
@@ -275,8 +266,5 @@ const char *good_device_label(const struct good_device_doc *device)
 
 struct text_list device_labels(struct good_device_doc_list devices)
 {
-    struct text_list labels = {0};
-    FOR_EACH (device, devices)
-        list_add(&labels, good_device_label(device));
-    return labels;
+    return LIST_MAP(text_list, device, devices, good_device_label(device));
 }

@@ -98,9 +98,7 @@ static void add_cell(const struct table *table, struct strip *strip, struct entr
 /* Adds a row of the table, unless no driver has a value for it. */
 static void add_entries(const struct table *table, const char *label, entry_of *entry)
 {
-    bool is_known = false;
-    FOR_EACH (driver, table->drivers)
-        is_known |= entry(table->ui, driver).text != NULL;
+    bool is_known = LIST_ANY(driver, table->drivers, entry(table->ui, driver).text != NULL);
     struct strip *strip = is_known ? add_labelled_strip(table, label) : NULL;
     FOR_EACH (driver, LIST_IF(is_known, table->drivers))
         add_cell(table, strip, entry(table->ui, driver));

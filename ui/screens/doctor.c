@@ -83,8 +83,8 @@ static const char *next_step(struct ui *ui)
                            ui_is_read_only(ui) ? "." : ": press f.");
     if (diagnosis->advice.count)
         return "Next, follow the steps under 'To do by hand'.";
-    if (DOC_FIND_WORD(diagnosis->found->findings, severity, SEVERITY_ERROR) ||
-        DOC_FIND_WORD(diagnosis->found->findings, severity, SEVERITY_WARNING))
+    if (LIST_FIND(finding, diagnosis->found->findings, finding->severity == SEVERITY_ERROR) ||
+        LIST_FIND(finding, diagnosis->found->findings, finding->severity == SEVERITY_WARNING))
         return "Select a problem to see its remedy.";
     if (ui->changed_variables)
         return "Log in again to get the changed variables.";
@@ -105,8 +105,9 @@ const char *diagnosis_headline(struct ui *ui)
 
 enum tone diagnosis_tone(struct ui *ui)
 {
-    return DOC_FIND_WORD(ui_diagnosis(ui)->found->findings, severity, SEVERITY_ERROR) ? TONE_BAD
-                                                                                      : TONE_HEADING;
+    return LIST_FIND(finding, ui_diagnosis(ui)->found->findings, finding->severity == SEVERITY_ERROR)
+               ? TONE_BAD
+               : TONE_HEADING;
 }
 
 static struct row_list doctor_rows(struct ui *ui)

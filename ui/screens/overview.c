@@ -41,7 +41,7 @@ static void add_gpu(struct row_list *rows, struct ui *ui, const struct gpu_doc *
 
 static bool is_for_cpu(struct ui *ui, const struct icd_doc *icd)
 {
-    return icd->cpu || DOC_FIND_WORD(ui_result(ui, icd->file)->devices, facts->type, DEVICE_CPU);
+    return icd->cpu || LIST_FIND(other, ui_result(ui, icd->file)->devices, other->facts->type == DEVICE_CPU);
 }
 
 static void add_group(struct row_list *rows, struct ui *ui, const char *heading, struct icd_doc_list icds)
@@ -127,9 +127,7 @@ static const char *speeds_hint(struct ui *ui)
 {
     if (ui_is_read_only(ui) || ui->options->root || !ui_status(ui)->icds.count)
         return NULL;
-    bool has_notes = false;
-    FOR_EACH (result, ui_speeds(ui)->results)
-        has_notes |= result->notes.count || *result->problem;
+    bool has_notes = LIST_ANY(result, ui_speeds(ui)->results, result->notes.count || *result->problem);
     if (ui_speeds(ui)->results.count)
         return text_format("A longer bar is faster. Press b for the verdict%s.",
                            has_notes ? ", and the notes on these figures" : "");

@@ -9,10 +9,7 @@
 
 bool trace_has_started(const struct machine *machine, const struct trace *trace, const char *real)
 {
-    FOR_EACH (path, trace->started)
-        if (text_equal(tree_resolve(&machine->tree, path), real))
-            return true;
-    return false;
+    return LIST_ANY(path, trace->started, text_equal(tree_resolve(&machine->tree, path), real));
 }
 
 /* A library with a loader built in exports the same functions as a driver. */
@@ -43,10 +40,7 @@ struct icd_list trace_own_drivers(const struct machine *machine, const struct tr
 
 const char *trace_sought_loader(const struct trace *trace)
 {
-    FOR_EACH (name, LIST_IF(trace, trace->sought))
-        if (text_starts(name, "libOpenCL"))
-            return name;
-    return NULL;
+    return LIST_FIND(name, LIST_IF(trace, trace->sought), text_starts(name, "libOpenCL"));
 }
 
 const char *trace_lack(const struct machine *machine, const struct trace *trace)

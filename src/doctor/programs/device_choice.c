@@ -26,11 +26,7 @@ static long index_in(const char *text)
 
 static struct device_list on_platform(const struct on_offer *offer, long platform)
 {
-    struct device_list devices = {0};
-    FOR_EACH (device, offer->result->devices)
-        if (device->report->can->platform_index == platform)
-            list_add(&devices, device);
-    return devices;
+    return LIST_WHERE(device, offer->result->devices, device->report->can->platform_index == platform);
 }
 
 static const char *position_of(const struct device *device, char separator)
@@ -79,10 +75,7 @@ static struct device *pyopencl_takes(struct device_list devices, const char *nam
     long index = index_in(name);
     if (index >= 0 && (size_t)index < devices.count)
         return devices.items[index];
-    FOR_EACH (device, devices)
-        if (strcasestr(device->report->facts->name, name))
-            return device;
-    return NULL;
+    return LIST_FIND(device, devices, strcasestr(device->report->facts->name, name));
 }
 
 /* The PYOPENCL_CTX for the wanted device. Up to 2022 at least, PyOpenCL fails if a device is named where the
@@ -153,12 +146,11 @@ static const struct device_choice *like_ffmpeg(const struct on_offer *offer)
         return NULL; /* derived from another device */
     const char *numbers = text_before(position, ",");
     long platform = index_in(text_before(numbers, ".")), index = index_in(text_after(numbers, "."));
-    struct device_list matching = {0};
-    FOR_EACH (device, offer->result->devices)
-        if ((platform < 0 || platform == device->report->can->platform_index) &&
-            (index < 0 || index == device->report->can->device_index) &&
-            meets_ffmpeg_filters(device, position))
-            list_add(&matching, device);
+    struct device_list matching =
+        LIST_WHERE(device, offer->result->devices,
+                   (platform < 0 || platform == device->report->can->platform_index) &&
+                       (index < 0 || index == device->report->can->device_index) &&
+                       meets_ffmpeg_filters(device, position));
     return MAKE(device_choice, LIST_IF(matching.count == 1, matching),
                 matching.count > 1
                     ? text_format("it finds %zu, and fails unless one is named", matching.count)
@@ -170,11 +162,10 @@ static const struct device_choice *like_ffmpeg(const struct on_offer *offer)
 /* platforms/opencl/src/OpenCLContext.cpp, isSupported. */
 static const struct device_choice *like_openmm(const struct on_offer *offer)
 {
-    struct device_list preferred = {0};
-    FOR_EACH (device, offer->result->devices)
-        if (text_matches_any(device->report->can->platform_vendor,
-                             TEXTS("NVIDIA*", "Advanced Micro Devices*", "Apple*", "Intel*")))
-            list_add(&preferred, device);
+    struct device_list preferred =
+        LIST_WHERE(device, offer->result->devices,
+                   text_matches_any(device->report->can->platform_vendor,
+                                    TEXTS("NVIDIA*", "Advanced Micro Devices*", "Apple*", "Intel*")));
     return preferred.count ? MAKE(device_choice, preferred,
                                   "it prefers the platforms of NVIDIA, AMD and Intel to all others",
                                   text_format("Set its property OpenCLPlatformIndex to %lld",
@@ -199,10 +190,9 @@ static bool is_on_foldings_list(json_t *list, const struct gpu *gpu)
 static const struct device_choice *like_folding_at_home(const struct on_offer *offer)
 {
     json_t *list = json_loads(text_or(tree_text(&offer->machine->tree, FOLDING_GPU_LIST), ""), 0, NULL);
-    struct device_list supported = {0};
-    FOR_EACH (device, offer->result->devices)
-        if (!device_is_cpu(device) && (!device->gpu || is_on_foldings_list(list, device->gpu)))
-            list_add(&supported, device);
+    struct device_list supported =
+        LIST_WHERE(device, offer->result->devices,
+                   !device_is_cpu(device) && (!device->gpu || is_on_foldings_list(list, device->gpu)));
     return json_array_size(list) ? MAKE(device_choice, supported,
                                         "this GPU is not among the supported ones in " FOLDING_GPU_LIST,
                                         .remedy = "Ask Folding@home to add this GPU to its list")

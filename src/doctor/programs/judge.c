@@ -66,10 +66,8 @@ struct text_list device_shortcomings(const struct judgement *judgement, const st
 /* systemd gives these directories to the account in the unit's files, which may not be the running one. */
 static bool owns_directories(const struct service *service)
 {
-    FOR_EACH (key, TEXTS("StateDirectory", "CacheDirectory", "LogsDirectory"))
-        if (settings_value(service->settings, key))
-            return true;
-    return false;
+    return LIST_ANY(key, TEXTS("StateDirectory", "CacheDirectory", "LogsDirectory"),
+                    settings_value(service->settings, key));
 }
 
 static const char *why_untested(const struct judgement *judgement)
@@ -146,9 +144,7 @@ static void apply_choice(struct judgement *judgement)
         wanted ? device_choice_of(judgement->machine, judgement->result, wanted) : NULL;
     if (!choice)
         return;
-    struct device_list taken = {0};
-    FOR_EACH (device, judgement->usable)
-        list_add_if(&taken, list_has(choice->taken, device), device);
+    struct device_list taken = LIST_WHERE(device, judgement->usable, list_has(choice->taken, device));
     judgement->choice = taken.count ? NULL : choice;
     judgement->usable = choice->is_default ? judgement->usable : taken;
 }
@@ -193,10 +189,7 @@ struct device *refused_fatal_device(const struct judgement *judgement)
 
 bool takes_any(const struct judgement *judgement, struct device_list devices)
 {
-    FOR_EACH (device, devices)
-        if (!device_objections(judgement, device).count)
-            return true;
-    return false;
+    return LIST_ANY(device, devices, !device_objections(judgement, device).count);
 }
 
 /* Probes again without a refused device that crashed or hung, since the program builds nothing there. If the

@@ -69,9 +69,8 @@ static struct text_list values_here(const struct judgement *judgement, struct te
 
 static const char *menus_difference(const struct judgement *judgement, struct text_list changes)
 {
-    struct text_list phrases = {0};
-    FOR_EACH (change, changes)
-        list_add(&phrases,
+    struct text_list phrases =
+        LIST_MAP(text_list, change, changes,
                  text_contains(change, "=")
                      ? text_format("has %s", change)
                      : text_format("does not have this shell's %s",

@@ -63,10 +63,7 @@ static const struct causes *look_for_causes(const struct judgement *judgement)
 
 static bool has_fixable_error(struct finding_list findings)
 {
-    FOR_EACH (finding, findings)
-        if (finding->fixable && finding->severity == SEVERITY_ERROR)
-            return true;
-    return false;
+    return LIST_ANY(finding, findings, finding->fixable && finding->severity == SEVERITY_ERROR);
 }
 
 static struct finding *explain_needs(const struct observations *seen, const struct judgement *judgement)
@@ -134,11 +131,10 @@ static struct finding *loader_behind_other_faults(const struct judgement *judgem
 static struct finding_list explain_by_machine(const struct observations *seen,
                                               const struct judgement *judgement, bool is_explained)
 {
-    struct finding_list machines = {0};
-    FOR_EACH (finding, doctor_examine(seen->doctor, seen->view, judgement->system)->findings)
-        if (finding->severity != SEVERITY_NOTE &&
-            !(finding->id == LOADER_MISSING && judgement->machine->loader.path))
-            list_add(&machines, finding);
+    struct finding_list machines =
+        LIST_WHERE(finding, doctor_examine(seen->doctor, seen->view, judgement->system)->findings,
+                   finding->severity != SEVERITY_NOTE &&
+                       !(finding->id == LOADER_MISSING && judgement->machine->loader.path));
     bool has_error = findings_count(machines, SEVERITY_ERROR);
     struct finding_list found =
         LIST_OF(finding_list, has_error ? loader_behind_other_faults(judgement) : NULL);
@@ -249,9 +245,7 @@ struct program_doc_list programs_survey(struct diagnosis *diagnosis, const struc
 {
     const struct observations *seen = diagnosis->seen;
     struct program_doc_list documents = {0};
-    bool gpu_works = false;
-    FOR_EACH (device, seen->working)
-        gpu_works |= !device_is_cpu(device);
+    bool gpu_works = LIST_ANY(device, seen->working, !device_is_cpu(device));
     FOR_EACH (program, programs) {
         const struct judgement *judgement = judge(seen->doctor->prober, machine, program);
         struct finding_list found = program_findings_in_brief(judgement);

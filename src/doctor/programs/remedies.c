@@ -39,10 +39,7 @@ static const char *command_with(const struct judgement *judgement, struct text_l
 
 static struct step_list drop_in_steps(const struct judgement *judgement, struct text_list settings)
 {
-    struct step_list steps = {0};
-    FOR_EACH (setting, settings)
-        list_add(&steps, step_new(STEP_SERVICE, judgement->service->name, setting));
-    return steps;
+    return LIST_MAP(step_list, setting, settings, step_new(STEP_SERVICE, judgement->service->name, setting));
 }
 
 /* The rehearsal reads the drop-in as systemd would, so it fails if a later file overrides it. */
@@ -205,8 +202,7 @@ bool offer_other_driver(const struct observations *seen, const struct judgement 
     FOR_EACH (gpu, gpus)
         FOR_EACH (driver, unregistered_drivers_for(seen, gpu))
             list_add_if(&unregistered, !DOC_FIND(unregistered, real, driver->real), driver);
-    FOR_EACH (driver, gpus.count ? unregistered : unregistered_drivers_for(seen, NULL))
-        if (offer_driver(seen, judgement, finding, repair_unregistered(seen->doctor, seen->machine, driver)))
-            return true;
-    return false;
+    return LIST_ANY(
+        driver, gpus.count ? unregistered : unregistered_drivers_for(seen, NULL),
+        offer_driver(seen, judgement, finding, repair_unregistered(seen->doctor, seen->machine, driver)));
 }

@@ -12,10 +12,7 @@
 /* The first error that says more than that there was no test. */
 static const struct finding *first_cause(struct finding_list findings)
 {
-    FOR_EACH (finding, findings)
-        if (finding->severity == SEVERITY_ERROR && finding->id != NOT_TESTED)
-            return finding;
-    return NULL;
+    return LIST_FIND(finding, findings, finding->severity == SEVERITY_ERROR && finding->id != NOT_TESTED);
 }
 
 static const char *usable_text(const struct judgement *judgement)

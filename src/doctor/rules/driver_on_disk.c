@@ -160,10 +160,7 @@ struct finding *rule_nothing_works(const struct observations *seen)
 
 static bool is_mentioned(const struct observations *seen, const struct found_driver *driver)
 {
-    FOR_EACH (finding, seen->earlier)
-        if (DOC_FIND(finding->steps, value, driver->library))
-            return true;
-    return false;
+    return LIST_ANY(finding, seen->earlier, DOC_FIND(finding->steps, value, driver->library));
 }
 
 struct finding_list rule_spare_drivers(const struct observations *seen)
@@ -188,9 +185,9 @@ struct finding_list rule_spare_drivers(const struct observations *seen)
 struct finding *rule_search_cut_short(const struct observations *seen)
 {
     const char *where = seen->doctor->search.cut_short;
-    bool is_open = false;
-    FOR_EACH (finding, seen->earlier)
-        is_open |= finding->severity != SEVERITY_NOTE && (!finding->fixable || finding->id == ICD_DANGLING);
+    bool is_open =
+        LIST_ANY(finding, seen->earlier,
+                 finding->severity != SEVERITY_NOTE && (!finding->fixable || finding->id == ICD_DANGLING));
     if (!where || !is_open)
         return NULL;
     struct finding *finding = finding_new(

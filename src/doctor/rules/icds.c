@@ -57,10 +57,8 @@ struct finding *rule_came_back(const struct observations *seen, const struct icd
  * else the stack's own name for its file, else the name that looks newest. */
 static const struct icd *one_to_keep(const struct machine *machine, struct icd_list same)
 {
-    struct icd_list for_both = {0};
-    FOR_EACH (icd, same)
-        if (icd->library && library_find_32_bit(machine, icd->library))
-            list_add(&for_both, icd);
+    struct icd_list for_both =
+        LIST_WHERE(icd, same, icd->library && library_find_32_bit(machine, icd->library));
     same = for_both.count ? for_both : same;
     FOR_EACH (icd, same)
         if (icd->packaged)
@@ -108,9 +106,8 @@ struct finding_list rule_duplicates(const struct observations *seen)
 {
     struct finding_list found = LIST_OF(finding_list, report_directory_read_twice(seen));
     FOR_EACH (first, icds_enabled(seen->machine->icds)) {
-        struct icd_list same = {0};
-        FOR_EACH (icd, icds_enabled(seen->machine->icds))
-            list_add_if(&same, text_equal(icd->real, first->real) && !icd_is_explained(seen, icd), icd);
+        struct icd_list same = LIST_WHERE(icd, icds_enabled(seen->machine->icds),
+                                          text_equal(icd->real, first->real) && !icd_is_explained(seen, icd));
         list_add_if(&found, same.count > 1 && first == list_first(same), report_duplicates(seen, same));
     }
     return found;

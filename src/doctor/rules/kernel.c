@@ -158,7 +158,7 @@ struct finding *rule_node_permission(const struct observations *seen, const stru
 /* Sources: github.com/microsoft/WSL/issues/6951 and github.com/openwall/john/issues/4924. */
 struct finding *rule_wsl(const struct observations *seen)
 {
-    if (!seen->machine->os.wsl || DOC_FIND_WORD(seen->working, report->facts->type, DEVICE_GPU))
+    if (!seen->machine->os.wsl || LIST_FIND(other, seen->working, other->report->facts->type == DEVICE_GPU))
         return NULL;
     struct finding *finding =
         finding_new(WSL_NO_NATIVE_RUNTIME, seen->working.count ? SEVERITY_WARNING : SEVERITY_ERROR, "WSL",

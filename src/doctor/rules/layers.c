@@ -30,9 +30,9 @@ struct finding_list rule_unsafe_layers(const struct observations *seen)
 static void offer_removal_from_variable(const struct observations *seen, struct finding *finding,
                                         const struct layer *layer)
 {
-    struct text_list others = {0};
-    FOR_EACH (library, text_split(assignment_get(seen->machine->login, "OPENCL_LAYERS"), ":"))
-        list_add_if(&others, !text_equal(library, layer->library), library);
+    struct text_list others =
+        LIST_WHERE(library, text_split(assignment_get(seen->machine->login, "OPENCL_LAYERS"), ":"),
+                   !text_equal(library, layer->library));
     finding_add_evidence(finding, "It is listed in OPENCL_LAYERS, in %s", ENVIRONMENT_FILE);
     offer_steps(seen, finding,
                 LIST_OF(step_list, step_new(others.count ? STEP_SET : STEP_UNSET, "OPENCL_LAYERS",

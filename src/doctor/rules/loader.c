@@ -256,11 +256,10 @@ struct finding *rule_loader_choice(const struct observations *seen)
 static const char *closed_on_way_to(const struct observations *seen, const char *vendors)
 {
     const struct tree *tree = &seen->machine->tree;
-    FOR_EACH (directory, TEXTS(path_parent(vendors), vendors))
-        if (tree_is_directory(tree, directory) &&
-            !view_may(seen->view, tree, directory, text_equal(directory, vendors) ? R_OK | X_OK : X_OK))
-            return directory;
-    return NULL;
+    return LIST_FIND(
+        directory, TEXTS(path_parent(vendors), vendors),
+        tree_is_directory(tree, directory) &&
+            !view_may(seen->view, tree, directory, text_equal(directory, vendors) ? R_OK | X_OK : X_OK));
 }
 
 static struct finding *report_closed(const struct observations *seen, const char *vendors, const char *closed)

@@ -16,10 +16,7 @@ static struct device_list working_without(const struct observations *seen, struc
 
 static struct text_list names_of(struct text_list assignments)
 {
-    struct text_list names = {0};
-    FOR_EACH (assignment, assignments)
-        list_add(&names, text_before(assignment, "="));
-    return names;
+    return LIST_MAP(text_list, assignment, assignments, text_before(assignment, "="));
 }
 
 /* The fewest shell variables whose removal brings `devices` back (if `present`), or takes them away. */

@@ -25,10 +25,8 @@ static bool is_file_of(const char *path, const char *module)
     const char *name = path_name(path);
     if (!text_matches_any(name, TEXTS(text_format("%s.ko*", module), text_format("%s-*.ko*", module))))
         return false;
-    FOR_EACH (word, text_split(text_before(name + strlen(module), "."), "-"))
-        if (!text_matches_any(word, TEXTS("current", "legacy", "tesla", "open", "[0-9]*")))
-            return false;
-    return true;
+    return LIST_ALL(word, text_split(text_before(name + strlen(module), "."), "-"),
+                    text_matches_any(word, TEXTS("current", "legacy", "tesla", "open", "[0-9]*")));
 }
 
 /* modprobe knows just what modules.dep lists. Without that file, as in an image, the usual depths are
@@ -59,11 +57,9 @@ enum tristate module_is_installed(const struct tree *tree, const struct os *os, 
 
 bool module_is_blacklisted(const struct os *os, const char *module)
 {
-    FOR_EACH (parameter, os->parameters)
-        if (text_ends(text_before(parameter, "="), "blacklist") &&
-            list_has_text(text_split(text_after(parameter, "="), ","), module))
-            return true;
-    return false;
+    return LIST_ANY(parameter, os->parameters,
+                    text_ends(text_before(parameter, "="), "blacklist") &&
+                        list_has_text(text_split(text_after(parameter, "="), ","), module));
 }
 
 /* Most distros patch their kernels to lock down under Secure Boot. The mainline kernel does not. */
@@ -83,11 +79,10 @@ bool secure_boot_checks_modules(const struct tree *tree)
 const char *module_signing_certificate(const struct tree *tree)
 {
     /* The certificates of Ubuntu's DKMS, of DKMS elsewhere, and of akmods. */
-    FOR_EACH (path, TEXTS("/var/lib/shim-signed/mok/MOK.der", "/var/lib/dkms/mok.pub",
-                          "/etc/pki/akmods/certs/public_key.der"))
-        if (tree_exists(tree, path))
-            return path;
-    return NULL;
+    return LIST_FIND(path,
+                     TEXTS("/var/lib/shim-signed/mok/MOK.der", "/var/lib/dkms/mok.pub",
+                           "/etc/pki/akmods/certs/public_key.der"),
+                     tree_exists(tree, path));
 }
 
 const char *module_version(const struct tree *tree, const struct record *driver)

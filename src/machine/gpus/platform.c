@@ -51,10 +51,7 @@ static struct text_list device_folders(const struct tree *tree)
 
 static bool has_node(struct gpu_list gpus, const char *node)
 {
-    FOR_EACH (gpu, gpus)
-        if (list_has_text(gpu->nodes, node))
-            return true;
-    return false;
+    return LIST_ANY(gpu, gpus, list_has_text(gpu->nodes, node));
 }
 
 /* A vendor's kernel driver has a node of its own, which tells of the GPU also where /sys does not. */

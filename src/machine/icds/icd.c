@@ -62,10 +62,7 @@ const char *icd_present_path(const struct tree *tree, const char *on_path)
 {
     if (tree_has_entry(tree, on_path))
         return on_path;
-    FOR_EACH (place, icd_off_places(on_path))
-        if (tree_has_entry(tree, place))
-            return place;
-    return NULL;
+    return LIST_FIND(place, icd_off_places(on_path), tree_has_entry(tree, place));
 }
 
 const char *icd_on_path(const struct vendors *vendors, const struct tree *tree, const char *file)
@@ -97,11 +94,7 @@ struct text_list icd_names_in(const struct tree *tree, const char *directory)
 
 struct icd_list icds_enabled(struct icd_list icds)
 {
-    struct icd_list enabled = {0};
-    FOR_EACH (icd, icds)
-        if (icd->enabled && !icd->only_32_bit)
-            list_add(&enabled, icd);
-    return enabled;
+    return LIST_WHERE(icd, icds, icd->enabled && !icd->only_32_bit);
 }
 
 const struct icd *icd_by_file(struct icd_list icds, const char *file)
@@ -111,10 +104,7 @@ const struct icd *icd_by_file(struct icd_list icds, const char *file)
 
 struct text_list icd_files(struct icd_list icds)
 {
-    struct text_list files = {0};
-    FOR_EACH (icd, icds)
-        list_add(&files, icd->file);
-    return files;
+    return LIST_MAP(text_list, icd, icds, icd->file);
 }
 
 /* A name with odd bytes also matches in its escaped form, since that is all that a user can copy. */
@@ -145,19 +135,15 @@ static bool has_name_in_any_case(const struct icd *icd, const char *name)
  * Turning on both files would list each device twice. */
 static bool is_spare_copy(const struct icd *icd, struct icd_list others)
 {
-    FOR_EACH (other, LIST_IF(!icd->enabled, others))
-        if (other != icd && text_equal(path_name(other->on_path), path_name(icd->on_path)) &&
-            (!icd->library || text_equal(other->real, icd->real)) && (other->enabled || !icd->packaged))
-            return true;
-    return false;
+    return LIST_ANY(other, LIST_IF(!icd->enabled, others),
+                    other != icd && text_equal(path_name(other->on_path), path_name(icd->on_path)) &&
+                        (!icd->library || text_equal(other->real, icd->real)) &&
+                        (other->enabled || !icd->packaged));
 }
 
 static struct icd_list without_spare_copies(struct icd_list icds)
 {
-    struct icd_list kept = {0};
-    FOR_EACH (icd, icds)
-        list_add_if(&kept, !is_spare_copy(icd, icds), icd);
-    return kept;
+    return LIST_WHERE(icd, icds, !is_spare_copy(icd, icds));
 }
 
 struct icd_list icds_named(struct icd_list icds, const char *name, struct error *error)
@@ -200,8 +186,5 @@ bool icd_suits(const struct icd *icd, const struct gpu *gpu)
 
 struct icd_list icds_suiting(struct icd_list icds, const struct gpu *gpu)
 {
-    struct icd_list suiting = {0};
-    FOR_EACH (icd, icds_enabled(icds))
-        list_add_if(&suiting, icd_suits(icd, gpu), icd);
-    return suiting;
+    return LIST_WHERE(icd, icds_enabled(icds), icd_suits(icd, gpu));
 }

@@ -32,18 +32,14 @@ static bool is_in_use(const struct machine *machine, const char *path)
     while (*at && !release_at(path, at))
         at++;
     const char *folder = text_format("%.*s/", (int)(at - path + (long)strcspn(at, "/")), path);
-    FOR_EACH (icd, icds_enabled(machine->icds))
-        if (text_starts(icd->real, folder))
-            return true;
-    return false;
+    return LIST_ANY(icd, icds_enabled(machine->icds), text_starts(icd->real, folder));
 }
 
 bool path_is_leftover(const struct tree *tree, const char *path)
 {
-    FOR_EACH (name, tree_names(tree, path))
-        if (is_library_name(name) && tree_exists(tree, path_join(path, name)))
-            return false;
-    return tree_is_directory(tree, path);
+    return !LIST_ANY(name, tree_names(tree, path),
+                     is_library_name(name) && tree_exists(tree, path_join(path, name))) &&
+           tree_is_directory(tree, path);
 }
 
 const char *path_in_other_release(const struct machine *machine, const char *path)

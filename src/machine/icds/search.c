@@ -188,9 +188,8 @@ const char *driver_icd_name(const struct machine *machine, const struct found_dr
  * twin. */
 bool driver_is_registered(const struct machine *machine, const struct found_driver *driver)
 {
-    FOR_EACH (icd, machine->icds)
-        if (text_equal(icd->real, driver->real) ||
-            (!icd->found && icd->library && text_starts(path_name(driver->real), path_name(icd->library))))
-            return true;
-    return false;
+    return LIST_ANY(
+        icd, machine->icds,
+        text_equal(icd->real, driver->real) ||
+            (!icd->found && icd->library && text_starts(path_name(driver->real), path_name(icd->library))));
 }

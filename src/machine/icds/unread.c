@@ -48,11 +48,8 @@ struct text_list vendors_in_use(const struct machine *machine)
 bool loader_reads_system_vendors(const struct machine *machine)
 {
     const struct tree *tree = &machine->tree;
-    FOR_EACH (directory, machine->loader.directories)
-        if (!directory_is_among(tree, directory, vendors_directories(&machine->vendors, tree)))
-            return false;
-    FOR_EACH (directory, vendors_in_use(machine))
-        if (!directory_is_among(tree, directory, machine->loader.directories))
-            return false;
-    return true;
+    return LIST_ALL(directory, machine->loader.directories,
+                    directory_is_among(tree, directory, vendors_directories(&machine->vendors, tree))) &&
+           LIST_ALL(directory, vendors_in_use(machine),
+                    directory_is_among(tree, directory, machine->loader.directories));
 }

@@ -13,10 +13,7 @@ struct vendors vendors_of(const struct loader *loader, const struct catalog *cat
 
 bool directory_is_among(const struct tree *tree, const char *directory, struct text_list directories)
 {
-    FOR_EACH (other, directories)
-        if (tree_same(tree, directory, other))
-            return true;
-    return false;
+    return LIST_ANY(other, directories, tree_same(tree, directory, other));
 }
 
 struct text_list vendors_directories(const struct vendors *vendors, const struct tree *tree)

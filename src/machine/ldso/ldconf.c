@@ -119,8 +119,5 @@ bool ldconf_is_system(const struct tree *tree, const char *directory)
 struct library_path_list ldconf_listings(const struct tree *tree, struct library_path_list paths,
                                          const char *directory)
 {
-    struct library_path_list listings = {0};
-    FOR_EACH (path, paths)
-        list_add_if(&listings, tree_same(tree, path->directory, directory), path);
-    return listings;
+    return LIST_WHERE(path, paths, tree_same(tree, path->directory, directory));
 }

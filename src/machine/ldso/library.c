@@ -56,9 +56,7 @@ struct dependencies library_dependencies(const struct machine *machine, const ch
 
 static const char *cached_paths(struct cached_library_list cache, const char *name)
 {
-    struct text_list paths = {0};
-    FOR_EACH (library, ldcache_lookup(cache, name))
-        list_add(&paths, library->path);
+    struct text_list paths = LIST_MAP(text_list, library, ldcache_lookup(cache, name), library->path);
     return text_join(paths, "\n");
 }
 

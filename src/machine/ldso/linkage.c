@@ -95,11 +95,10 @@ struct linkage linkage_seen(const struct machine *machine, struct text_list mapp
 
 const char *linkage_missing(const struct machine *machine, const char *path)
 {
-    FOR_EACH (name, LIST_IF(!is_library_name(path),
-                            library_dependencies(machine, as_started(machine, path)).missing))
-        if (!is_loader_name(name))
-            return name;
-    return NULL;
+    return LIST_FIND(
+        name,
+        LIST_IF(!is_library_name(path), library_dependencies(machine, as_started(machine, path)).missing),
+        !is_loader_name(name));
 }
 
 bool linkage_mentions_opencl(const struct machine *machine, const char *path)

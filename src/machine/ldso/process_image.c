@@ -11,10 +11,7 @@ enum { OBJECTS_MAX = 2000 };
 
 static struct text_list directories_in(const char *list, const char *separators, const char *origin)
 {
-    struct text_list directories = {0};
-    FOR_EACH (directory, text_split(list, separators))
-        list_add(&directories, ldso_expand(directory, origin));
-    return directories;
+    return LIST_MAP(text_list, directory, text_split(list, separators), ldso_expand(directory, origin));
 }
 
 struct text_list library_search_path(const struct machine *machine)
@@ -66,10 +63,7 @@ const char *object_find(const struct machine *machine, const struct object *call
         const char *path = ldso_expand(name, caller->path ? path_parent(caller->path) : NULL);
         return *path == '/' && exists(machine, path) ? path : NULL;
     }
-    FOR_EACH (path, object_search(machine, caller, name))
-        if (object_accepts(machine, caller, path))
-            return path;
-    return NULL;
+    return LIST_FIND(path, object_search(machine, caller, name), object_accepts(machine, caller, path));
 }
 
 static const struct object *add_object(struct process_image *image, const char *name, const char *path,

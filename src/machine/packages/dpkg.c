@@ -53,10 +53,8 @@ static bool owns(const struct tree *tree, const char *path)
 {
     if (dpkg_conffile_sum(tree, path))
         return true;
-    FOR_EACH (line, text_split(ask(tree, dpkg_database.list_owners, path), "\n"))
-        if (text_starts(read_owner(line), text_format("%s=", path)))
-            return true;
-    return false;
+    return LIST_ANY(line, text_split(ask(tree, dpkg_database.list_owners, path), "\n"),
+                    text_starts(read_owner(line), text_format("%s=", path)));
 }
 
 struct diversion {

@@ -25,10 +25,7 @@ struct hold_list holds_read(const struct tree *tree)
 
 const struct hold *hold_on(struct hold_list holds, const char *path)
 {
-    FOR_EACH (hold, holds)
-        if (text_equal(hold->path, path))
-            return hold;
-    return NULL;
+    return LIST_FIND(hold, holds, text_equal(hold->path, path));
 }
 
 const struct hold_method *hold_method_named(const char *database)
@@ -42,10 +39,8 @@ const struct hold_method *hold_method_named(const char *database)
 
 static const struct package_database *database_owning(const struct tree *tree, const char *path)
 {
-    FOR_EACH (database, databases_that_hold())
-        if (database_locate(database, tree).folder && database->holds->owns(tree, path))
-            return database;
-    return NULL;
+    return LIST_FIND(database, databases_that_hold(),
+                     database_locate(database, tree).folder && database->holds->owns(tree, path));
 }
 
 static const char *why_none_owns(const struct tree *tree)
@@ -83,10 +78,8 @@ bool hold_has_package(const struct tree *tree, const char *path)
 
 bool hold_is_file_text(const char *path, const char *text)
 {
-    FOR_EACH (database, databases_that_hold())
-        if (database->holds->file_text && text_equal(database->holds->file_text(path), text))
-            return true;
-    return false;
+    return LIST_ANY(database, databases_that_hold(),
+                    database->holds->file_text && text_equal(database->holds->file_text(path), text));
 }
 
 void hold_advise(struct advice_list *advice, const struct tree *tree, const char *path, const char *file)

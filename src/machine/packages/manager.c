@@ -16,10 +16,8 @@ struct manager_list managers_known(void)
 
 const struct package_manager *manager_find(const char *name)
 {
-    FOR_EACH (manager, managers_known())
-        if (text_equal(manager->name, name) && process_find(manager->program, SYSTEM_PATH))
-            return manager;
-    return NULL;
+    return LIST_FIND(manager, managers_known(),
+                     text_equal(manager->name, name) && process_find(manager->program, SYSTEM_PATH));
 }
 
 bool is_package_name(const char *name)

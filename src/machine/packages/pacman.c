@@ -45,10 +45,8 @@ static struct hold_list read_holds(const struct tree *tree)
 static bool owns(const struct tree *tree, const char *path)
 {
     const char *line = text_format("\n%s\n", path + 1);
-    FOR_EACH (list, tree_glob(tree, PACMAN_FOLDER "/local/*/files"))
-        if (file_holds(tree_host(tree, list), line, strlen(line)))
-            return true;
-    return false;
+    return LIST_ANY(list, tree_glob(tree, PACMAN_FOLDER "/local/*/files"),
+                    file_holds(tree_host(tree, list), line, strlen(line)));
 }
 
 static struct text_list setting(const struct tree *tree, const char *key)
@@ -161,10 +159,9 @@ static bool read_plan(const char *output, struct simulation *simulation)
 /* pacman installs an old version only from its file, which stays in the cache until someone cleans that. */
 static const char *find_cached(const struct tree *tree, const char *name, const char *version)
 {
-    FOR_EACH (file, tree_glob(tree, text_format("/var/cache/pacman/pkg/%s-%s-*.pkg.tar*", name, version)))
-        if (!text_ends(file, ".sig"))
-            return file;
-    return NULL;
+    return LIST_FIND(file,
+                     tree_glob(tree, text_format("/var/cache/pacman/pkg/%s-%s-*.pkg.tar*", name, version)),
+                     !text_ends(file, ".sig"));
 }
 
 static const struct symptom symptoms[] = {

@@ -37,8 +37,5 @@ void plan_add(struct text_list *packages, const char *name, const char *version)
 
 struct text_list plan_names(struct text_list packages)
 {
-    struct text_list names = {0};
-    FOR_EACH (package, packages)
-        list_add(&names, text_before(package, " "));
-    return names;
+    return LIST_MAP(text_list, package, packages, text_before(package, " "));
 }

@@ -50,10 +50,7 @@ static const struct record *known_by_file(const struct catalog *catalog, const c
 
 static const struct record *known_with(const struct catalog *catalog, enum key key, const char *item)
 {
-    FOR_EACH (known, catalog->records[RECORD_PROGRAM])
-        if (list_has_text(record_items(known, key), item))
-            return known;
-    return NULL;
+    return LIST_FIND(known, catalog->records[RECORD_PROGRAM], list_has_text(record_items(known, key), item));
 }
 
 /* Of two known libraries in one process, one that links the loader is there for OpenCL, and one that only

@@ -30,10 +30,8 @@ bool sandbox_is_launcher(const char *path)
 
 bool flatpak_has_extension(const struct machine *machine, const char *id)
 {
-    FOR_EACH (top, flatpak_installations(machine))
-        if (tree_glob(&machine->tree, text_format("%s/runtime/%s", top, id)).count)
-            return true;
-    return false;
+    return LIST_ANY(top, flatpak_installations(machine),
+                    tree_glob(&machine->tree, text_format("%s/runtime/%s", top, id)).count);
 }
 
 struct text_list flatpak_devices(const struct machine *machine, const char *folder, const char *id)

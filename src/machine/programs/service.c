@@ -114,11 +114,10 @@ static struct text_list files_of(const struct tree *tree, const char *name, stru
 static bool makes_nodes(const struct catalog *catalog, const struct setting *setting)
 {
     const char *command = text_or(list_first(unit_words(setting->value)), "");
-    FOR_EACH (driver, LIST_IF(text_equal(setting->key, "ExecStartPre"), catalog->records[RECORD_DRIVER]))
-        if (text_equal(path_name(command + strspn(command, "+!-")),
-                       list_first(text_split(record_get(driver, KEY_CREATE_NODES), " "))))
-            return true;
-    return false;
+    return LIST_ANY(driver,
+                    LIST_IF(text_equal(setting->key, "ExecStartPre"), catalog->records[RECORD_DRIVER]),
+                    text_equal(path_name(command + strspn(command, "+!-")),
+                               list_first(text_split(record_get(driver, KEY_CREATE_NODES), " "))));
 }
 
 /* With "+" before ExecStart's command only the unit's variables and control group apply, and with "!" its
@@ -192,11 +191,9 @@ const struct service *service_read(const struct machine *machine, const char *na
 
 bool service_is_enabled(const struct tree *tree, const char *name)
 {
-    FOR_EACH (folder, tree_names(tree, UNITS_DIRECTORY))
-        if ((text_ends(folder, ".wants") || text_ends(folder, ".requires")) &&
-            tree_has_entry(tree, text_format(UNITS_DIRECTORY "/%s/%s", folder, full_name(name))))
-            return true;
-    return false;
+    return LIST_ANY(folder, tree_names(tree, UNITS_DIRECTORY),
+                    (text_ends(folder, ".wants") || text_ends(folder, ".requires")) &&
+                        tree_has_entry(tree, text_format(UNITS_DIRECTORY "/%s/%s", folder, full_name(name))));
 }
 
 struct text_list service_variables(const struct tree *tree, struct setting_list settings)

@@ -61,27 +61,19 @@ static const struct unmeasured_doc *as_deviceless(const struct bench_run *run)
 /* A driver may be off because it is broken, so its failure counts only if it was asked for. */
 static bool has_failure(struct bench_run_list runs, bool were_named)
 {
-    FOR_EACH (run, runs)
-        if (result_is_failure(run->result) && (run->enabled || were_named))
-            return true;
-    return false;
+    return LIST_ANY(run, runs, result_is_failure(run->result) && (run->enabled || were_named));
 }
 
 static bool has_figures(struct bench_result_doc_list results)
 {
-    FOR_EACH (result, results)
-        if (!result->problem)
-            return true;
-    return false;
+    return LIST_ANY(result, results, !result->problem);
 }
 
 static struct text_list unlisted_gpus(const struct machine *machine, struct bench_run_list runs)
 {
     struct text_list labels = {0};
     FOR_EACH (gpu, machine->gpus) {
-        bool is_listed = false;
-        FOR_EACH (run, runs)
-            is_listed |= devices_may_serve(run->devices, gpu);
+        bool is_listed = LIST_ANY(run, runs, devices_may_serve(run->devices, gpu));
         list_add_maybe(&labels, gpu_wants_opencl(gpu) && !is_listed ? gpu_label(gpu) : NULL);
     }
     return labels;

@@ -16,18 +16,12 @@ static bool is_clear_lead(double ratio, double spread_percent)
 /* The results that passed, which are the only ones that may be compared. */
 static struct bench_result_doc_list finishers(struct bench_result_doc_list group)
 {
-    struct bench_result_doc_list passed = {0};
-    FOR_EACH (result, group)
-        list_add_if(&passed, !result->problem, result);
-    return passed;
+    return LIST_WHERE(result, group, !result->problem);
 }
 
 static bool is_busy(struct bench_result_doc_list group)
 {
-    FOR_EACH (result, group)
-        if (result->busy)
-            return true;
-    return false;
+    return LIST_ANY(result, group, result->busy);
 }
 
 /* The geometric mean of the deciding measures, and the mean of their spreads. */
@@ -114,11 +108,9 @@ static struct bench_result_doc_list rank_group(struct bench_result_doc_list grou
 /* A full or loaded GPU can make a driver refuse or wait. It does not make one miscalculate. */
 static bool was_crowded_out(struct bench_result_doc_list group)
 {
-    FOR_EACH (result, LIST_IF(!finishers(group).count, group))
-        if (result->busy &&
-            (result->state->outcome == OUTCOME_FAILED || result->state->outcome == OUTCOME_TIMED_OUT))
-            return true;
-    return false;
+    return LIST_ANY(result, LIST_IF(!finishers(group).count, group),
+                    result->busy && (result->state->outcome == OUTCOME_FAILED ||
+                                     result->state->outcome == OUTCOME_TIMED_OUT));
 }
 
 /* The verdict on one device's results, as a sentence that lacks only the device's name at its end. */
@@ -156,9 +148,8 @@ static const char *summary_of(struct bench_result_doc_list results, struct text_
     FOR_EACH (group, groups)
         list_add_new_text(&verdicts, verdict_on(bench_group(results, group)));
     FOR_EACH (verdict, verdicts) {
-        struct text_list places = {0};
-        FOR_EACH (group, groups)
-            list_add_if(&places, text_equal(verdict_on(bench_group(results, group)), verdict), group);
+        struct text_list places =
+            LIST_WHERE(group, groups, text_equal(verdict_on(bench_group(results, group)), verdict));
         list_add(&sentences, text_format("%s %s.", verdict, text_join_some(places, PLACES_NAMED)));
     }
     if (unlisted.count)

@@ -8,7 +8,6 @@
 #include "ops/ops.h"
 #include "ops/profile/show.h"
 #include "plan/slips.h"
-#include "profile/load.h"
 #include "profile/stack.h"
 #include "profile/validate.h"
 #include "util/files.h"
@@ -113,10 +112,8 @@ static bool take_listed_icd(struct applying *applying, const char *line)
 
 static bool is_brought_by(const struct record *profile, const struct icd *icd)
 {
-    FOR_EACH (line, record_values(profile, KEY_ICD))
-        if (text_equal(text_before(line, " "), icd->file))
-            return true;
-    return text_equal(record_get(profile, KEY_STACK), icd->stack->id);
+    return LIST_ANY(line, record_values(profile, KEY_ICD), text_equal(text_before(line, " "), icd->file)) ||
+           text_equal(record_get(profile, KEY_STACK), icd->stack->id);
 }
 
 /* A driver that is off is asked for its default list only if the profile turns it on. */

@@ -57,10 +57,7 @@ static struct text_list libraries_in_use(const struct draft *draft)
 static bool holds_any(const struct tree *tree, const char *directory, struct text_list libraries)
 {
     const char *real = tree_resolve(tree, directory);
-    FOR_EACH (library, libraries)
-        if (text_equal(real, tree_resolve(tree, path_parent(library))))
-            return true;
-    return false;
+    return LIST_ANY(library, libraries, text_equal(real, tree_resolve(tree, path_parent(library))));
 }
 
 /* What a driver opens while it runs cannot be read from its file. So a directory also counts if it was added
@@ -74,10 +71,9 @@ static bool belongs_to_opencl(const struct machine *machine, const char *directo
     FOR_EACH (listing, ldconf_listings(tree, machine->ldconf.paths, directory))
         if (text_equal(listing->file, LDCONF_OURS))
             return true;
-    FOR_EACH (library, LIST_IF(package, libraries))
-        if (text_starts(tree_resolve(tree, library), text_format("/opt/%s/", package)))
-            return true;
-    return holds_any(tree, directory, libraries);
+    return LIST_ANY(library, LIST_IF(package, libraries),
+                    text_starts(tree_resolve(tree, library), text_format("/opt/%s/", package))) ||
+           holds_any(tree, directory, libraries);
 }
 
 /* A distro's package puts its own directory on the library path, on another machine too. */

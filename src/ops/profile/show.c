@@ -62,10 +62,10 @@ json_t *op_profile_show(struct session *session, struct text_list arguments)
 
 static const struct match_doc *describe_match(const struct catalog *catalog, const struct match *match)
 {
-    struct comparison_doc_list comparison = {0};
-    FOR_EACH (line, match->lines)
-        list_add(&comparison, MAKE(comparison_doc, .aspect = line->aspect, .machine = line->machine,
-                                   .profile = line->profile, .differs = line->need != NULL));
+    struct comparison_doc_list comparison =
+        LIST_MAP(comparison_doc_list, line, match->lines,
+                 MAKE(comparison_doc, .aspect = line->aspect, .machine = line->machine,
+                      .profile = line->profile, .differs = line->need != NULL));
     return MAKE(match_doc, .profile = describe_profile(catalog, match->profile), .comparison = comparison,
                 .fits = match->fits, .needs = match->needs, .first_difference = match->first_difference,
                 .note = match->note, .limits = record_values_if(&match->facts, match->profile, KEY_LIMIT),

@@ -112,7 +112,7 @@ static json_t *stored_doctor(struct session *session, json_t *report)
 {
     json_t *doctor = json_object_get(report, DOC_KEY(report_doc, doctor));
     session->check_failed =
-        DOC_FIND_WORD(findings_doc_read(doctor)->findings, severity, SEVERITY_ERROR) != NULL;
+        LIST_FIND(finding, findings_doc_read(doctor)->findings, finding->severity == SEVERITY_ERROR) != NULL;
     return doctor;
 }
 

@@ -231,10 +231,7 @@ static struct json_list values_in(json_t *document)
 
 static struct json_list strings_in(json_t *document)
 {
-    struct json_list strings = {0};
-    FOR_EACH (value, values_in(document))
-        list_add_if(&strings, json_is_string(value), value);
-    return strings;
+    return LIST_WHERE(value, values_in(document), json_is_string(value));
 }
 
 static bool hide_value(struct scrubber *scrubber, const char *name, const char *value)

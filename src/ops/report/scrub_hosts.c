@@ -40,10 +40,7 @@ static bool follows(const char *lead, struct text_list words)
     while (length && strchr(" :='\"`[(<", lead[length - 1]))
         length--;
     const char *bare = mem_copy(lead, length);
-    FOR_EACH (word, words)
-        if (text_ends(bare, word))
-            return true;
-    return false;
+    return LIST_ANY(word, words, text_ends(bare, word));
 }
 
 static bool is_file_name(const struct word *word, const struct host_clues *clues)
@@ -120,11 +117,9 @@ static bool is_host(const struct word *word, const struct host_clues *clues)
 /* A line with "symbol" is left out: ld.so also speaks of looking up and resolving. */
 static bool is_about_network(const char *line, const struct host_clues *clues)
 {
-    FOR_EACH (word,
-              LIST_IF(!strcasestr(line, "symbol"), text_split(text_lower(line), TEXT_BLANKS "()[]:;,.'\"_=")))
-        if (text_matches_any(word, clues->network))
-            return true;
-    return false;
+    return LIST_ANY(
+        word, LIST_IF(!strcasestr(line, "symbol"), text_split(text_lower(line), TEXT_BLANKS "()[]:;,.'\"_=")),
+        text_matches_any(word, clues->network));
 }
 
 /* All that follows the scheme, since a password or a project's name may be part of it. */

@@ -6,18 +6,18 @@
  * doctor does not know what this run has tried, so the run's choices replace such advice. */
 static bool is_replaced(const struct setup *setup, const struct finding *finding)
 {
-    return setup->document.choices.count && DOC_FIND_WORD(finding->advice, kind, ADVICE_FINISH);
+    return setup->document.choices.count && LIST_FIND(other, finding->advice, other->kind == ADVICE_FINISH);
 }
 
 /* What a driver requires, such as PCIe atomics, matters only if that driver is to be used. */
 static bool is_for_a_driver_not_taken(const struct setup *setup, const struct finding *finding,
                                       const struct advice *step)
 {
-    FOR_EACH (choice, setup->document.choices)
-        if (choice->recommended && text_equal(choice->recommended->stack, record_id(finding->recommended)) &&
-            choice->outcome != CHOICE_REFUSED)
-            return false;
-    return list_has(finding->for_recommended, step);
+    return !LIST_ANY(choice, setup->document.choices,
+                     choice->recommended &&
+                         text_equal(choice->recommended->stack, record_id(finding->recommended)) &&
+                         choice->outcome != CHOICE_REFUSED) &&
+           list_has(finding->for_recommended, step);
 }
 
 static struct advice_list still_to_do(const struct setup *setup, const struct finding *finding)
@@ -35,10 +35,8 @@ static struct advice_list still_to_do(const struct setup *setup, const struct fi
 
 static bool waits_for_user(const struct setup *setup, const struct gpu *gpu)
 {
-    FOR_EACH (choice, setup->document.choices)
-        if (choice->outcome == CHOICE_BY_HAND && (!gpu || text_equal(choice->gpu, gpu->address)))
-            return true;
-    return false;
+    return LIST_ANY(choice, setup->document.choices,
+                    choice->outcome == CHOICE_BY_HAND && (!gpu || text_equal(choice->gpu, gpu->address)));
 }
 
 /* A finding's remedy is worded from its advice, which must not name a driver that has just been tried. */
@@ -82,10 +80,9 @@ static bool is_set_up(const struct setup *setup)
 static bool is_all_planned(const struct setup *setup)
 {
     FOR_EACH (choice, setup->document.choices) {
-        bool has_plan = false;
-        FOR_EACH (other, setup->document.choices)
-            has_plan |= text_equal(text_or(other->gpu, ""), text_or(choice->gpu, "")) &&
-                        other->outcome == CHOICE_PLANNED;
+        bool has_plan = LIST_ANY(other, setup->document.choices,
+                                 text_equal(text_or(other->gpu, ""), text_or(choice->gpu, "")) &&
+                                     other->outcome == CHOICE_PLANNED);
         if (!has_plan)
             return false;
     }
@@ -111,7 +108,7 @@ json_t *setup_describe(struct setup *setup)
     if (!works && document->result == CHANGE_CONFIRMED)
         document->result = CHANGE_UNCONFIRMED;
     if (!works && document->result == CHANGE_UNCHANGED &&
-        (session->error.kind || DOC_FIND_WORD(document->choices, outcome, CHOICE_REFUSED)))
+        (session->error.kind || LIST_FIND(choice, document->choices, choice->outcome == CHOICE_REFUSED)))
         document->result = CHANGE_REFUSED;
     document->verdict = verdict_of(setup, works);
     if (session->error.kind)

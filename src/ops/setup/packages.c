@@ -98,10 +98,7 @@ bool packages_install(struct session *session, const struct machine *machine, st
 
 bool packages_changed(struct step_doc_list steps)
 {
-    FOR_EACH (step, steps)
-        if (package_action_named(step->action) != NO_PACKAGE_ACTION)
-            return true;
-    return false;
+    return LIST_ANY(step, steps, package_action_named(step->action) != NO_PACKAGE_ACTION);
 }
 
 /* An install's subject is what was asked for, and its value is all that was added. The command names only
@@ -110,9 +107,8 @@ static void advise_removal(struct advice_list *advice, const struct machine *mac
                            const struct step_doc *step)
 {
     const struct package_manager *manager = machine_manager(machine);
-    struct text_list packages = {0};
-    FOR_EACH (package, text_split(step->subject, " "))
-        list_add_if(&packages, list_has_text(text_split(step->value, " "), package), package);
+    struct text_list packages = LIST_WHERE(package, text_split(step->subject, " "),
+                                           list_has_text(text_split(step->value, " "), package));
     if (packages.count && manager)
         advise(advice, ADVICE_PREPARE, "Remove the packages, if you no longer want them",
                manager_command(manager, BY_HAND_REMOVE, packages));

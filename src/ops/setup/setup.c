@@ -202,11 +202,9 @@ static const struct recommendation *next_to_try(const struct setup *setup, const
         if (list_has_text(setup->planned, list_first(recommendation->shipment->packages)) &&
             is_within_reach(setup, target, recommendation))
             return recommendation;
-    FOR_EACH (recommendation, target->untried)
-        if (is_within_reach(setup, target, recommendation) &&
-            (recommendation == list_first(target->untried) || !recommendation->is_last_resort))
-            return recommendation;
-    return NULL;
+    return LIST_FIND(recommendation, target->untried,
+                     is_within_reach(setup, target, recommendation) &&
+                         (recommendation == list_first(target->untried) || !recommendation->is_last_resort));
 }
 
 static void leave_to_user(struct setup *setup, const struct target *target)

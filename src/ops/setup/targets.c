@@ -18,18 +18,14 @@ bool is_served(struct examination examination, const struct gpu *gpu)
 
 bool anything_is_unserved(struct examination examination)
 {
-    FOR_EACH (gpu, gpus_to_serve(examination.diagnosis->seen->machine))
-        if (!is_served(examination, gpu))
-            return true;
-    return !is_served(examination, NULL);
+    return LIST_ANY(gpu, gpus_to_serve(examination.diagnosis->seen->machine), !is_served(examination, gpu)) ||
+           !is_served(examination, NULL);
 }
 
 bool better_driver_waits(struct examination examination)
 {
-    FOR_EACH (finding, LIST_IF(!examination.judgement, examination.diagnosis->findings))
-        if (finding->id == DEVICE_NEEDS_OPT_IN && finding->fixable)
-            return true;
-    return false;
+    return LIST_ANY(finding, LIST_IF(!examination.judgement, examination.diagnosis->findings),
+                    finding->id == DEVICE_NEEDS_OPT_IN && finding->fixable);
 }
 
 const char *attempt_name(const struct gpu *gpu, const struct record *stack)
@@ -138,10 +134,8 @@ static const struct record *stack_from(const struct machine *machine, const stru
 
 bool packages_serve_a_gpu(struct examination examination, struct text_list packages)
 {
-    FOR_EACH (device, examination.diagnosis->seen->working)
-        if (stack_from(examination.diagnosis->seen->machine, device, packages))
-            return true;
-    return false;
+    return LIST_ANY(device, examination.diagnosis->seen->working,
+                    stack_from(examination.diagnosis->seen->machine, device, packages));
 }
 
 const struct gpu *gpu_lost_by_upgrade(struct examination examination, const struct shipment *shipment)

@@ -101,7 +101,8 @@ struct advice_doc_list advice_describe(struct advice_list advice)
 {
     struct advice_doc_list ordered = {0};
     struct text_list seen = {0};
-    bool reboots = DOC_FIND_WORD(advice, kind, ADVICE_REBOOT); /* which makes logging in again needless */
+    bool reboots =
+        LIST_FIND(other, advice, other->kind == ADVICE_REBOOT); /* which makes logging in again needless */
     for (enum advice_kind kind = 0; kind < ADVICE_KINDS; kind++) {
         FOR_EACH (item, advice) {
             const char *identity = text_or(item->command, item->text);

@@ -11,10 +11,7 @@ const char *stack_unmet_minimum(const struct catalog *catalog, const struct cond
     struct text_list minimums = list_copy(record_values_if(facts, stack, KEY_MINIMUM));
     list_add_if(&minimums, stack,
                 support_least_version(support_oldest(supports_for(catalog, facts->gpu, stack))));
-    FOR_EACH (minimum, minimums)
-        if (facts->version && version_compare(facts->version, minimum) < 0)
-            return minimum;
-    return NULL;
+    return LIST_FIND(minimum, minimums, facts->version && version_compare(facts->version, minimum) < 0);
 }
 
 /* Whether the version is that of this release's own package, and the distro's build of it serves a GPU that

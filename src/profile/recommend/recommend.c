@@ -2,7 +2,6 @@
 
 #include "profile/rank.h"
 #include "profile/recommend/supports.h"
-#include "profile/schema.h"
 #include "profile/stack.h"
 #include "profile/version.h"
 #include "util/mem.h"
@@ -108,10 +107,7 @@ bool recommendation_replaces_module(const struct recommend_query *query, const s
 
 struct text_list missing_module_packages(const struct recommend_query *query, const struct shipment *shipment)
 {
-    struct text_list missing = {0};
-    FOR_EACH (package, shipment->modules)
-        list_add_if(&missing, !list_has_text(query->installed_modules, package), package);
-    return missing;
+    return LIST_WHERE(package, shipment->modules, !list_has_text(query->installed_modules, package));
 }
 
 /* NULL if the shipment is not known to serve the GPU here. `place` is its place in the tables. */

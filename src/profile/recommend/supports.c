@@ -6,13 +6,10 @@
 struct record_list supports_for(const struct catalog *catalog, const struct gpu_model *model,
                                 const struct record *stack)
 {
-    struct record_list rows = {0};
-    FOR_EACH (row, LIST_IF(model, catalog->records[RECORD_SUPPORTS]))
-        if ((!stack || text_equal(record_get(row, KEY_STACK), stack->id)) &&
-            model_is_any(model, record_items(row, KEY_GPUS)) &&
-            !model_is_any(model, record_items(row, KEY_EXCEPT)))
-            list_add(&rows, row);
-    return rows;
+    return LIST_WHERE(row, LIST_IF(model, catalog->records[RECORD_SUPPORTS]),
+                      (!stack || text_equal(record_get(row, KEY_STACK), stack->id)) &&
+                          model_is_any(model, record_items(row, KEY_GPUS)) &&
+                          !model_is_any(model, record_items(row, KEY_EXCEPT)));
 }
 
 bool support_holds(const struct record *support, const char *version, struct text_list builds)
