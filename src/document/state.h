@@ -55,6 +55,7 @@ DOCUMENT(device_key_doc, "device that was given up", DEVICE_KEY_FIELDS);
     F(TEXT_LIST, gpus, .help = "the addresses of the GPUs that were given up") \
     F(OBJECTS(known_gpu_doc), all_gpus, .help = "the machine's at that time") \
     F(TEXT_LIST, drivers_on, .help = "at that time") \
+    F(OBJECTS(fact_doc), replaced, .help = "the variables and paths that a forced change altered, as they were; with no `value` if absent") \
     F(NUMBER, entry, .zero_is_null = true, .optional = true, .help = "in a record from format 1: the journal entry whose undo takes it back")
 DOCUMENT(given_up_doc, "what was given up", GIVEN_UP_FIELDS);
 
@@ -69,7 +70,7 @@ DOCUMENT(given_up_doc, "what was given up", GIVEN_UP_FIELDS);
     F(TEXT, stamp, .help = "of the library cache and the package database") \
     F(TEXT, boot, .help = "the kernel's id of the boot in which `software` was read") \
     F(NUMBER, accepted, .help = "the last `diff --accept`, in milliseconds since 1970") \
-    F(OBJECTS(given_up_doc), given_up, .help = "by that, or in a record of format 1")
+    F(OBJECTS(given_up_doc), given_up, .help = "what that `diff --accept` gave up; from format 1, also what changes had")
 DOCUMENT(state_doc, "last good state", STATE_FIELDS);
 
 // clang-format on

@@ -35,16 +35,11 @@ struct comparison *last_good_compare(struct session *session, const struct test 
 static void report_unrecorded(struct session *session, const struct comparison *comparison,
                               const struct error *cause)
 {
-    const char *remedy = comparison->records.own.must_stay ? ""
-                         : geteuid() == 0 ? ". Make " JOURNAL_DIRECTORY " writable, or test with --dry-run"
-                                          : ". Set XDG_STATE_HOME to a lasting folder that belongs to this "
-                                            "account, or have root record: sudo oclctl test";
-    const char *text = text_format("%s%s", cause->message, remedy);
     if (session->options.all_gpus && !session->check_failed && record_lacks_a_device(comparison))
         fail(&session->error, cause->kind,
-             "cannot record the GPUs that pass, so one could vanish unnoticed: %s", text);
+             "cannot record the GPUs that pass, so one could vanish unnoticed: %s", cause->message);
     else
-        list_add(&session->warnings, text_format("Cannot record what works: %s.", text));
+        list_add(&session->warnings, text_format("Cannot record what works: %s.", cause->message));
 }
 
 void last_good_record(struct session *session, const struct comparison *comparison)
@@ -55,7 +50,7 @@ void last_good_record(struct session *session, const struct comparison *comparis
     /* What only the shell's variables bring is not recorded, so anything new costs a test without them. */
     const struct machine *plain = last_good_without_shell(comparison->test->machine);
     if (plain != comparison->test->machine) {
-        if (!comparison->now->devices.count || !record_needs_plain_test(comparison, plain))
+        if (!comparison->now->devices.count || record_refresh_from_shell(comparison, plain))
             return;
         comparison = compare_with_record(test_machine(&session->prober, plain), &session->view);
     }
@@ -87,9 +82,13 @@ static const struct given_up_doc *find_cost(void *context, const struct tested_c
             records_read_whole_journal(&records);
     if (!change->test_before && !state_covers(after, records_expect(&records, &records.best, before).state))
         software_read(before, change->before, records.best.state);
-    const struct change_sides sides = {state_copy(before), after,          change->test_before,
-                                       change->test,       change->undoes, change->is_forced,
-                                       change->repairs};
+    const struct change_sides sides = {.before = state_copy(before),
+                                       .after = after,
+                                       .tested_before = change->test_before != NULL,
+                                       .tested_after = change->test != NULL,
+                                       .undoes = change->undoes,
+                                       .is_forced = change->is_forced,
+                                       .repairs = change->repairs};
     return change_cost(&sides, records, time_now(), notes);
 }
 

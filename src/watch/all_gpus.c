@@ -16,6 +16,46 @@ static bool is_given_up(struct comparison *comparison, const struct gpu *gpu)
                     address, gpu->address);
 }
 
+/* By the range of ids that useradd gives to people. */
+static bool is_ordinary_account(const char *passwd_line)
+{
+    enum { UID_MIN = 1000, UID_MAX = 60000 };
+    long uid = strtol(text_or(text_after(text_after(passwd_line, ":"), ":"), ""), NULL, 10);
+    return uid >= UID_MIN && uid <= UID_MAX;
+}
+
+/* A node that the device's driver needs and that only root may open, unless that was accepted. Else NULL. */
+static const char *root_only_node(const struct comparison *comparison, const struct gpu *gpu,
+                                  const struct good_device_doc *device)
+{
+    const struct record *stack =
+        catalog_find(comparison->test->machine->catalog, RECORD_STACK, device->driver);
+    bool uses_render_node = !record_get(stack, KEY_NODES);
+    FOR_EACH (node, gpu->nodes) {
+        const struct fact_doc *now = fact_find(comparison->now->settings, FACT_NODE, node);
+        bool is_accepted = comparison->expected->accepted &&
+                           text_equal(now->value, fact_value_in(comparison->expected->settings, now));
+        if (list_has_text(gpu->render_nodes, node) == uses_render_node && !*now->open_to && !is_accepted)
+            return node;
+    }
+    return NULL;
+}
+
+/* Root's pass proves nothing for the machine's users if none of them may open the GPU. NULL if some may. */
+static const char *why_only_for_root(const struct comparison *comparison, const struct gpu *gpu)
+{
+    const char *node = NULL;
+    FOR_EACH (device, LIST_IF(comparison->view->uid == 0, comparison->now->devices))
+        if (text_equal(device->gpu, gpu->address) && !(node = root_only_node(comparison, gpu, device)))
+            return NULL;
+    return node && LIST_ANY(line,
+                            text_split(tree_text(&comparison->test->machine->tree, "/etc/passwd"), "\n"),
+                            is_ordinary_account(line))
+               ? text_format(
+                     "works only for root, who alone may open %s ('oclctl diff --accept' allows that)", node)
+               : NULL;
+}
+
 static const struct gpu_verdict_doc *judge_present(struct comparison *comparison, const struct gpu *gpu)
 {
     const struct state_doc *now = comparison->now, *expected = comparison->expected;
@@ -23,7 +63,8 @@ static const struct gpu_verdict_doc *judge_present(struct comparison *comparison
                                                         comparison->records.best.state);
     bool is_lost = comparison_has_lost(comparison, gpu);
     bool has_worked = state_serves(expected, same_gpu(now->gpus, gpu->address, expected->gpus));
-    const char *closed = is_lost ? comparison_why_closed(comparison, gpu) : NULL;
+    const char *closed =
+        is_lost ? comparison_why_closed(comparison, gpu) : why_only_for_root(comparison, gpu);
     if (state_serves(now, known))
         return closed ? verdict(known, STATE_FAILED, false, closed)
                       : verdict(known, STATE_PASSED, true, "passes");

@@ -17,7 +17,8 @@ static bool turns_off(const struct change_sides *change, const struct good_devic
             (icd_is_on(change->before, device->icd) && !icd_is_on(change->after, device->icd)));
 }
 
-/* `gpu` is NULL for a device on none. A repair turns a broken driver off, which is no wish to lose its GPU.
+/* Gives up the driver's device on `gpu` (NULL for a device on no GPU). With `with_gpu`, a GPU that is left
+ * with no device is given up too. `fix` never gives up a GPU's last device: its user wants that GPU to work.
  */
 static void give_up(struct given_up_doc *cost, const struct change_sides *change, const char *driver,
                     const struct known_gpu_doc *gpu, bool with_gpu)
@@ -58,8 +59,9 @@ static void add_unknown_devices(struct given_up_doc *cost, const struct change_s
     FOR_EACH (gpu, change->before->gpus) {
         const struct known_gpu_doc *recorded = same_gpu(change->before->gpus, gpu->address, expected->gpus),
                                    *after = DOC_FIND(change->after->gpus, address, gpu->address);
+        bool has_no_other_driver = !after->drivers.count && !state_serves(expected, recorded);
         if (list_has_text(gpu->drivers, driver) && !state_serves_with(expected, recorded, driver))
-            give_up(cost, change, driver, after, !after->drivers.count && !state_serves(expected, recorded));
+            give_up(cost, change, driver, after, has_no_other_driver);
     }
 }
 
@@ -99,12 +101,30 @@ static struct text_list notes_on(const struct change_sides *change, const struct
     return notes;
 }
 
+/* The variables and paths that differ between the two sides, as they were before. */
+static struct fact_doc_list replaced_settings(const struct change_sides *change)
+{
+    struct fact_doc_list both = list_copy(change->before->settings), replaced = {0};
+    list_extend(&both, change->after->settings);
+    FOR_EACH (fact, LIST_WHERE(setting, both, setting->kind == FACT_VARIABLE || setting->kind == FACT_PATH)) {
+        const char *before = fact_value_in(change->before->settings, fact);
+        if (!text_equal(before, fact_value_in(change->after->settings, fact)) &&
+            !fact_find(replaced, fact->kind, fact->subject))
+            list_add(&replaced,
+                     MAKE(fact_doc, .kind = fact->kind, .subject = fact->subject, .value = before));
+    }
+    return replaced;
+}
+
 const struct given_up_doc *change_cost(const struct change_sides *change, struct records records,
                                        long long time, struct text_list *notes)
 {
     struct expected before = records_expect(&records, &records.best, change->before);
     struct given_up_doc *cost = MAKE(given_up_doc, .time = time, .all_gpus = change->after->gpus,
                                      .drivers_on = change->after->drivers_on);
+    if (change->is_forced &&
+        LIST_ALL(driver, change->before->drivers_on, list_has_text(cost->drivers_on, driver)))
+        cost->replaced = replaced_settings(change);
     add_known_devices(cost, change, before.state);
     FOR_EACH (driver, change->before->drivers_on)
         if (!list_has_text(change->after->drivers_on, driver))

@@ -93,6 +93,7 @@ struct comparison *compare_with_record(const struct test *test, const struct vie
         const char *untested = passes ? NULL : why_untested(comparison, device),
                    *closed = passes && gpu ? comparison_why_closed(comparison, gpu) : NULL;
         list_add_if(&comparison->untested, untested, device);
+        list_add_if(&comparison->dormant, untested && gpu && gpu->asleep, device);
         list_add_if(&comparison->lost, closed || (!passes && !untested), device);
         list_add_new_text(&comparison->notes,
                           closed ? text_format("%s %s.", gpu_label(gpu), closed) : untested);

@@ -7,14 +7,24 @@ static bool may_be_undone(long long id, struct entry_doc_list journal)
                     entry->id > id && (entry->head->absent || entry->head->undoes == id));
 }
 
+/* Whether all that a forced change replaced is back, as after `env unset`: that is an undo by other means. */
+static bool is_reversed(const struct given_up_doc *decision, const struct state_doc *now)
+{
+    return decision->replaced.count &&
+           LIST_ALL(fact, decision->replaced, text_equal(fact->value, fact_value_in(now->settings, fact)));
+}
+
 static struct given_up_doc_list decisions_in_force(struct entry_doc_list journal,
-                                                   struct given_up_doc_list accepted)
+                                                   struct given_up_doc_list accepted,
+                                                   const struct state_doc *now)
 {
     struct given_up_doc_list decisions =
         LIST_WHERE(decision, accepted, !may_be_undone(decision->entry, journal));
     FOR_EACH (entry, journal) {
         const struct given_up_doc *decision = entry->head->gave_up;
-        list_add_if(&decisions, decision && !decision->absent && !may_be_undone(entry->id, journal),
+        list_add_if(&decisions,
+                    decision && !decision->absent && !may_be_undone(entry->id, journal) &&
+                        !is_reversed(decision, now),
                     decision);
     }
     return decisions;
@@ -52,7 +62,7 @@ static bool gives_up_gpu(const struct given_up_doc *decision, const struct known
 struct expected expected_derive(const struct state_doc *record, struct entry_doc_list journal,
                                 struct given_up_doc_list accepted, const struct state_doc *now)
 {
-    struct given_up_doc_list decisions = decisions_in_force(journal, accepted);
+    struct given_up_doc_list decisions = decisions_in_force(journal, accepted, now);
     struct expected expected = {.state = NEW(struct state_doc)};
     *expected.state = *record;
     FOR_EACH (decision, decisions)

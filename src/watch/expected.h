@@ -9,7 +9,6 @@ struct expected {
     struct known_gpu_doc_list given_up; /* the GPUs of `now` that need not work */
 };
 
-/* `accepted` is what `diff --accept` gave up. Of `now`, the machine as
- * it is, only the GPUs and the drivers that are on count. */
+/* `accepted` is what `diff --accept` gave up. Of `now`, the machine as it is, the devices do not count. */
 struct expected expected_derive(const struct state_doc *record, struct entry_doc_list journal,
                                 struct given_up_doc_list accepted, const struct state_doc *now);

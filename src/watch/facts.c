@@ -185,3 +185,9 @@ struct fact_doc_list facts_of_settings(const struct machine *machine, const stru
     add_groups(&facts, machine, view);
     return facts;
 }
+
+const char *fact_value_in(struct fact_doc_list facts, const struct fact_doc *like)
+{
+    const struct fact_doc *fact = fact_find(facts, like->kind, like->subject);
+    return fact ? fact->value : "";
+}

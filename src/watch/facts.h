@@ -25,3 +25,5 @@ struct fact_doc *fact_of_icd(const char *file, const char *driver, bool enabled,
 struct fact_doc *fact_of_variable(const struct catalog *catalog, const char *name, const char *value);
 /* The facts that cost next to nothing to read. `view` is the user's own. */
 struct fact_doc_list facts_of_settings(const struct machine *machine, const struct view *view);
+/* The value of the fact with the kind and subject of `like`; "" if there is none. */
+const char *fact_value_in(struct fact_doc_list facts, const struct fact_doc *like);

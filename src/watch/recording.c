@@ -18,16 +18,12 @@ static int by_subject(const struct fact_doc *a, const struct fact_doc *b)
     return a->kind != b->kind ? (int)a->kind - (int)b->kind : strcmp(a->subject, b->subject);
 }
 
-static int by_address(const struct known_gpu_doc *a, const struct known_gpu_doc *b)
+/* Today's state, with what one test cannot tell taken over from the earlier record: the devices that are
+ * given up or asleep, also where their GPU is gone (an undo expects them again), other accounts' groups, and
+ * that an ICD was off while it has not yet served a device again. */
+static struct state_doc *with_todays_settings(const struct state_doc *now, const struct state_doc *earlier)
 {
-    return strcmp(a->address, b->address);
-}
-
-/* Today's state, with what one test cannot tell taken over from the earlier record: other devices, other
- * accounts' groups, and that an ICD was off while it has not yet served a device again. */
-static struct state_doc *renewed(const struct state_doc *now, const struct state_doc *earlier)
-{
-    struct state_doc *state = state_merged(now, earlier);
+    struct state_doc *state = state_extended(now, earlier, false);
     FOR_EACH (fact, earlier->settings) {
         const struct fact_doc *today = fact_find(state->settings, fact->kind, fact->subject);
         bool stays_off = fact->kind == FACT_ICD && today && !fact->exact.count &&
@@ -42,29 +38,13 @@ static struct state_doc *renewed(const struct state_doc *now, const struct state
     return state;
 }
 
-/* The earlier record, whose settings `diff` still needs, with the devices that pass today. */
-static struct state_doc *extended(const struct state_doc *earlier, const struct state_doc *now)
-{
-    struct state_doc *state = state_copy(earlier);
-    FOR_EACH (gpu, now->gpus) {
-        struct known_gpu_doc later = *gpu;
-        later.later = true;
-        if (state_serves(now, gpu) && !same_gpu(now->gpus, gpu->address, earlier->gpus) &&
-            !DOC_FIND(earlier->gpus, address, gpu->address))
-            list_add(&state->gpus, COPY(later));
-    }
-    known_gpu_doc_list_sort(state->gpus, by_address);
-    state->format = STATE_FORMAT;
-    return state_merged(state, now);
-}
-
+/* While a device is missing, the record keeps the settings on which it worked, for `diff`. */
 static bool misses_a_device(const struct comparison *comparison)
 {
     const struct state_file *earlier = earlier_of(comparison);
-    return !earlier->state->absent &&
-           (comparison->lost.count ||
-            !state_covers(comparison->now,
-                          records_expect(&comparison->records, earlier, comparison->now).state));
+    struct state_doc *expected = records_expect(&comparison->records, earlier, comparison->now).state;
+    expected->devices = LIST_WHERE(device, expected->devices, !list_has(comparison->dormant, device));
+    return !earlier->state->absent && (comparison->lost.count || !state_covers(comparison->now, expected));
 }
 
 bool record_lacks_a_device(const struct comparison *comparison)
@@ -87,17 +67,17 @@ static bool touch_if_current(const struct state_file *own, struct state_doc stat
     return is_current;
 }
 
-bool record_needs_plain_test(const struct comparison *comparison, const struct machine *plain)
+bool record_refresh_from_shell(const struct comparison *comparison, const struct machine *plain)
 {
     const struct state_file *own = &comparison->records.own;
     if (misses_a_device(comparison))
-        return record_lacks_a_device(comparison);
+        return !record_lacks_a_device(comparison);
     struct state_doc *state = state_of_machine(plain, comparison->view);
     state->devices = comparison->now->devices;
     FOR_EACH (device, state_devices_missing(comparison->now, own->state))
         state->devices = list_without(state->devices, device);
-    return state->devices.count < comparison->expected->devices.count ||
-           !touch_if_current(own, *renewed(state, own->state), plain);
+    return state->devices.count + comparison->dormant.count >= comparison->expected->devices.count &&
+           touch_if_current(own, *with_todays_settings(state, own->state), plain);
 }
 
 bool record_test(const struct comparison *comparison, const struct state_doc *software, struct error *error)
@@ -109,10 +89,13 @@ bool record_test(const struct comparison *comparison, const struct state_doc *so
                                       ? state_of_drivers_alone(comparison->test, comparison->view)
                                       : comparison->now;
     bool renews = !misses_a_device(comparison);
-    struct state_doc *state = renews ? renewed(now, earlier->state) : extended(earlier->state, now);
+    struct state_doc *state =
+        renews ? with_todays_settings(now, earlier->state) : state_extended(earlier->state, now, true);
     /* A change that is under way may yet be rolled back. */
-    if (!now->devices.count || tree_exists(&machine->tree, JOURNAL_PENDING) ||
-        (renews && touch_if_current(own, *state, machine)))
+    if (tree_exists(&machine->tree, JOURNAL_PENDING))
+        return !record_lacks_a_device(comparison) ||
+               fail(error, ERROR_LOCKED, "a change is under way, or was interrupted");
+    if (!now->devices.count || (renews && touch_if_current(own, *state, machine)))
         return true;
     /* The lock comes first, so that a read-only disk does not cost every test a search of the packages. */
     int lock = state_file_lock(own, error);
@@ -166,7 +149,7 @@ static const struct given_up_doc *acceptance_of(const struct comparison *compari
     return COPY(accepted);
 }
 
-bool record_as_normal(struct comparison *comparison, struct error *error)
+bool record_acceptance(struct comparison *comparison, struct error *error)
 {
     const struct machine *machine = comparison->test->machine;
     const struct state_file *own = &comparison->records.own;

@@ -21,6 +21,8 @@ static struct state_doc *for_uid(struct state_doc state, uid_t uid)
     return COPY(state);
 }
 
+/* Whether to go by the user's record. It wins unless root has accepted a state since, or root's is newer and
+ * has every device as working for this user. Under sudo it must know strictly more than root's. */
 static bool users_is_better(const struct records *records, const struct state_file *users, uid_t uid,
                             const struct state_doc *now)
 {
@@ -39,6 +41,13 @@ static bool users_is_better(const struct records *records, const struct state_fi
     return knows_more || users->time >= roots->time || users->state->accepted > roots->state->accepted;
 }
 
+/* A user is to miss no device that root has seen pass since their last `diff --accept`. */
+static struct state_doc *with_roots_devices(const struct state_doc *users, struct state_doc roots)
+{
+    roots.devices = LIST_WHERE(device, roots.devices, device->seen > users->accepted);
+    return state_extended(users, &roots, true);
+}
+
 struct records records_read(const struct view *view, const struct state_doc *now)
 {
     struct state_file roots = state_file_of_root(), users = state_file_of_user(view);
@@ -51,6 +60,8 @@ struct records records_read(const struct view *view, const struct state_doc *now
     if (missing.count)
         records.journal = journal_summaries_since(&(struct tree){0}, time_text_at("%FT%TZ", gmtime_r, since));
     records.best = users_is_better(&records, &users, view->uid, now) ? users : roots;
+    if (geteuid() != 0 && !users.state->absent && records.best.state == users.state)
+        records.best.state = with_roots_devices(users.state, *roots.state);
     return records;
 }
 

@@ -120,7 +120,7 @@ static void find_owners(struct draft_list files, const struct machine *machine,
             file->package = text_or(known->package, NULL);
         } else if (file->path) {
             list_add(&unknown, file);
-            list_add_maybe(&paths, tree_resolve(&machine->tree, file->path));
+            list_add(&paths, text_or(tree_resolve(&machine->tree, file->path), file->path));
         }
     }
     struct text_list owners = database_owners(machine, paths);

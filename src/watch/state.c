@@ -2,6 +2,8 @@
 
 #include "machine/icds/search.h"
 
+#include <string.h>
+
 enum { UIDS_MAX = 100 };
 
 struct state_doc *state_copy(const struct state_doc *state)
@@ -209,6 +211,25 @@ struct state_doc *state_merged(const struct state_doc *state, const struct state
         list_add_if(&merged->devices, gpu || !*device->gpu, COPY(placed));
     }
     return merged;
+}
+
+static int by_address(const struct known_gpu_doc *a, const struct known_gpu_doc *b)
+{
+    return strcmp(a->address, b->address);
+}
+
+struct state_doc *state_extended(const struct state_doc *state, const struct state_doc *other, bool are_later)
+{
+    struct state_doc *extended = state_copy(state);
+    FOR_EACH (gpu, state_gpus_vanished(other, state)) {
+        struct known_gpu_doc added = *gpu;
+        added.later = are_later;
+        list_add_if(&extended->gpus, !DOC_FIND(state->gpus, address, gpu->address), COPY(added));
+    }
+    if (extended->gpus.count > state->gpus.count)
+        known_gpu_doc_list_sort(extended->gpus, by_address);
+    extended->format = STATE_FORMAT;
+    return state_merged(extended, other);
 }
 
 struct good_device_doc *state_edit_device(struct state_doc *state, const struct good_device_doc *device)

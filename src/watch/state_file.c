@@ -26,7 +26,15 @@ static bool is_within_limits(const struct state_doc *state)
            state->settings.count + state->software.count + given_up <= FACTS_MAX;
 }
 
-/* A copy in which the devices that were last seen at `from` have `to` instead. */
+/* A time from before the clock was set back would outrank every later decision, so it counts as yesterday. */
+static long long not_in_future(long long time)
+{
+    enum { MINUTE = 60 * 1000, DAY = 24 * 60 * MINUTE };
+    return time > time_now() + MINUTE ? time_now() - DAY : time;
+}
+
+/* A copy in which the devices that were last seen at `from` have `to` instead. A file leaves out a `seen`
+ * that equals its modification time, so that a test which finds nothing new only has to touch it. */
 static struct state_doc *with_seen(struct state_doc state, long long from, long long to)
 {
     FOR_EACH (device, state.devices)
@@ -59,6 +67,9 @@ static const char *decode(struct state_file *file)
     if (state->format == 1)
         state = state_from_format_1(json, journal_summaries(&(struct tree){0}));
     file->state = with_seen(*state, 0, file->time);
+    FOR_EACH (device, file->state->devices)
+        if (not_in_future(device->seen) != device->seen)
+            state_edit_device(file->state, device)->seen = not_in_future(device->seen);
     return NULL;
 }
 
@@ -68,7 +79,7 @@ static struct state_file read_file(const char *path, uid_t owner)
     struct stat status;
     if (!path || lstat(path, &status) < 0)
         return file;
-    file.time = time_in_milliseconds(status.st_mtim);
+    file.time = not_in_future(time_in_milliseconds(status.st_mtim));
     file.inode = status.st_ino;
     /* A user's link must not lead root to a file that the user may not read. */
     const char *problem = S_ISREG(status.st_mode) && status.st_uid == owner
@@ -101,13 +112,14 @@ struct state_file state_file_of_user(const struct view *view)
 }
 
 /* The XDG specification asks for mode 0700. No folder is made inside one that belongs to another user. */
-static bool make_private_folder(const char *path, struct error *error)
+static bool make_private_folder(const char *path, const char *wanted, struct error *error)
 {
     struct stat status;
     if (stat(path, &status) == 0)
         return status.st_uid == geteuid() ||
-               fail(error, ERROR_PERMISSION, "%s belongs to another user", path);
-    return make_private_folder(path_parent(path), error) &&
+               fail(error, ERROR_PERMISSION, "cannot write in %s, since %s belongs to another user", wanted,
+                    path);
+    return make_private_folder(path_parent(path), wanted, error) &&
            (mkdir(path, 0700) == 0 || errno == EEXIST || fail_system(error, "make", path));
 }
 
@@ -118,13 +130,21 @@ static bool make_room(const struct state_file *file, struct error *error)
     if (file->must_stay)
         return fail(error, ERROR_CONFLICT, "%s is left as it is. To start afresh, remove it", file->path);
     return geteuid() == 0 ? store_directories(&(struct tree){0}, JOURNAL_DIRECTORY, error)
-                          : make_private_folder(path_parent(file->path), error);
+                          : make_private_folder(path_parent(file->path), path_parent(file->path), error);
 }
 
-int state_file_lock(const struct state_file *file, struct error *error)
+/* Adds what to do about a record that cannot be written, and returns false. */
+static bool advise_on_place(const struct state_file *file, struct error *error)
 {
-    if (!make_room(file, error))
-        return -1;
+    const char *remedy = geteuid() == 0
+                             ? "Make " JOURNAL_DIRECTORY " writable, or test with --dry-run"
+                             : "Set XDG_STATE_HOME to a lasting folder that belongs to this account, "
+                               "or have root record: sudo oclctl test";
+    return !file->must_stay && fail(error, error->kind, "%s. %s", error->message, remedy);
+}
+
+static int lock_folder(const struct state_file *file, struct error *error)
+{
     const char *path = path_join(path_parent(file->path), "last-good.lock");
     int fd = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
     double deadline = seconds_now() + LOCK_SECONDS_MAX;
@@ -139,6 +159,14 @@ int state_file_lock(const struct state_file *file, struct error *error)
     if (fd >= 0)
         close(fd);
     return -1;
+}
+
+int state_file_lock(const struct state_file *file, struct error *error)
+{
+    int lock = make_room(file, error) ? lock_folder(file, error) : -1;
+    if (lock < 0)
+        advise_on_place(file, error);
+    return lock;
 }
 
 bool state_file_is_stale(const struct state_file *file)
@@ -161,7 +189,7 @@ bool state_file_write(const struct state_file *file, const struct state_doc *sta
     if (strlen(text) > FILE_SIZE_MAX || !is_within_limits(state))
         return fail(error, ERROR_SYSTEM, "this machine's state is too large to record");
     if (!store_text(file->path, text, 0644, error))
-        return false;
+        return advise_on_place(file, error);
     state_file_touch(file, time);
     return true;
 }

@@ -26,5 +26,6 @@ bool state_file_is_stale(const struct state_file *file);
 /* Replaces the file. Needs the lock. */
 bool state_file_write(const struct state_file *file, const struct state_doc *state, long long time,
                       struct error *error);
-/* Notes that the file's state has passed again at `time`, which costs no write to wait for. */
+/* Sets the file's modification time, to say that its state has passed again. Unlike a write, it needs no
+ * fsync. */
 void state_file_touch(const struct state_file *file, long long time);

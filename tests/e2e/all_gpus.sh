@@ -305,3 +305,83 @@ test_a_change_names_a_gpu_as_its_driver_did() {
     with_sudo 0 disable nvidia
     assert_says "$NO_LONGER" 'NVIDIA Newer 9000 at 04:00.0'
 }
+
+test_root_fails_a_gpu_that_no_user_could_ever_open() {
+    two_gpus
+    chmod 600 /dev/kfd
+    as_root 1 test --all-gpus --json
+    assert_states failed passed
+    assert_json '.gpus[0].summary | contains("only for root") and contains("/dev/kfd")'
+    # An image that has no users has none to fail.
+    cp /etc/passwd passwd
+    grep '^root:' passwd >/etc/passwd
+    as_root 0 test --all-gpus
+    cp passwd /etc/passwd
+    as_root 0 diff --accept
+    as_root 0 test --all-gpus
+}
+
+test_a_gpu_that_vanishes_while_it_is_given_up_is_missed_after_the_undo() {
+    two_gpus
+    as_root 0 test --all-gpus
+    as_root 0 disable rocm
+    unplug 03
+    rm /dev/kfd
+    as_root 0 test --all-gpus
+    expect '0|1' oclctl undo
+    as_root 1 test --all-gpus --json
+    assert_states vanished passed
+}
+
+test_a_forced_change_that_is_reversed_by_hand_gives_up_nothing() {
+    two_gpus hidden_by=HSA_OVERRIDE_GFX_VERSION
+    as_root 0 test --all-gpus
+    expect '0|1' oclctl env set HSA_OVERRIDE_GFX_VERSION=9.0.0 --force
+    as_root 0 test --all-gpus
+    rocm fault=no-devices
+    : >/etc/environment
+    as_root 1 test --all-gpus --json
+    assert_states failed passed
+}
+
+test_a_user_misses_a_gpu_that_only_root_has_seen() {
+    two_gpus
+    mv "$VENDORS"/nvidia.icd{,.disabled}
+    as_user 0 diff --accept
+    mv "$VENDORS"/nvidia.icd{.disabled,}
+    as_root 0 test --all-gpus
+    unplug 04
+    rm /dev/nvidia0
+    as_user 1 test --all-gpus --json
+    assert_states vanished passed
+}
+
+test_a_sleeping_gpu_does_not_keep_the_others_settings_from_being_recorded() {
+    two_gpus needs_node=/dev/awake
+    fake_pocl
+    touch /dev/awake
+    as_root 0 test --all-gpus
+    rm /dev/awake
+    echo suspended >/sys/bus/pci/devices/0000:03:00.0/power/runtime_status
+    nvidia device='GeForce RTX 3070 Ti' bus=4
+    as_root 0 test --all-gpus
+    expect '0|1' oclctl disable nvidia
+    as_root 0 test --all-gpus --json
+    assert_states asleep not-expected
+}
+
+test_an_acceptance_holds_after_the_clock_was_set_back() {
+    two_gpus
+    as_root 0 test --all-gpus
+    touch -d '+2 hours' "$RECORD"
+    rocm fault=no-devices
+    as_root 0 diff --accept
+    as_root 0 test --all-gpus
+}
+
+test_monitoring_does_not_pass_unrecorded_while_a_change_is_pending() {
+    two_gpus
+    put /var/lib/oclctl/pending.json '{}'
+    as_root 3 test --all-gpus
+    assert_says 'cannot record' 'a change is under way'
+}
