@@ -10,6 +10,9 @@ WORD_ENUM(evidence, EVIDENCE_KINDS, EVIDENCE_LOCAL, EVIDENCE_VENDOR, EVIDENCE_DI
 WORD_ENUM(shown, SHOWN_KINDS, SHOWN_RAN, SHOWN_ENUMERATED, SHOWN_LIST);
 WORD_ENUM(grade, GRADES, GRADE_VENDOR_SUPPORTED, GRADE_REPORTED_WORKING, GRADE_ENABLED_IN_SOURCE);
 
+/* A recommendation's `repository`, where a default install has the packages. */
+#define OWN_REPOSITORY "own"
+
 // clang-format off
 
 #define PROFILE_FIELDS(F) \

@@ -6,17 +6,17 @@
 #include "machine/machine.h"
 #include "machine/trust_path.h"
 
-/* For a library and all that it loads. */
+/* Checks a library and all that it loads. */
 const char *trust_library_problem(const struct machine *machine, const char *path);
-/* For the layers and drivers that this variable names. */
+/* Checks the layers and drivers that this variable names. */
 const char *trust_named_problem(const struct machine *machine, const char *variable);
-/* For the directories of LD_LIBRARY_PATH, where any driver may look for more. */
+/* Checks the directories of LD_LIBRARY_PATH, where any driver may look for more. */
 const char *trust_search_problem(const struct machine *machine);
-/* For every .icd file that the loader would read by itself, and what each names. */
+/* Checks every .icd file that the loader would read by itself, and what each names. */
 const char *trust_vendors_problem(const struct machine *machine);
 /* For a directory and the libraries in it. */
 const char *trust_directory_problem(const struct tree *tree, const char *directory);
 /* For a layer's file and library. */
 const char *trust_layer_problem(const struct machine *machine, const struct layer *layer);
-/* For every layer that this loader would load, and for the directory that it finds them in. */
+/* Checks every layer that this loader would load, and for the directory that it finds them in. */
 const char *trust_layers_problem(const struct machine *machine, const struct loader *loader);

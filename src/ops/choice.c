@@ -93,8 +93,8 @@ static struct found_driver_list unregistered_named(struct session *session, cons
     return named;
 }
 
-/* Of the drivers that one name means it registers those that can be made to work, or the first if none can.
- */
+/* Plans an .icd file for each driver that `name` means and that can be made to work; if none can, for the
+ * first. */
 static bool register_named(struct choice *choice, struct session *session, const char *name)
 {
     struct found_driver_list named = unregistered_named(session, choice->machine, name), working = {0};

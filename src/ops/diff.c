@@ -32,7 +32,7 @@ static json_t *accept_state(struct session *session, struct comparison *comparis
     const char *state =
         text_format("in which %zu device%s work%s", count, text_plural(count), count == 1 ? "s" : "");
     diff->accepted = !session->options.dry_run;
-    if (diff->accepted && !record_as_normal(comparison, &session->error))
+    if (diff->accepted && !record_acceptance(comparison, &session->error))
         return NULL;
     diff->summary =
         text_format("Today's state, %s, %s the good one.", state, diff->accepted ? "is now" : "would become");

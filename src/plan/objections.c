@@ -29,8 +29,9 @@ static void keep_devices_alone(struct trial *trial)
         const struct probe_result *now = test_result_of(trial->after, alone->icd->file);
         FOR_EACH (device, result_working(now ? alone->result : NULL))
             if (!devices_include(working, device))
-                object(trial, text_format("%s no longer passes: %s %s", device->name, alone->icd->file,
-                                          result_summary(now)));
+                object(trial,
+                       text_format("%s no longer passes: %s %s", device_names(LIST_OF(device_list, device)),
+                                   alone->icd->file, result_summary(now)));
     }
 }
 

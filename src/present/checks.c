@@ -75,6 +75,10 @@ const char *together_text(const struct together_doc *together)
 const char *gpu_name(const struct doctor_doc *diagnosis, const char *address, const char *listed)
 {
     const struct gpu_name_doc *named = DOC_FIND(diagnosis->gpus, address, address);
+    /* An older report has no such list, but has the devices that its test found. */
+    FOR_EACH (icd, LIST_IF(!named, diagnosis->test->icds))
+        FOR_EACH (device, LIST_WHERE(tested, icd->result->devices, text_equal(tested->gpu, address)))
+            listed = gpu_better_name(listed, device->facts->name);
     return short_name(named ? named->name : listed);
 }
 

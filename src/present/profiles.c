@@ -47,7 +47,7 @@ const char *standing_text(const struct match_doc *match)
 {
     if (is_bad(match))
         return match->fits ? "KNOWN BAD" : "avoid";
-    return match->fits ? "fits" : text_or(match->first_difference, "not for here");
+    return match->fits ? "fits" : text_or(match->first_difference, "differs");
 }
 
 enum tone standing_tone(const struct match_doc *match)

@@ -27,8 +27,8 @@ const char *recommendation_title(const struct recommendation_doc *recommended)
 const char *recommendation_text(const struct recommendation_doc *recommended)
 {
     return text_format("%s, from %s", recommendation_title(recommended),
-                       text_equal(recommended->repository, "own") ? "the distro's own packages"
-                                                                  : recommended->repository);
+                       text_equal(recommended->repository, OWN_REPOSITORY) ? "the distro's own packages"
+                                                                           : recommended->repository);
 }
 
 static void add_facts(struct line_list *lines, int indent, enum tone tone, const char *label,

@@ -8,7 +8,7 @@
 
 /* Declares `enum name`, whose last enumerator `END` stands for any unknown word, and:
  *   name_words()     all words, in order
- *   name_word(value) its word; "" for END
+ *   name_word(value) its word; "unknown" for END
  *   name_named(word) its value, or END
  * A word is the enumerator in lower case with '-' for '_', and without a first part that all of them share:
  * CHANGE_DRY_RUN is "dry-run". So renaming an enumerator renames a public word. */
@@ -26,7 +26,7 @@
     }                                                                     \
     static inline const char *name##_word(enum name value)                \
     {                                                                     \
-        return value < (END) ? name##_words().items[value] : "";          \
+        return value < (END) ? name##_words().items[value] : "unknown";   \
     }                                                                     \
     static inline enum name name##_named(const char *word)                \
     {                                                                     \

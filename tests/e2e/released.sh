@@ -69,3 +69,10 @@ test_the_records_of_0_2_open_and_follow_an_undo() {
         assert_states failed passed
     done
 }
+
+test_a_profile_in_an_old_report_is_not_called_foreign_to_its_machine() {
+    new_tree
+    expect 0 "$BUILD/oclctl" --from "$TESTS/fixtures/nvidia-server.json" profile match
+    assert_says differs
+    refute_says 'not for here'
+}

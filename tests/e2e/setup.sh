@@ -410,3 +410,11 @@ test_what_a_refused_driver_requires_is_not_advised() {
     assert_outcomes 'rocm planned'
     assert_json 'any(.advice[]; .text | contains("PCIe atomics"))'
 }
+
+test_a_setup_that_has_nothing_to_do_still_says_whose_view_it_is() {
+    new_machine
+    gpu 03 1002:744c amdgpu
+    rocm
+    expect 0 oclctl setup --yes --json
+    assert_json '.result == "unchanged" and .view.user == "root"'
+}

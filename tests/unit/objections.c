@@ -84,7 +84,7 @@ TEST(a_variable_that_a_device_needs_may_not_go)
     add_rusticl()->needs = "RUSTICL_ENABLE";
     put("/etc/environment", "RUSTICL_ENABLE=radeonsi\n");
     assert_string_equal(objections_to((struct plan){.steps = STEPS(step_on(STEP_UNSET, "RUSTICL_ENABLE"))}),
-                        "device of " RUSTICL " no longer passes: " RUSTICL " has no devices");
+                        "device of " RUSTICL " at 03:00.0 no longer passes: " RUSTICL " has no devices");
 }
 
 TEST(a_fault_that_was_there_before_is_no_objection)

@@ -101,10 +101,11 @@ static struct row_list history_rows(struct ui *ui)
     }
     FOR_EACH (entry, ui_history(ui)->entries) {
         const char *id = text_format("%lld", entry->id), *time = entry->head->time;
-        struct text_list cells =
-            TEXTS(text_format("%s  %s", id, steps_of(entry)),
-                  text_format("%.10s %.5s", time, text_or(text_after(time, "T"), "")),
-                  entry->undone ? "undone" : text_or(change_result_word(entry->head->result), "unreadable"));
+        struct text_list cells = TEXTS(text_format("%s  %s", id, steps_of(entry)),
+                                       text_format("%.10s %.5s", time, text_or(text_after(time, "T"), "")),
+                                       entry->undone         ? "undone"
+                                       : entry->head->absent ? "unreadable"
+                                                             : change_result_word(entry->head->result));
         add_row(&rows, (struct row){ROW_ENTRY, id, cells, entry_details, .entry = entry,
                                     .tone = *entry->problem ? TONE_BAD : TONE_PLAIN, .indent = INDENT});
     }

@@ -72,7 +72,8 @@ static void recommendation_details(struct ui *ui, const struct row *row, struct 
 /* The row says where it comes from only if that is not the distro. */
 static const char *row_title(const struct recommendation_doc *driver)
 {
-    return text_equal(driver->repository, "own") ? recommendation_title(driver) : recommendation_text(driver);
+    return text_equal(driver->repository, OWN_REPOSITORY) ? recommendation_title(driver)
+                                                          : recommendation_text(driver);
 }
 
 /* The row's title has the version on offer, which need not be the one that is here. */

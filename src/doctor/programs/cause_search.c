@@ -72,7 +72,8 @@ static struct adjustment_list passing_set(const struct inquiry *inquiry, struct 
     return (struct adjustment_list){0};
 }
 
-/* Fills in the remedy. Each cause's narrower remedies replace lifting that cause, where they pass too. */
+/* Chooses each cause's remedy: a narrower one, such as allowing one node, wherever the test passes with that.
+ */
 static void narrow(const struct inquiry *inquiry, struct causes *causes, struct adjustment_list in_force)
 {
     FOR_EACH (cause, causes->suspects) {
@@ -91,7 +92,8 @@ static void narrow(const struct inquiry *inquiry, struct causes *causes, struct 
     causes->remedied = judge_adjusted(inquiry->control, in_order(inquiry, in_force));
 }
 
-/* A device's capabilities do not vary between runs, so only a difference in what passes needs a control. */
+/* Whether the remedy is what made the difference. If the kernel's results differ, the runs are repeated in
+ * turns; what a device can do never varies, so a difference in that needs no second run. */
 static bool is_proven(const struct judgement *control, const struct judgement *remedied)
 {
     return results_agree(control->result, remedied->result) ||
@@ -111,7 +113,8 @@ static const struct causes *search(const struct inquiry *inquiry, struct suspect
     FOR_EACH (suspect, suspects)
         list_add_if(&causes.suspects, list_has(needed, suspect->lifted), suspect);
     narrow(inquiry, &causes, joined(given, needed));
-    /* A certain cause gets no control: the nodes that one probe has made are there for the next. */
+    /* Missing nodes (`certain`) get no control run: the nodes that one probe has made are there for the next.
+     */
     return certain || is_proven(inquiry->control, causes.remedied) ? COPY(causes) : NULL;
 }
 

@@ -10,5 +10,6 @@ bool trace_has_started(const struct machine *machine, const struct trace *trace,
 const char *trace_sought_loader(const struct trace *trace);
 /* A phrase that says how the command did not load OpenCL, or NULL if it did. */
 const char *trace_lack(const struct machine *machine, const struct trace *trace);
-/* All the drivers that the command loaded, if no enabled ICD leads to one of them. Else an empty list. */
+/* The drivers that the command loaded, where it found any of them by itself and not through an enabled ICD.
+ * Else none. */
 struct icd_list trace_own_drivers(const struct machine *machine, const struct trace *trace);

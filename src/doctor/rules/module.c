@@ -96,7 +96,7 @@ static bool fails_to_start(const struct probe_result *result)
             (result->state.step < STAGE_BUILD || result->state.step == STAGE_EXIT));
 }
 
-/* Nearly every laptop has been suspended, so any cause that an experiment or the stack's data show wins. */
+/* Nearly every laptop has been suspended, so a suspend is blamed only if no other cause can be shown. */
 static bool has_another_cause(const struct pairing *pair)
 {
     const struct observations *seen = pair->seen;

@@ -174,7 +174,7 @@ static struct finding *off_with_a_known_remedy(const struct observations *seen, 
 
 struct finding *rule_gpu_unserved(const struct observations *seen, const struct gpu *gpu)
 {
-    /* In order of weight, so each cause is tried on every ICD before the next. */
+    /* The likeliest cause comes first, and is tried on every ICD before the next cause is. */
     static pairing_rule *const causes[] = {wrong_driver, dropped,  too_old, wrong_module,
                                            small_bar,    obsolete, busy};
     struct finding *finding = NULL;

@@ -32,8 +32,9 @@ const char *gpu_label(const struct gpu *gpu)
 const char *short_name(const char *name)
 {
     struct text_list models = text_split(name, "/");
-    return models.count > MODELS_IN_FULL ? text_format("%s/../%s", list_first(models), list_last(models))
-                                         : name;
+    return models.count > MODELS_IN_FULL && !strchr(strchr(name, '/'), ' ')
+               ? text_format("%s/../%s", list_first(models), list_last(models))
+               : name;
 }
 
 const char *name_at(const char *name, const char *address)

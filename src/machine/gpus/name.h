@@ -10,7 +10,7 @@ const char *gpu_better_name(const char *name, const char *device_name);
 const char *gpu_label(const struct gpu *gpu);
 /* The same for a GPU or a device in a document. With no address it is the name alone. */
 const char *name_at(const char *name, const char *address);
-/* With a long run of models cut to "Radeon RX 470/../590". */
+/* With a long run of bare model numbers cut to "Radeon RX 470/../590". */
 const char *short_name(const char *name);
 /* "03:00.0", without the usual PCI domain. */
 const char *short_address(const char *address);

@@ -55,8 +55,8 @@ static bool configure(struct setup *setup, const struct gpu *gpu, struct step_do
      * allows packages to be removed, and must not let a failing fix stand. */
     session->always_asks &= !done.count;
     session->options.force = false;
-    struct change_doc *change =
-        session->error.kind ? NEW(struct change_doc) : fix_machine(session, request, &setup->now);
+    bool fixes = !session->error.kind;
+    struct change_doc *change = fixes ? fix_machine(session, request, &setup->now) : NEW(struct change_doc);
     session->always_asks = before.always_asks;
     session->options = before.options;
     if (done.count && !change->entry)
@@ -65,7 +65,7 @@ static bool configure(struct setup *setup, const struct gpu *gpu, struct step_do
                                       .entry = session_record(session, done),
                                       .steps = done,
                                       .objections = change->objections};
-    if (change->result)
+    if (fixes || done.count)
         merge_change(setup, change);
     return !session->error.kind;
 }

@@ -62,7 +62,8 @@ static double take_measure(struct harness *bench, enum measure_id id, workload *
     return rate.median;
 }
 
-/* A GPU that was idle can give steady figures at a low clock, so floats are looked at before and after. */
+/* A GPU that was idle can give steady figures at a low clock, so floats are measured both before and after
+ * the other kernels. */
 static void measure_kernels(struct harness *bench)
 {
     if (bench->device->failure)

@@ -30,4 +30,4 @@ argument_specs:
         description: The account that OpenCL must work for. By default, the one that Ansible logs in as.
       oclctl_timeout:
         type: float
-        description: Seconds for each driver.
+        description: Seconds for each device.
