@@ -10,6 +10,7 @@ static const char *only_error(enum finding_id id)
     FOR_EACH (finding, doctor_examine(&world.doctor, &world.view, read_machine())->findings)
         list_add_if(&errors, finding->severity == SEVERITY_ERROR, finding);
     assert_int_equal(errors.count, 1);
+    assert(errors.count);
     const struct finding *error = errors.items[0];
     assert_string_equal(finding_id_word(error->id), finding_id_word(id));
     assert_true(error->remedy || error->advice.count || error->steps.count);

@@ -70,7 +70,7 @@ TEST(a_driver_that_is_turned_on_must_pass)
 TEST(a_driver_that_works_alone_may_not_cost_programs_another)
 {
     with_rocm_off();
-    list_first(world.scripts)->clashes_with = list_last(world.scripts)->library;
+    world.scripts.items[0]->clashes_with = world.scripts.items[world.scripts.count - 1]->library;
     const char *objections = objections_to((struct plan){.steps = STEPS(step_on(STEP_ENABLE, ROCM))});
     assert_contains(objections,
                     "programs lose device of " RUSTICL ": with all ICDs together the test crashed");
@@ -136,7 +136,7 @@ TEST(a_variable_that_no_driver_reads_or_takes_is_set_in_vain)
 TEST(a_variable_that_brings_a_device_is_not_set_in_vain)
 {
     with_rocm_off();
-    list_first(world.scripts)->needs = "RUSTICL_TURBO";
+    world.scripts.items[0]->needs = "RUSTICL_TURBO";
     assert_null(in_vain("RUSTICL_TURBO=1"));
     assert_int_equal(test_working(tested.after).count, 1);
 }

@@ -16,22 +16,21 @@ struct standing {
 static struct standing standing_of_result(const struct result_doc *result, const char *gpu)
 {
     static const struct {
-        enum outcome outcome;
         const char *words;
         bool names_step;
-    } failures[] = {{OUTCOME_LOAD_FAILED, "does not load", false},
-                    {OUTCOME_FAILED, "failed", true},
-                    {OUTCOME_WRONG_RESULT, "wrong result", false},
-                    {OUTCOME_CRASHED, "crashed", true},
-                    {OUTCOME_TIMED_OUT, "timed out", true}};
+    } failures[OUTCOMES + 1] = {[OUTCOME_LOAD_FAILED] = {"does not load", false},
+                                [OUTCOME_FAILED] = {"failed", true},
+                                [OUTCOME_WRONG_RESULT] = {"wrong result", false},
+                                [OUTCOME_CRASHED] = {"crashed", true},
+                                [OUTCOME_TIMED_OUT] = {"timed out", true}};
     const struct device_doc *device = gpu ? DOC_FIND(result->devices, gpu, gpu) : list_first(result->devices);
     const struct outcome_doc *state =
         gpu && device && result->state->outcome == OUTCOME_FAILED ? device->state : result->state;
-    FOR_EACH_ROW (failure, failures)
-        if (state->outcome == failure->outcome)
-            return (struct standing){TONE_BAD, failure->names_step ? text_format("%s at %s", failure->words,
-                                                                                 stage_word(state->step))
-                                                                   : failure->words};
+    const char *words = failures[state->outcome].words;
+    if (words)
+        return (struct standing){TONE_BAD, failures[state->outcome].names_step
+                                               ? text_format("%s at %s", words, stage_word(state->step))
+                                               : words};
     if (!device)
         return (struct standing){TONE_PLAIN, result->devices.count ? "not on this GPU" : "no devices"};
     struct text_list version = text_split(device->facts->version, " ");
