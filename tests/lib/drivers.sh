@@ -19,7 +19,9 @@ compile_library() {
         partial=$(mktemp -p "$BUILD/tests/cache")
         cc -w -shared -fPIC -o "$partial" -x c - -x none "${arguments[@]}" <<<"$2"
         chmod 644 "$partial"
-        mv "$partial" "$cached"
+        # Never replaced: another test may have built the same library, and be copying it.
+        ln "$partial" "$cached" 2>/dev/null || [[ -e $cached ]]
+        rm "$partial"
     fi
     install -D -m 644 "$cached" "$ROOT$1"
     update_cache
