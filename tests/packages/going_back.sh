@@ -7,6 +7,8 @@ source "$TESTS/lib/watch.sh"
 runtime() {
     library /usr/lib/libcompiler.so.1 compile "-Wl,--defsym,version_${1//[.:]/}=0"
     driver /usr/lib/libx.so links=/usr/lib/libcompiler.so.1 "${@:2}"
+    # A package keeps times in whole seconds, and two versions of one size may be built within a second.
+    touch -d "2026-01-0${1:2:1}" /usr/lib/libx.so /usr/lib/libcompiler.so.1
     pack "runtime-$1" /usr/lib/libx.so
     pack "compiler-$1" /usr/lib/libcompiler.so.1
     offer x-compiler "$1" files="compiler-$1"
