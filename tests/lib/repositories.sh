@@ -46,7 +46,7 @@ offer() {
 # pack FOLDER PATH...: moves what `driver`, `icd` or `put` has made into a folder for files=.
 pack() {
     mkdir -p "$1"
-    cp -R --parents -t "$1" "${@:2}"
+    cp -R --preserve=timestamps --parents -t "$1" "${@:2}"
     rm -r "${@:2}"
     update_cache
 }
