@@ -84,7 +84,7 @@ bool help_show(struct text_list words, struct error *error)
     struct line_list lines = {0};
     for (const struct command *command = commands; command->name && words.count; command++) {
         const char *name = text_format("%s ", command->name);
-        list_add_maybe(&shown, text_starts(asked, name) || text_starts(name, asked) ? command : NULL);
+        list_add_if(&shown, text_starts(asked, name) || text_starts(name, asked), command);
     }
     FOR_EACH (command, shown) {
         add_usage(&lines, command);

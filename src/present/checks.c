@@ -44,7 +44,7 @@ static struct text_list passing_devices(const struct result_doc *result)
 {
     struct text_list devices = {0};
     FOR_EACH (device, result->devices)
-        list_add_maybe(&devices, outcome_tone(device->state) == TONE_GOOD ? device_text(device) : NULL);
+        list_add_if(&devices, outcome_tone(device->state) == TONE_GOOD, device_text(device));
     return devices;
 }
 

@@ -2,9 +2,10 @@
 
 #include "watch/gpu_failure.h"
 
-static const struct gpu_verdict_doc *verdict(const struct known_gpu_doc *gpu, enum gpu_state state, bool ok,
+static const struct gpu_verdict_doc *verdict(const struct known_gpu_doc *gpu, enum gpu_state state,
                                              const char *rest)
 {
+    bool ok = state == STATE_PASSED || state == STATE_ASLEEP || state == STATE_NOT_EXPECTED;
     return MAKE(gpu_verdict_doc, .address = gpu->address, .name = gpu->name, .state = state, .ok = ok,
                 .summary = text_format("%s %s.", known_gpu_label(gpu), rest));
 }
@@ -66,22 +67,21 @@ static const struct gpu_verdict_doc *judge_present(struct comparison *comparison
     const char *closed =
         is_lost ? comparison_why_closed(comparison, gpu) : why_only_for_root(comparison, gpu);
     if (state_serves(now, known))
-        return closed ? verdict(known, STATE_FAILED, false, closed)
-                      : verdict(known, STATE_PASSED, true, "passes");
+        return closed ? verdict(known, STATE_FAILED, closed) : verdict(known, STATE_PASSED, "passes");
     if (!has_worked && !gpu_wants_opencl(gpu))
-        return verdict(known, STATE_NOT_EXPECTED, true,
+        return verdict(known, STATE_NOT_EXPECTED,
                        gpu->passed_through ? "is reserved for a virtual machine" : "is not meant for OpenCL");
     if (is_given_up(comparison, gpu))
-        return verdict(known, STATE_NOT_EXPECTED, true,
+        return verdict(known, STATE_NOT_EXPECTED,
                        "is not expected to work: a change gave it up, or that was accepted");
     if (!is_lost && gpu_only_sleeps(comparison->test, gpu))
-        return has_worked ? verdict(known, STATE_ASLEEP, true, "is asleep, and was not tested")
-                          : verdict(known, STATE_FAILED, false, "is asleep, and is not known to have passed");
+        return has_worked ? verdict(known, STATE_ASLEEP, "is asleep, and was not tested")
+                          : verdict(known, STATE_FAILED, "is asleep, and is not known to have passed");
     const char *busy = gpu_busy_text(comparison->test, gpu);
     if (busy)
         return MAKE(gpu_verdict_doc, .address = known->address, .name = known->name, .state = STATE_BUSY,
                     .summary = busy);
-    return verdict(known, STATE_FAILED, false,
+    return verdict(known, STATE_FAILED,
                    text_format("%s: %s", is_lost ? "has stopped working" : "does not work",
                                gpu_failure_text(comparison->test, gpu)));
 }
@@ -89,10 +89,9 @@ static const struct gpu_verdict_doc *judge_present(struct comparison *comparison
 struct gpu_verdict_doc_list all_gpus_judge(struct comparison *comparison)
 {
     const struct state_doc *expected = comparison->expected;
-    struct gpu_verdict_doc_list verdicts =
-        LIST_MAP(gpu_verdict_doc_list, gpu, state_gpus_vanished(expected, comparison->now),
-                 verdict(known_gpu_named(gpu, expected->gpus, expected), STATE_VANISHED, false,
-                         "has vanished from the bus"));
+    struct gpu_verdict_doc_list verdicts = LIST_MAP(
+        gpu_verdict_doc_list, gpu, state_gpus_vanished(expected, comparison->now),
+        verdict(known_gpu_named(gpu, expected->gpus, expected), STATE_VANISHED, "has vanished from the bus"));
     FOR_EACH (gpu, comparison->test->machine->gpus)
         list_add(&verdicts, judge_present(comparison, gpu));
     return verdicts;

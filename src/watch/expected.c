@@ -65,10 +65,9 @@ struct expected expected_derive(const struct state_doc *record, struct entry_doc
     struct given_up_doc_list decisions = decisions_in_force(journal, accepted, now);
     struct expected expected = {.state = NEW(struct state_doc)};
     *expected.state = *record;
-    FOR_EACH (decision, decisions)
-        FOR_EACH (device, expected.state->devices)
-            if (gives_up_device(decision, device, record, now))
-                expected.state->devices = list_without(expected.state->devices, device);
+    expected.state->devices =
+        LIST_WHERE(device, record->devices,
+                   !LIST_ANY(decision, decisions, gives_up_device(decision, device, record, now)));
     FOR_EACH (gpu, now->gpus) {
         bool is_given_up = LIST_ANY(decision, decisions, gives_up_gpu(decision, gpu, record, now));
         bool has_expected_device =

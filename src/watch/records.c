@@ -15,9 +15,7 @@ struct expected records_expect(const struct records *records, const struct state
 
 static struct state_doc *for_uid(struct state_doc state, uid_t uid)
 {
-    FOR_EACH (device, state.devices)
-        if (!list_has_text(device->uids, text_format("%u", uid)))
-            state.devices = list_without(state.devices, device);
+    state.devices = LIST_WHERE(device, state.devices, list_has_text(device->uids, text_format("%u", uid)));
     return COPY(state);
 }
 

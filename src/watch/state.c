@@ -177,7 +177,7 @@ struct good_device_doc_list state_devices_missing(const struct state_doc *state,
     const struct good_device_doc **pairs = pair_devices(state, other);
     struct good_device_doc_list missing = {0};
     for (size_t i = 0; i < state->devices.count; i++)
-        list_add_maybe(&missing, pairs[i] ? NULL : state->devices.items[i]);
+        list_add_if(&missing, !pairs[i], state->devices.items[i]);
     return missing;
 }
 
@@ -220,16 +220,17 @@ static int by_address(const struct known_gpu_doc *a, const struct known_gpu_doc 
 
 struct state_doc *state_extended(const struct state_doc *state, const struct state_doc *other, bool are_later)
 {
-    struct state_doc *extended = state_copy(state);
+    struct state_doc extended = *state;
+    extended.gpus = list_copy(state->gpus);
     FOR_EACH (gpu, state_gpus_vanished(other, state)) {
         struct known_gpu_doc added = *gpu;
         added.later = are_later;
-        list_add_if(&extended->gpus, !DOC_FIND(state->gpus, address, gpu->address), COPY(added));
+        list_add_if(&extended.gpus, !DOC_FIND(state->gpus, address, gpu->address), COPY(added));
     }
-    if (extended->gpus.count > state->gpus.count)
-        known_gpu_doc_list_sort(extended->gpus, by_address);
-    extended->format = STATE_FORMAT;
-    return state_merged(extended, other);
+    if (extended.gpus.count > state->gpus.count)
+        known_gpu_doc_list_sort(extended.gpus, by_address);
+    extended.format = STATE_FORMAT;
+    return state_merged(&extended, other);
 }
 
 struct good_device_doc *state_edit_device(struct state_doc *state, const struct good_device_doc *device)

@@ -48,7 +48,7 @@ static struct bench_result_doc_list known_from_test(struct ui *ui)
             struct bench_result_doc *idle = bench_result_doc_read(NULL);
             idle->icd = icd->file;
             idle->gpu = address;
-            list_add_maybe(&results, lists_gpu(devices, address) ? NULL : idle);
+            list_add_if(&results, !lists_gpu(devices, address), idle);
         }
     }
     return results;
@@ -78,7 +78,7 @@ struct contest_list contests(struct ui *ui)
         list_add(&contest->drivers, result);
     }
     FOR_EACH (contest, all)
-        list_add_maybe(&with_drivers, contest->drivers.count ? contest : NULL);
+        list_add_if(&with_drivers, contest->drivers.count, contest);
     return with_drivers;
 }
 

@@ -140,8 +140,8 @@ static void add_features(const struct table *table)
     size_t drivers = table->contest->drivers.count;
     FOR_EACH_ROW (feature, features) {
         size_t yes = count_claims(table, feature, "yes"), no = count_claims(table, feature, "no");
-        list_add_maybe(&had, yes == drivers ? feature->name : NULL);
-        list_add_maybe(&lacked, no == drivers ? feature->name : NULL);
+        list_add_if(&had, yes == drivers, feature->name);
+        list_add_if(&lacked, no == drivers, feature->name);
         if (yes == drivers || no == drivers || yes + no == 0)
             continue;
         struct strip *strip = add_labelled_strip(table, text_format("Has %s", feature->name));

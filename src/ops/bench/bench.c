@@ -27,7 +27,7 @@ static struct icd_list choose(struct session *session, struct choice *choice, st
         names.count ? session_icds(session, choice->machine, names, &choice->names) : choice->machine->icds;
     struct icd_list ordered = icds_enabled(icds);
     FOR_EACH (icd, icds)
-        list_add_maybe(&ordered, icd->enabled || icd->only_32_bit ? NULL : icd);
+        list_add_if(&ordered, !icd->enabled && !icd->only_32_bit, icd);
     return ordered;
 }
 
@@ -74,7 +74,7 @@ static struct text_list unlisted_gpus(const struct machine *machine, struct benc
     struct text_list labels = {0};
     FOR_EACH (gpu, machine->gpus) {
         bool is_listed = LIST_ANY(run, runs, devices_may_serve(run->devices, gpu));
-        list_add_maybe(&labels, gpu_wants_opencl(gpu) && !is_listed ? gpu_label(gpu) : NULL);
+        list_add_if(&labels, gpu_wants_opencl(gpu) && !is_listed, gpu_label(gpu));
     }
     return labels;
 }

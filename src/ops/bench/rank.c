@@ -87,7 +87,7 @@ static const struct bench_result_doc *with_marks(const struct bench_result_doc *
     FOR_EACH (rival, list_without(ranked, result))
         marked.winner &= beats(result, rival);
     FOR_EACH_ROW (measure, measures)
-        list_add_maybe(&marked.best, is_race && is_best_at(measure, result, ranked) ? measure->key : NULL);
+        list_add_if(&marked.best, is_race && is_best_at(measure, result, ranked), measure->key);
     marked.notes = list_copy(marked.notes);
     list_add_maybe(&marked.notes, marked.winner ? lack_of_doubles(result, ranked) : NULL);
     return COPY(marked);
@@ -130,7 +130,7 @@ static const char *verdict_on(struct bench_result_doc_list group)
                            second->icd);
     struct text_list tied = {0};
     FOR_EACH (rival, list_tail(ranked, 1))
-        list_add_maybe(&tied, beats(first, rival) ? NULL : rival->icd);
+        list_add_if(&tied, !beats(first, rival), rival->icd);
     return text_format(is_clear_lead(1 / second->relative, 0)
                            ? "The samples varied too much to rank %s and %s on"
                            : "%s and %s are about equally fast on",

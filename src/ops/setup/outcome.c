@@ -28,7 +28,7 @@ static struct advice_list still_to_do(const struct setup *setup, const struct fi
         bool only_looks = text_starts(step->command, "oclctl ");
         bool is_stale =
             replaced && (step->kind != ADVICE_OTHER || is_for_a_driver_not_taken(setup, finding, step));
-        list_add_maybe(&steps, only_looks || is_stale ? NULL : step);
+        list_add_if(&steps, !only_looks && !is_stale, step);
     }
     return steps;
 }
